@@ -1,0 +1,3 @@
+from daywise.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""The `daywise` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import logging
+import sys
+
+import typer
+
+from daywise.cli import demand, evaluate, files, plan, recommend, serve, solve, stats, upkeep
+from daywise.cli.output import warn
+
+app = typer.Typer(
+    help="Out of hundreds of parallel things, what should I do today, and can I walk it?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in (plan, recommend, files, serve, demand, upkeep, stats, evaluate, solve):
+    app.add_typer(module.commands)
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(self.format(record))
+
+
+def main() -> None:
+    logging.getLogger("daywise").handlers = [_Warnings()]
+    try:
+        app(prog_name="daywise")
+    except (ValueError, OSError) as error:
+        from daywise.programme import DaywiseError
+
+        if isinstance(error, OSError):
+            warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        elif isinstance(error, DaywiseError):
+            warn(f"error: {error}")
+        else:
+            raise
+        sys.exit(2)

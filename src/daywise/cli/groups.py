@@ -1,0 +1,24 @@
+"""Lets commands share options: a parameter whose type is a dataclass stands for that class's fields."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import wraps
+from typing import Any
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    own = inspect.signature(command).parameters
+    groups = {name: p.annotation for name, p in own.items() if isinstance(p.annotation, type)}
+    groups = {name: group for name, group in groups.items() if is_dataclass(group)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        built = {name: group(**{key: values.pop(key) for key in members[name]}) for name, group in groups.items()}
+        command(**built, **values)
+
+    flat = [p.replace(kind=p.KEYWORD_ONLY) for name in own for p in members.get(name, {name: own[name]}).values()]
+    run.__dict__["__signature__"] = inspect.Signature(flat)
+    run.__annotations__ = {p.name: p.annotation for p in flat}
+    return run

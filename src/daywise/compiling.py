@@ -1,0 +1,33 @@
+"""Compiles hot loops with Numba, once, and says so."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+log = logging.getLogger(__name__)
+
+
+def compiled(function: Function) -> Function:
+    """Numba caches the machine code beside the source or, where that is read-only, in the user's cache folder."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class _Notice(event.Listener):
+    """Fires only on a real compile, not on a load from the cache."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("daywise."):
+            self.given = True
+            log.warning("Compiling for this machine. It happens once, and takes up to a minute.")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

@@ -1,0 +1,1 @@
+"""Turns scores and wishes into plans."""

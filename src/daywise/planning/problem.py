@@ -1,0 +1,60 @@
+"""The orienteering problem with time windows, as plain arrays. Every solver takes this and returns a route."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daywise.programme import DaywiseError
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+class Problem(NamedTuple):
+    """Choose and order stops so that their scores, less the cost of travel, add up to the most.
+
+    A route leaves place `origin` at time `begin` and reaches place `destination` by time `end`. Times are whole
+    ticks of any unit. A named tuple passes into compiled code as it is; arrays are C-contiguous.
+
+    Attributes:
+        place: Each stop's row in `travel`.
+        earliest, latest: The window in which each stop must start. Waiting is allowed.
+        group: Of the stops with one group number, at most one is visited.
+        required: By group number, whether one of its stops must be visited.
+        travel: Ticks from place to place. It need be neither symmetric nor metric.
+        travel_cost: Score lost per tick of travel.
+    """
+
+    score: Floats
+    place: Ints
+    earliest: Ints
+    latest: Ints
+    duration: Ints
+    group: Ints
+    required: NDArray[np.bool_]
+    travel: NDArray[np.int32]
+    origin: int
+    destination: int
+    begin: int
+    end: int
+    travel_cost: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """When a solver stops: after `work` times its usual count of steps or, if given, after `seconds` instead.
+
+    Without `seconds`, the same problem and seed always give the same route.
+    """
+
+    work: float = 1.0
+    seconds: float | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not (0 < self.work < 1e9 and (self.seconds is None or 0 < self.seconds < 1e9)):
+            raise DaywiseError("a limit of time or work must be a number above zero")
+        if not 0 <= self.seed < 2**32:
+            raise DaywiseError(f"a seed must be between 0 and {2**32 - 1}")

@@ -1,0 +1,153 @@
+"""What people have said: one attendee's picks, a whole crowd's, or ready-made scores."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daywise.programme.clock import pinned
+from daywise.programme.errors import DaywiseError
+from daywise.programme.lookup import find_activity
+from daywise.programme.model import Programme
+
+
+class Level(StrEnum):
+    MUST = "must"
+    LIKE = "like"
+    ATTENDED = "attended"
+    SKIP = "skip"
+
+
+LEVELS = tuple(Level)
+"""A crowd stores each level as its position here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A verdict on an activity, by its id. `start` names one showing; `daily` asks for it every day."""
+
+    activity: str
+    level: Level = Level.LIKE
+    start: datetime | None = None
+    daily: bool = False
+
+    def __post_init__(self) -> None:
+        if self.level not in LEVELS:
+            raise DaywiseError(f"unknown level {self.level!r}: use {', '.join(LEVELS)}")
+        object.__setattr__(self, "level", Level(self.level))
+        if self.start is not None:
+            object.__setattr__(self, "start", pinned(self.start))
+
+
+@dataclass(frozen=True, slots=True)
+class Attendee:
+    """One person. Of several picks for one activity, the last one's level counts. `friends` are attendees' ids."""
+
+    id: str = "you"
+    interests: tuple[str, ...] = ()
+    picks: tuple[Pick, ...] = ()
+    friends: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        programme: Programme,
+        *,
+        interests: Iterable[str] = (),
+        like: Iterable[str] = (),
+        must: Iterable[str] = (),
+        skip: Iterable[str] = (),
+    ) -> Self:
+        """An attendee whose picks are given as ids or parts of titles."""
+        texts = {Level.LIKE: like, Level.MUST: must, Level.SKIP: skip}
+        picks = tuple(Pick(find_activity(programme, text).id, level) for level in texts for text in texts[level])
+        return cls(interests=tuple(interests), picks=picks)
+
+    @property
+    def levels(self) -> dict[str, Level]:
+        """The level that counts for each picked activity."""
+        return {pick.activity: pick.level for pick in self.picks}
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    """Rows of (attendee, activity) as positions in `attendees` and in the programme, compact enough for millions."""
+
+    programme: Programme
+    attendees: tuple[str, ...]
+    who: NDArray[np.int32]
+    activity: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.attendees)
+
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        """Each attendee's position, by their id."""
+        return {name: position for position, name in enumerate(self.attendees)}
+
+    @cached_property
+    def _grouped(self) -> tuple[NDArray[np.intp] | None, NDArray[np.intp]]:
+        in_order = bool((self.who[1:] >= self.who[:-1]).all())
+        order = None if in_order else np.argsort(self.who, kind="stable")
+        return order, np.searchsorted(self.who, np.arange(len(self) + 1, dtype=self.who.dtype), sorter=order)
+
+    def rows(self, attendee: str) -> NDArray[np.intp]:
+        if attendee not in self.index:
+            raise DaywiseError(f"there is no attendee {attendee!r}")
+        (order, edges), position = self._grouped, self.index[attendee]
+        rows = np.arange(edges[position], edges[position + 1])
+        return rows if order is None else order[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd(_Table):
+    """Everyone's picks, a row each. The few that name a showing or are daily are also in `details`, by row."""
+
+    level: NDArray[np.int8]
+    details: Mapping[int, Pick] = field(default_factory=dict)
+    interests: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    friends: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, programme: Programme, attendees: Iterable[Attendee] = ()) -> Self:
+        """The crowd of these people. Picks of activities that are not in the programme carry no evidence."""
+        people, index = list(attendees), programme.index
+        rows = [(who, pick) for who, person in enumerate(people) for pick in person.picks if pick.activity in index]
+        return cls(
+            programme,
+            tuple(person.id for person in people),
+            np.array([who for who, _ in rows], np.int32),
+            np.array([index[pick.activity] for _, pick in rows], np.int32),
+            np.array([LEVELS.index(pick.level) for _, pick in rows], np.int8),
+            {row: pick for row, (_, pick) in enumerate(rows) if pick.start or pick.daily},
+            {person.id: person.interests for person in people if person.interests},
+            {person.id: person.friends for person in people if person.friends},
+        )
+
+    def __iter__(self) -> Iterator[Attendee]:
+        return map(self.attendee, self.attendees)
+
+    def attendee(self, id: str) -> Attendee:
+        rows = self.rows(id)
+        columns = zip(rows.tolist(), self.activity[rows].tolist(), self.level[rows].tolist(), strict=True)
+        picks = tuple(self.details.get(row) or Pick(self.programme.ids[k], LEVELS[level]) for row, k, level in columns)
+        return Attendee(id, self.interests.get(id, ()), picks, self.friends.get(id, ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Scores(_Table):
+    """Scores that were worked out elsewhere, a row each."""
+
+    value: NDArray[np.float64]
+
+    def of(self, attendee: str) -> NDArray[np.float64]:
+        """One score for each activity of the programme; zero where none was given."""
+        rows, scores = self.rows(attendee), np.zeros(len(self.programme.activities))
+        scores[self.activity[rows]] = self.value[rows]
+        return scores

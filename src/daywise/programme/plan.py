@@ -1,0 +1,105 @@
+"""What the attendee gets: a plan of visits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from daywise.programme.model import Activity, Showing
+from daywise.programme.wishes import Appointment
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """Time spent at one showing, in the event's local time.
+
+    Attributes:
+        walk: Minutes from the place before, on the same day.
+        late, early: Minutes missed at the start and at the end, out of the attendee's allowance.
+        fallback: The best other visit that leaves the rest of the plan as it is.
+        steered: Whether this is here because a first choice was forecast to overflow.
+    """
+
+    activity: Activity
+    showing: Showing
+    day: date
+    start: datetime
+    end: datetime
+    score: float = 0
+    walk: int = 0
+    late: int = 0
+    early: int = 0
+    reason: str = ""
+    fallback: "Visit | None" = None
+    steered: bool = False
+
+    @property
+    def room(self) -> str:
+        return self.showing.room
+
+
+@dataclass(frozen=True, slots=True)
+class Rest:
+    """Where a break fell."""
+
+    day: date
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Missed:
+    """A liked activity that is not in the plan, and why."""
+
+    activity: Activity
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Visits in time order. No plan under the same wishes beats `score` by more than `bound` does.
+
+    Attributes:
+        watch_later: Recorded activities that gave way to something else.
+        shares: In a group's plan, what each member gets of the score of their own best plan.
+        notes: What the attendee should know, such as walking times that are only assumed.
+    """
+
+    attendee: str
+    visits: tuple[Visit, ...]
+    score: float
+    bound: float
+    breaks: tuple[Rest, ...] = ()
+    appointments: tuple[Appointment, ...] = ()
+    missed: tuple[Missed, ...] = ()
+    watch_later: tuple[Activity, ...] = ()
+    shares: Mapping[str, float] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def optimal(self) -> bool:
+        return self.bound <= self.score
+
+    @property
+    def gap(self) -> float:
+        """The share of the bound by which a better plan might exist."""
+        return 0 if self.optimal else 1 - self.score / self.bound
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """What a new plan must take account of, beyond the attendee's wishes.
+
+    Attributes:
+        previous: The visits of the plan so far. They stay unless a like, a must-go or a rule displaces them.
+        now: Visits that ended by then stay as they are, and nothing new starts earlier. One under way stays too,
+            unless the attendee is in another room or it is full.
+        room: Where the attendee is now; by default where their last visit was.
+        full: Showings that cannot be entered.
+        crowded: Showings to steer away from where there is a near-equal choice. Must-gos never move.
+    """
+
+    previous: tuple[Visit, ...] = ()
+    now: datetime | None = None
+    room: str = ""
+    full: frozenset[Showing] = frozenset()
+    crowded: frozenset[Showing] = frozenset()

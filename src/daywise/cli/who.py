@@ -1,0 +1,138 @@
+"""The options that say whom a command is for, and how they are scored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from daywise.programme import Attendee, Crowd, Programme, Scores
+
+EDITION_FILES = ("programme.*", "picks.*")
+
+
+def _option(text: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, show_default=False, rich_help_panel="Who", **more)
+
+
+@dataclass(frozen=True)
+class Attendees:
+    """The people named by `ids`, each built only when reached: their picks in `crowd`, plus what was `typed`."""
+
+    ids: Sequence[str]
+    crowd: "Crowd"
+    typed: "Attendee"
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator["Attendee"]:
+        crowd, typed = self.crowd, self.typed
+        for id in self.ids:
+            known = crowd.attendee(id) if id in crowd.index else type(typed)(id)
+            if typed.interests or typed.picks:
+                known = replace(known, interests=known.interests + typed.interests, picks=known.picks + typed.picks)
+            yield known
+
+
+@dataclass(frozen=True)
+class Audience:
+    attendees: Attendees
+    crowd: "Crowd"
+    history: tuple["Crowd", ...]
+    scores: "Scores | None"
+
+
+@dataclass(frozen=True)
+class Who:
+    interest: Annotated[list[str] | None, _option("A subject, in your own words. Repeatable.", "TEXT")] = None
+    like: Annotated[list[str] | None, _option("An activity that you like. Repeatable.", "ID_OR_TITLE")] = None
+    must: Annotated[list[str] | None, _option("An activity that you will not miss.", "ID_OR_TITLE")] = None
+    skip: Annotated[list[str] | None, _option("An activity that you do not want.", "ID_OR_TITLE")] = None
+    daily: Annotated[list[str] | None, _option("An activity that you want every day.", "ID_OR_TITLE")] = None
+    picks: Annotated[Path | None, _option("A table of the crowd's picks.", "FILE")] = None
+    scores: Annotated[Path | None, _option("A table of ready-made scores.", "FILE")] = None
+    attendee: Annotated[list[str] | None, _option("Someone in that table. Repeatable.", "ID")] = None
+    everyone: Annotated[bool, _option("Everyone in that table.", None, "--everyone")] = False
+    method: Annotated[str, _option("How to score: default, or one of the papers' methods.", "NAME")] = "default"
+    history: Annotated[
+        list[Path] | None, _option("An earlier edition: a folder with its programme and picks. Repeatable.", "FOLDER")
+    ] = None
+    weights: Annotated[Path | None, _option("Weights from `daywise fit`.", "FILE", envvar="DAYWISE_WEIGHTS")] = None
+
+    def resolve(self, programme: "Programme") -> Audience:
+        from daywise.formats import read_picks, read_scores
+        from daywise.programme import Crowd
+
+        self._check()
+        crowd = read_picks(self.picks, programme) if self.picks else Crowd.of(programme)
+        scores = read_scores(self.scores, programme) if self.scores else None
+        history = tuple(read_edition(folder, programme.clock.zone) for folder in self.history or ())
+        typed = self._typed(programme)
+        ids = self._ids(crowd if scores is None else scores, history) or [typed.id] * (not self.everyone)
+        return Audience(
+            Attendees(ids, crowd if self.attendee or self.everyone else Crowd.of(programme), typed),
+            crowd,
+            history,
+            scores,
+        )
+
+    def _check(self) -> None:
+        from daywise.programme import DaywiseError
+
+        typed, chosen = (
+            self.interest or self.like or self.must or self.skip or self.daily,
+            self.attendee or self.everyone,
+        )
+        faults = {
+            "give --picks or --scores, not both": self.picks and self.scores,
+            "give --attendee or --everyone, not both": self.attendee and self.everyone,
+            "--attendee and --everyone need --picks or --scores": chosen
+            and not (self.picks or self.scores or self.history),
+            "--scores needs --attendee or --everyone": self.scores and not chosen,
+            "--interest cannot change ready-made --scores": self.scores and self.interest,
+            "say whom this is for: --interest TEXT or --like TITLE, or --picks FILE with --attendee ID or --everyone": not (
+                typed or chosen
+            ),
+        }
+        for message, found in faults.items():
+            if found:
+                raise DaywiseError(message)
+
+    def _typed(self, programme: "Programme") -> "Attendee":
+        from daywise.programme import Attendee, DaywiseError, Level, Pick, find_activity
+
+        typed = Attendee.of(
+            programme, interests=self.interest or (), like=self.like or (), must=self.must or (), skip=self.skip or ()
+        )
+        daily = [find_activity(programme, text).id for text in self.daily or ()]
+        picks = typed.picks + tuple(Pick(id, typed.levels.get(id, Level.LIKE), daily=True) for id in daily)
+        wanted = {pick.activity for pick in typed.picks if pick.level != Level.SKIP}.union(daily)
+        for pick in picks:
+            if pick.level == Level.SKIP and pick.activity in wanted:
+                raise DaywiseError(f"{programme.activity(pick.activity).title!r} is both wanted and skipped")
+        return replace(typed, picks=picks)
+
+    def _ids(self, table: "Crowd | Scores", history: Sequence["Crowd"]) -> Sequence[str]:
+        from daywise.programme import DaywiseError
+
+        for id in self.attendee or ():
+            if not any(id in known.index for known in (table, *history)):
+                raise DaywiseError(f"{self.picks or self.scores or '--history'}: there is no attendee {id!r}")
+        return table.attendees if self.everyone else list(dict.fromkeys(self.attendee or ()))
+
+
+def read_edition(folder: Path, timezone: str | None = None) -> "Crowd":
+    """The picks in a folder that holds programme.* and picks.*, and timezone.txt where the programme needs it."""
+    from daywise.formats import read_picks, read_programme
+    from daywise.programme import DaywiseError
+
+    found = [sorted(folder.glob(pattern)) for pattern in EDITION_FILES]
+    for pattern, files in zip(EDITION_FILES, found, strict=True):
+        if len(files) != 1:
+            raise DaywiseError(f"{folder}: an edition is a folder with one file named {pattern}, not {len(files)}")
+    if (zone := folder / "timezone.txt").exists():
+        timezone = zone.read_text("utf-8-sig", "replace").strip()
+    return read_picks(found[1][0], read_programme(found[0][0], timezone=timezone))

@@ -1,0 +1,8 @@
+"""How much each attendee wants each activity, and why."""
+
+from daywise.scoring.methods import method
+from daywise.scoring.protocol import Evidence, Method, Scorer
+from daywise.scoring.ranker import Ranker
+from daywise.scoring.recommending import Recommendation, recommend
+
+__all__ = ["Evidence", "Method", "Ranker", "Recommendation", "Scorer", "method", "recommend"]

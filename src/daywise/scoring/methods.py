@@ -1,0 +1,20 @@
+"""Finds a scoring method by its name."""
+
+from functools import partial
+from pathlib import Path
+
+from daywise.programme import DaywiseError
+from daywise.scoring.protocol import Method
+from daywise.scoring.ranker import Ranker
+
+
+def method(name: str = "default", weights: Path | str | None = None) -> Method:
+    """The default ranker, with the weights in a file if one is given, or one of the papers' methods."""
+    if name.casefold() == "default":
+        return partial(Ranker, weights=weights)
+    from daywise.scoring.papers import METHODS
+
+    for known, found in METHODS.items():
+        if known.casefold() == name.casefold():
+            return found
+    raise DaywiseError(f"unknown method {name!r}: use one of default, {', '.join(METHODS)}")

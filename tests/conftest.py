@@ -12,6 +12,9 @@ from daywise.cli import main
 
 settings.register_profile("daywise", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("daywise")
+# Tests see the product's defaults, and download no model unless they ask for one.
+os.environ["DAYWISE_MODEL"] = "none"
+os.environ.pop("DAYWISE_WEIGHTS", None)
 
 
 @pytest.fixture(scope="session")

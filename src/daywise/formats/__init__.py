@@ -1,0 +1,13 @@
+"""Files in and out: programmes in the formats that events publish, and Daywise's own tables."""
+
+from daywise.formats.crowds import read_scores, write_picks
+from daywise.formats.files import Upload
+from daywise.formats.reading import example, parse_programme, read_picks, read_programme
+from daywise.formats.stored import dump_programme, load_programme
+from daywise.formats.tables import Table, read_table, write_csv
+from daywise.formats.venue import with_rooms, with_travel
+
+__all__ = [
+    "Table", "Upload", "dump_programme", "example", "load_programme", "parse_programme", "read_picks",
+    "read_programme", "read_scores", "read_table", "with_rooms", "with_travel", "write_csv", "write_picks",
+]  # fmt: skip

@@ -1,0 +1,173 @@
+"""Makes a programme of a draft: puts its entries on the clock, and joins repeats into activities."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from hashlib import blake2s
+
+from daywise.formats.draft import Draft, Entry, Options
+from daywise.formats.guesses import STAY, is_drop_in, is_filler, is_generic
+from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Showing, find_activity, fold
+
+Placed = tuple[Entry, Showing]
+_USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing else
+
+
+def assemble(draft: Draft, options: Options) -> Programme:
+    clock = Clock(options.timezone or draft.zone or _zone_from_offsets(draft), draft.changes, draft.day_change)
+    placed = _place(draft, clock)
+    if not placed:
+        first = "".join(f"; {skipped.where}: {skipped.reason}" for skipped in draft.skipped[:1])
+        raise DaywiseError(f"it has no usable entry{first}")
+    activities = tuple(_activities(_repeats(placed, draft.literal)))
+    programme = Programme(draft.title, clock, activities, tuple(draft.rooms.values()), skipped=tuple(draft.skipped))
+    return _overridden(programme, options.drop_in, options.whole)
+
+
+def _zone_from_offsets(draft: Draft) -> str:
+    """One offset throughout is as good as a zone. UTC is not: it is what exports use wherever the event is."""
+    offsets = {entry.start.utcoffset() for entry in draft.entries if not entry.all_day}
+    if not draft.entries:
+        return "UTC"
+    if len(offsets) == 1 and (offset := offsets.pop()) and not offset.seconds % 3600:
+        return f"Etc/GMT{-offset // timedelta(hours=1):+}"  # these names have the sign reversed
+    raise DaywiseError("it does not name the event's time zone; give it with --timezone, such as Europe/Brussels")
+
+
+def _place(draft: Draft, clock: Clock) -> list[Placed]:
+    """Each usable entry with its showing. All-day entries run for as long as the rest of their day does."""
+    instants: dict[datetime, datetime] = {}
+
+    def instant(moment: datetime) -> datetime:
+        return instants.get(moment) or instants.setdefault(moment, clock.instant(moment))
+
+    hours: dict[date, tuple[datetime, datetime]] = {}
+    any_all_day, placed = any(entry.all_day for entry in draft.entries), {}
+    for number, entry in sorted(enumerate(draft.entries), key=lambda pair: pair[1].all_day):
+        try:
+            if entry.all_day:
+                usual = clock.span(entry.start.date(), *_USUAL_HOURS)
+                opens, closes = hours.get(entry.start.date(), usual)
+                opens, closes = min(opens, usual[0]), max(closes, usual[1])
+            else:
+                opens = instant(entry.start)
+                closes = instant(entry.end) if entry.end else opens
+                if closes <= opens and entry.length:
+                    closes = instant(opens + entry.length)
+            placed[number] = entry, _showing(entry, opens, closes, draft.literal)
+        except (DaywiseError, OverflowError) as error:
+            draft.skip(entry.where, entry.title, error)
+            continue
+        if any_all_day and not entry.all_day:
+            first, last = hours.get(day := clock.day_of(opens), (opens, closes))
+            hours[day] = min(first, opens), min(max(last, closes), clock.span(day)[1])
+    return [placed[number] for number in sorted(placed)]
+
+
+def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool) -> Showing:
+    if not entry.title:
+        raise DaywiseError("it has no title")
+    if entry.end is None and entry.length is None and not entry.all_day:
+        raise DaywiseError("it has no end and no duration")
+    window = closes - opens
+    guessed = (entry.all_day or not literal) and not entry.stay and is_drop_in(entry, window)
+    return Showing(entry.room, opens, closes, min(STAY if guessed else entry.stay or window, window), entry.uid)
+
+
+def _repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]:
+    """Entries are one activity if they share a title and also an id, a description, their people, or all there is."""
+    leader = list(range(len(placed)))
+
+    def root(number: int) -> int:
+        while leader[number] != number:
+            leader[number] = leader[leader[number]]
+            number = leader[number]
+        return number
+
+    first: dict[object, int] = {}
+    for number, (entry, _) in enumerate(placed):
+        for key in [entry.id] if literal and entry.id else _signs(entry):
+            earlier = first.setdefault(key, number)
+            if earlier != number:
+                low, high = sorted((root(earlier), root(number)))
+                leader[high] = low
+    groups: dict[int, list[Placed]] = {}
+    for number, pair in enumerate(placed):
+        groups.setdefault(root(number), []).append(pair)
+    return list(groups.values())
+
+
+def _signs(entry: Entry) -> Iterator[object]:
+    title = fold(entry.title)
+    if entry.id:
+        yield title, entry.id
+    if is_generic(title):
+        return
+    terms = title, entry.language, entry.price, entry.min_age
+    if entry.description:
+        yield terms, entry.description
+    if entry.people:
+        yield terms, frozenset(entry.people)
+    if not (entry.description or entry.people):
+        yield terms, entry.block
+
+
+def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
+    stated, taken = {group[0][0].id for group in groups}, set()
+    for group in groups:
+        entries = [entry for entry, _ in group]
+        main, title = entries[0], fold(entries[0].title)
+        name = main.id
+        if not name or name in taken:
+            # Made of what the entry says, not of its position, so that it outlasts changes elsewhere in the file.
+            name = "-".join([name, *re.findall(r"\w+", title)[:6]]).strip("-")[:60] or "entry"
+            salt = f"{title} {group[0][1].opens} {main.room}"
+            while name in taken or name in stated:
+                salt += f" {len(taken)}"
+                name = f"{name}-{blake2s(salt.encode(errors='replace'), digest_size=2).hexdigest()}"
+        taken.add(name)
+        categories = tuple(dict.fromkeys(category for entry in entries for category in entry.categories))
+        link = next((entry.link for entry in entries if entry.link), "")
+        yield Activity(
+            name,
+            main.title,
+            tuple(showing for _, showing in group),
+            next((entry.description for entry in entries if entry.description), ""),
+            categories,
+            tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags)),
+            tuple(dict.fromkeys(person for entry in entries for person in entry.people)),
+            next((entry.block for entry in entries if entry.block), ""),
+            link if link.lower().startswith(("http://", "https://")) else "",
+            main.price,
+            main.min_age,
+            main.language,
+            main.recorded,
+            is_filler(title, categories) if main.filler is None else main.filler,
+        )
+
+
+def _overridden(programme: Programme, drop_in: Sequence[str], whole: Sequence[str]) -> Programme:
+    """Applies "NAME" or "NAME=MINUTES", where a name is a category or an activity. An activity's own rule wins."""
+    by_category: dict[str, timedelta] = {}
+    by_activity: dict[str, timedelta] = {}
+    for rule, stay in [*((rule, STAY) for rule in drop_in), *((rule, timedelta.max) for rule in whole)]:
+        if stay == STAY and (timed := re.fullmatch(r"(.+)=\s*([1-9]\d{0,3})", rule)):
+            rule, stay = timed[1], timedelta(minutes=int(timed[2]))
+        wanted = fold(rule)
+        members = [
+            activity.id
+            for activity in programme.activities
+            if any(wanted in map(fold, (name, *name.split(SUBCATEGORY))) for name in activity.categories)
+        ]
+        by_category |= dict.fromkeys(members, stay)
+        if not members:
+            by_activity[find_activity(programme, rule).id] = stay
+    if not (stays := by_category | by_activity):
+        return programme
+    activities = list(programme.activities)
+    for name, stay in stays.items():
+        activity = programme.activity(name)
+        showings = tuple(replace(s, duration=min(stay, s.closes - s.opens)) for s in activity.showings)
+        activities[programme.index[name]] = replace(activity, showings=showings)
+    return replace(programme, activities=tuple(activities))

@@ -1,0 +1,121 @@
+"""What every programme reader produces: the file's entries as written, and those that cannot be used."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import Any, Literal
+
+from daywise.formats.files import Location, check_showings
+from daywise.formats.times import DateError
+from daywise.programme import DaywiseError, Room, Skipped
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a file may leave unsaid. docs/formats.md describes each."""
+
+    timezone: str | None = None
+    zone_changes: Location | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    first_day: date | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    small_hours: Literal["as-dated", "next-day"] | None = None
+    drop_in: Sequence[str] = ()
+    whole: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Entry:
+    """One line of a programme. Times without an offset are on the event's clocks.
+
+    Attributes:
+        length: Gives the end where there is no other.
+        stay: How long a visit takes, where the file says so.
+        all_day: Only the date of `start` counts.
+        id: May be shared by repeats, or by accident. `uid` is meant to be this entry's alone.
+        filler, drop_in: What the file says; None leaves it to a guess.
+    """
+
+    title: str
+    start: datetime
+    end: datetime | None = None
+    length: timedelta | None = None
+    stay: timedelta | None = None
+    all_day: bool = False
+    room: str = ""
+    id: str = ""
+    uid: str = ""
+    description: str = ""
+    categories: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    block: str = ""
+    link: str = ""
+    price: float | None = None
+    min_age: int | None = None
+    language: str = ""
+    recorded: bool | None = None
+    filler: bool | None = None
+    drop_in: bool | None = None
+    where: str = ""
+
+
+@dataclass
+class Draft:
+    """A file's contents. `literal` marks Daywise's own table, whose ids and durations mean what they say."""
+
+    title: str = ""
+    zone: str = ""
+    changes: tuple[tuple[datetime, str], ...] = ()
+    day_change: time = time(5)
+    literal: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    rooms: dict[str, Room] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def add(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> None:
+        """Adds the entry that `read(*parts)` gives, or else the reason why it gives none."""
+        check_showings(len(self.entries) + len(self.skipped) + 1)
+        try:
+            entry = read(*parts)
+        except DateError as error:
+            raise DaywiseError(f"{where}: {error}") from None
+        except DaywiseError as error:
+            self.skip(where, title, error)
+        else:
+            entry.where = where
+            self.entries.append(entry)
+
+    def skip(self, where: str, title: str, reason: object) -> None:
+        self.skipped.append(Skipped(f"{where} ({title[:80]})" if title else where, str(reason)))
+
+
+def members(value: Any) -> list[Any]:
+    """The items of what should be a JSON list; a lone value counts as one."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def fields(value: Any) -> dict[str, Any]:
+    """What should be a JSON object; anything else has no fields."""
+    return value if isinstance(value, dict) else {}
+
+
+def truth(value: object) -> bool | None:
+    text = str(value).strip().lower()
+    if text in ("true", "yes", "y", "1", "x", "public", "wahr", "vrai"):
+        return True
+    return False if text in ("false", "no", "n", "0", "falsch", "faux") else None
+
+
+def price_in(text: str) -> float | None:
+    """The first amount in "£5", "12,50 €", "$1,200" or "free"."""
+    if amount := re.search(r"(\d{1,3}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?", text):
+        return float(f"{re.sub('[,.]', '', amount[1])}.{amount[2] or 0}") / (100 if amount[3] else 1)
+    return 0.0 if "free" in text.lower() else None
+
+
+def age_in(text: str) -> int | None:
+    """The least age in "18", "Teen (13+)" or "8-12"; none in "12 and under"."""
+    age = re.search(r"(?<!\d)\d\d?(?!\d)", text)
+    return int(age[0]) if age and not re.search(r"under(?! \d+s? )|up to|<", text.lower()) else None

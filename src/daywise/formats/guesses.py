@@ -1,0 +1,107 @@
+"""What programmes rarely state: which entries are filler, which are drop-ins, and which titles say nothing."""
+
+import re
+from datetime import timedelta
+
+from daywise.formats.draft import Entry
+from daywise.programme import fold
+
+STAY = timedelta(minutes=30)
+"""How long a visit to a drop-in is taken to last."""
+
+
+def _words(text: str) -> str:
+    return "(?:" + "|".join(word.replace("_", " ") for word in text.split()) + ")"
+
+
+# A title is filler only if it has one of these words and nothing but the companions: "Image registration" is a talk.
+_PAUSES = set(
+    "break breaks coffee tea lunch breakfast dinner supper refreshments buffet registration checkin badge pause"
+    " mittagspause kaffeepause mittagessen fruhstuck abendessen umbau umbaupause einlass dejeuner repas accueil almuerzo"
+    " descanso pausa intermission interval changeover setup teardown cleanup soundcheck tba tbd tbc placeholder"
+    " reserved closed unavailable blocked cancelled canceled doors".split()
+)
+_COMPANIONS = set(
+    "a and the of for in on at to with your own morning afternoon evening midday short long quick light late early"
+    " day desk open opens opening close closes hours time room hall stage venue slot session talk speaker speakers"
+    " attendee attendees conference networking welcome arrival pickup pick up collection check snack snacks drinks"
+    " comfort bio catered provided served continental area info information am pm min mins minutes cafe congressistes"
+    " des participants de et und monday tuesday wednesday thursday friday saturday sunday".split()
+)
+_FILLER = re.compile(
+    r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)) (?:is )?"
+    r"(?:unavailable|closed|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
+    r"|\b(?:unavailable|closed) (?:until|for (?:a )?(?:private|set ?up|clean|lunch|rehears|maint))"
+    r"|^(?:theme(?: day)?|day theme|dress code) ?:|^(?:to be (?:announced|confirmed|determined)|private event)$"
+    r"|^\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]|[-[(:] ?(?:cancell?ed|abgesagt)\W*$"
+    r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
+)
+_FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable", "placeholder", "cancelled"}
+_GENERIC = set(
+    "lightning talk talks welcome opening closing keynote keynotes plenary panel session sessions workshop q a qa"
+    " intro introduction remarks ceremony wrap up wrapup discussion open space mic poster posters demo demos bof"
+    " unconference meetup reading readings autographing signing kaffeeklatsch table break coffee tea pause tba tbd"
+    " tbc special secret guest guests dj djs set and the to of day morning afternoon evening address announcements"
+    " round roundtable networking social party sponsor sponsored invited short papers paper oral breakout outro"
+    " words notes questions answers lunch registration live act".split()
+)
+_SAYS_DROP_IN = re.compile(r"\bdrop[- ]?in\b(?! replacement)|\bcome and go\b|\bwalk[- ]in\b")
+_SAYS_DROP_BY = re.compile(r"\bdrop[- ]?in (?:session|workshop|activity|event|any|at any|when)|\b(?:stop|drop) by any")
+_TO_BROWSE = re.compile(
+    r"\b"
+    + _words(
+        "exhibit(?:s|ion|ions|ors?)? expo ausstellung installations? gallery museum art_show posters? signings?"
+        " autograph(?:s|ing)? market dealers? library lounge open_(?:hours|house|gaming|play|bar|studio|crafting)"
+        " office_hours booths? stands fair shop store merch desk arcade buffet service breakfast lunch dinner dining"
+    )
+    + r"\b"
+)
+_TO_SIT_THROUGH = re.compile(
+    r"\b"
+    + _words(
+        "workshops? tutorials? courses? class masterclass training seminar hackathon sprints? tournaments?"
+        " championships? games? rpg larp miniatures exam tour trip excursion summit symposium consortium marathon"
+    )
+    + r"\b"
+)
+
+
+def _title_words(title: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", title.replace("check-in", "checkin").replace("check in", "checkin")))
+
+
+def is_filler(title: str, categories: tuple[str, ...]) -> bool:
+    """Whether this is a break, a desk, a closed room or the like. `title` is folded."""
+    words = _title_words(title)
+    if words & _PAUSES and words - _PAUSES <= _COMPANIONS:
+        return True
+    return _FILLER.search(title) is not None or any(category.lower() in _FILLER_KINDS for category in categories)
+
+
+def is_generic(title: str) -> bool:
+    """Whether two entries could have this folded title and be different things."""
+    return _title_words(title) <= _GENERIC
+
+
+def is_drop_in(entry: Entry, window: timedelta) -> bool:
+    """Whether people come when they like, rather than stay from start to end."""
+    if entry.drop_in is not None:
+        return entry.drop_in
+    hours = window / timedelta(hours=1)
+    if hours < 1:
+        return False
+    title, kinds = fold(entry.title), fold(" ".join(entry.categories))
+    if _SAYS_DROP_IN.search(f"{title} {kinds} {' '.join(entry.tags).lower()}"):
+        return True
+    if hours < 2:
+        return False
+    if _SAYS_DROP_BY.search(entry.description.lower()) or hours > 16:
+        return True
+    if entry.price:
+        return False
+    for text in (title, kinds):
+        if _TO_BROWSE.search(text) and (hours >= 6 or not _TO_SIT_THROUGH.search(f"{title} {kinds}")):
+            return True
+        if _TO_SIT_THROUGH.search(text):
+            return False
+    return entry.all_day or hours >= 6

@@ -1,0 +1,246 @@
+"""Reads any table (CSV, a workbook or a JSON list of objects) by the names of its columns, and writes CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daywise.formats.files import HEAD, MOST_BYTES, FileError, Location, kind_of, name_of, opened, parse_json
+from daywise.formats.numbers import NumberError, parse_numbers
+from daywise.formats.text import cell_text, defuse, line
+from daywise.programme import DaywiseError, fold
+
+CHUNK = 512  # rows at a time: few enough to stay in the processor's cache and out of the garbage collector's way
+HEADER_ROWS = 50  # how far down the header may be
+MOST_COLUMNS = 1000
+Row = Sequence[str]
+Sheet = tuple[str, Iterator[Row]]
+
+csv.field_size_limit(max(csv.field_size_limit(), 10**7))
+
+
+def column_key(heading: str) -> str:
+    """The same for "Start Time", "start_time" and "startTime (local)"."""
+    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", fold(heading[:200]))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns to look for. In `required`, "end|duration" asks for either. `aliases` are other headings,
+    the likeliest first; `chosen` are headings that the user has named."""
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    chosen: Mapping[str, str] = field(default_factory=dict)
+
+    def match(self, row: Row) -> dict[str, int]:
+        """The position of each column that this row would be the header of."""
+        keys, exact = [column_key(cell) for cell in row[:MOST_COLUMNS]], [fold(cell) for cell in row[:MOST_COLUMNS]]
+        found = {name: exact.index(fold(heading)) for name, heading in self.chosen.items() if fold(heading) in exact}
+        wanted = [name for name in "|".join([*self.required, *self.optional]).split("|") if name not in self.chosen]
+        aliases = ((name, alias) for name in wanted for alias in self.aliases.get(name, "").split())
+        for name, key in chain(zip(wanted, map(column_key, wanted), strict=True), aliases):
+            if name not in found and key in keys and keys.index(key) not in found.values():
+                found[name] = keys.index(key)
+        return found
+
+    def missing(self, found: Mapping[str, int]) -> list[str]:
+        lacking = [need.replace("|", " or ") for need in self.required if not found.keys() & need.split("|")]
+        return [repr(heading) for name, heading in self.chosen.items() if name not in found] or lacking
+
+
+class NoHeaderError(DaywiseError):
+    """No row names the columns that are needed. `recognised` is how many the likeliest row did name."""
+
+    def __init__(self, message: str, recognised: int) -> None:
+        super().__init__(message)
+        self.recognised = recognised
+
+
+@dataclass
+class Table:
+    """Rows of a table, column by column.
+
+    Attributes:
+        cells: The raw cells of each column that was found.
+        rows: Each row's number, as a spreadsheet shows it.
+        headings: What the file calls each column.
+        above: The rows above the header.
+        overlong: The rows that were left out for having more cells than the header.
+        comma: Whether the file may come from where the decimal mark is a comma.
+    """
+
+    name: str
+    cells: Mapping[str, Row]
+    rows: Sequence[int | str]
+    headings: Mapping[str, str]
+    above: Sequence[Row] = ()
+    overlong: Sequence[int | str] = ()
+    comma: bool = False
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.cells
+
+    def text(self, column: str) -> list[str]:
+        """The column's trimmed cells; all empty if the table lacks it."""
+        return list(map(cell_text, self.cells[column])) if column in self else [""] * len(self)
+
+    def numbers(self, column: str, *, blank: float | None = None, marks: str = "either") -> NDArray[np.float64]:
+        """The column's finite numbers. An empty cell is an error, unless `blank` stands for it.
+
+        `marks` says what the mark in 1,234 is known to be: "decimal", "thousands" or "either".
+        """
+        try:
+            return parse_numbers(self.cells.get(column) or [""] * len(self), blank, marks, self.comma)
+        except NumberError as error:
+            raise self.error(error.position, f"the {column} {error}") from None
+
+    def error(self, position: int, cause: object) -> DaywiseError:
+        return FileError(f"{self.name}: row {self.rows[position]}: {cause}")
+
+
+def read_table(
+    location: Location, required: Sequence[str], optional: Sequence[str] = (), aliases: Mapping[str, str] | None = None
+) -> Table:
+    """A whole table. `aliases` gives a column's other headings, in lower case and run together: "lat breite"."""
+    return joined(read_chunks(location, Columns(required, optional, aliases or {})))
+
+
+def read_chunks(location: Location, columns: Columns, most: int = MOST_BYTES) -> Iterator[Table]:
+    """A table a few hundred rows at a time, for files too large to hold as text."""
+    with opened(location, most) as stream:
+        for table in chunks(stream, name_of(location), columns):
+            if table.overlong:
+                raise DaywiseError(f"row {table.overlong[0]}: {OVERLONG}")
+            yield table
+
+
+OVERLONG = "it has more cells than the header; put quotes around a cell that holds the separator"
+
+
+def joined(parts: Iterable[Table]) -> Table:
+    tables = list(parts)
+    headings = {name: heading for table in reversed(tables) for name, heading in table.headings.items()}
+    cells = {name: [*chain(*(t.cells.get(name) or [""] * len(t) for t in tables))] for name in headings}
+    rows, overlong = [*chain(*(t.rows for t in tables))], [*chain(*(t.overlong for t in tables))]
+    return Table(tables[0].name, cells, rows, headings, tables[0].above, overlong, tables[0].comma)
+
+
+def chunks(stream: BinaryIO, name: str, columns: Columns) -> Iterator[Table]:
+    """At least one chunk, from every sheet that has the columns."""
+    kind = kind_of(stream)
+    if kind == "workbook":
+        from daywise.formats.workbooks import sheets
+
+        return sheet_chunks(sheets(stream), name, columns)
+    if kind == "json":
+        return sheet_chunks([record_sheet(parse_json(stream.read().decode("utf-8-sig")))], name, columns)
+    head = stream.read(HEAD).decode("utf-8-sig", "ignore")
+    stream.seek(0)
+    separator = max(",;\t|", key=lambda mark: len(_likeliest(_first_rows(head, mark), columns)[1]))
+    return sheet_chunks([("", _csv_rows(stream, separator))], name, columns, comma=separator == ";")
+
+
+def _first_rows(head: str, separator: str) -> list[Row]:
+    return list(islice(csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True), HEADER_ROWS))
+
+
+def _csv_rows(stream: BinaryIO, separator: str) -> Iterator[Row]:
+    lines = io.TextIOWrapper(stream, "utf-8-sig", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def record_sheet(records: Any) -> Sheet:
+    """A JSON list of objects as rows. The list may be wrapped in an object."""
+    if isinstance(records, dict):
+        records = max((value for value in records.values() if isinstance(value, list)), key=len, default=[])
+    records = [record if isinstance(record, dict) else {} for record in records]
+    keys = list(islice(dict.fromkeys(chain.from_iterable(records)), MOST_COLUMNS))
+    return "", chain([keys], ([_json_cell(record.get(key)) for key in keys] for record in records))
+
+
+def _json_cell(value: Any) -> str:
+    return value if isinstance(value, str) else ";".join(map(line, value)) if isinstance(value, list) else line(value)
+
+
+def _likeliest(rows: Sequence[Row], columns: Columns) -> tuple[int, dict[str, int]]:
+    """The first row that has the required columns, else the row with the most columns of any kind."""
+    best: tuple[int, dict[str, int]] = 0, {}
+    for number, row in enumerate(rows):
+        found = columns.match(row)
+        if not columns.missing(found):
+            return number, found
+        best = max(best, (number, found), key=lambda pair: len(pair[1]))
+    return best
+
+
+def sheet_chunks(sheets: Sequence[Sheet], name: str, columns: Columns, comma: bool = False) -> Iterator[Table]:
+    failures = []
+    for title, rows in sheets:
+        top = _take(rows, HEADER_ROWS, 0)
+        number, found = _likeliest(top, columns)
+        header = top[number] if top else []
+        if lacking := columns.missing(found):
+            seen = ", ".join(line(cell)[:30] for cell in header[:40] if cell.strip()) or "none"
+            failures.append(NoHeaderError(f"no column for {', '.join(lacking)} (its columns: {seen})", len(found)))
+            continue
+        headings = {column: header[k].strip() for column, k in found.items()}
+        for heading in headings.values():
+            if [fold(cell) for cell in header].count(fold(heading)) > 1:
+                raise DaywiseError(f"row {number + 1}: two columns are called {heading!r}; remove or rename one")
+        batch, done = top[number + 1 :], number + 1
+        while True:
+            cells, numbers, overlong = _transposed(batch, done + 1, header, min(found.values()))
+            if len(sheets) > 1:
+                numbers, overlong = ([f"{k} of sheet {title!r}" for k in some] for some in (numbers, overlong))
+            picked = {column: cells[k] for column, k in found.items()}
+            yield Table(name, picked, numbers, headings, top[:number], overlong, comma)
+            done += len(batch)
+            if not (batch := _take(rows, CHUNK, done)):
+                break
+    if len(failures) == len(sheets):
+        raise max(failures, key=lambda failure: failure.recognised, default=NoHeaderError("it has no sheets", 0))
+
+
+def _take(rows: Iterator[Row], count: int, done: int) -> list[Row]:
+    batch: list[Row] = []
+    try:
+        batch.extend(islice(rows, count))
+    except csv.Error as error:
+        raise DaywiseError(f"row {done + len(batch) + 1}: a quotation mark is unmatched ({error})") from None
+    return batch
+
+
+def _transposed(
+    batch: Sequence[Row], first: int, header: Row, key: int
+) -> tuple[Sequence[Row], Sequence[int | str], Sequence[int | str]]:
+    """The columns, their rows' numbers and the overlong rows' numbers; without empty rows and repeated headers."""
+    width = len(header)
+    if set(map(len, batch)) == {width}:
+        cells = list(zip(*batch, strict=True))
+        if all(map(str.strip, cells[key])) and header[key] not in cells[key]:
+            return cells, range(first, first + len(batch)), ()
+    filled = {number: row for number, row in enumerate(batch, first) if any(map(str.strip, row)) and row != header}
+    kept = {k: [*row, *[""] * width][:width] for k, row in filled.items() if not any(map(str.strip, row[width:]))}
+    return list(zip(*kept.values(), strict=True)) or [()] * width, list(kept), sorted(filled.keys() - kept.keys())
+
+
+def write_csv(target: str | PathLike[str] | TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Writes a table in which no text can become a formula. None is an empty cell."""
+    if isinstance(target, str | PathLike):
+        with Path(target).open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel that it is UTF-8
+            return write_csv(file, header, rows)
+    safe = ([defuse(cell) if isinstance(cell, str) else cell for cell in row] for row in chain([header], rows))
+    return csv.writer(target).writerows(safe)

@@ -1,0 +1,62 @@
+"""Turns what files hold into clean text."""
+
+import html
+import re
+from functools import cache
+from typing import Any
+
+_TAG = re.compile(
+    r"</?(?:a|b|i|u|p|s|br|hr|em|strong|div|span|ul|ol|li|h[1-6]|img|pre|code|blockquote|table|font|sup|sub|script"
+    r"|style|iframe|html)(?:\s[^<>]*)?/?>|<!--",
+    re.IGNORECASE,
+)
+_LINE_TAG = re.compile(r"<(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li|tr)\b", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
+_BLANK_LINES = re.compile(r"\n\n\n+")
+_QUOTED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
+
+
+def line(value: Any) -> str:
+    """One line of text, from a string, a number, nothing, or an object that has a name or translations."""
+    if isinstance(value, str):
+        return " ".join(value.split())
+    if isinstance(value, dict):
+        named = (value.get(key) for key in ("public_name", "fullName", "name", "label", "title", "en"))
+        return line(next((text for text in (*named, *value.values()) if text and isinstance(text, str)), ""))
+    return "" if value is None or isinstance(value, list) else str(value)
+
+
+def unescape(text: str) -> str:
+    # html.unescape alone would also rewrite the "&copy" of "?a=1&copy=2".
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def prose(text: str) -> str:
+    """A description without its HTML. Angle brackets in text that is not HTML, as in Vec<T>, stay."""
+    if "<" in text and _TAG.search(text):
+        text = _tag_remover().clean(_LINE_TAG.sub(r"\n\g<0>", text))
+    text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines()))
+    return _BLANK_LINES.sub("\n\n", text).strip()
+
+
+@cache
+def _tag_remover() -> Any:
+    import nh3
+
+    return nh3.Cleaner(tags=set())
+
+
+def names(*values: Any) -> tuple[str, ...]:
+    """The distinct names among these, each fit to stand in a list that semicolons separate."""
+    return tuple(dict.fromkeys(name.replace(";", ",") for name in map(line, values) if name))
+
+
+def defuse(cell: str) -> str:
+    """The cell with an apostrophe before it, if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if _QUOTED_FORMULA.match(f"'{cell.lstrip(' ')}") else cell
+
+
+def cell_text(cell: str) -> str:
+    """A cell as it was meant: trimmed, and without the apostrophe that `defuse` adds."""
+    cell = cell.strip()
+    return cell[1:] if cell.startswith("'") and _QUOTED_FORMULA.match(cell) else cell

@@ -1,0 +1,66 @@
+"""Turns a workbook's sheets into rows of text, so that one reader serves them and CSV."""
+
+import re
+import zipfile
+import zlib
+from datetime import datetime, time, timedelta
+from typing import Any, BinaryIO
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from daywise.formats.files import check_size
+from daywise.formats.tables import Sheet
+from daywise.programme import DaywiseError
+
+MOST_CELLS = 30_000_000  # in the rectangle around a sheet's cells, all of which is held in memory
+_FAR_COLUMN, _ROW = re.compile(rb'<(?:\w+:)?c r="([A-Z]{2,})\d'), re.compile(rb'<(?:\w+:)?row r="(\d{1,12})"')
+
+
+def sheets(stream: BinaryIO) -> list[Sheet]:
+    """The sheets that a person sees on opening the workbook."""
+    try:
+        if zipfile.is_zipfile(stream):
+            _check_unpacked(stream)
+        stream.seek(0)
+        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        shown = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown}
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
+        if isinstance(error, DaywiseError):
+            raise
+        raise DaywiseError(f"the workbook is damaged, locked or in an unknown format ({error})") from None
+    return [
+        (name, ([cell if type(cell) is str else _text(cell) for cell in row] for row in grid))
+        for name, grid in grids.items()
+    ]
+
+
+def _check_unpacked(stream: BinaryIO) -> None:
+    with zipfile.ZipFile(stream) as archive:
+        check_size(sum(member.file_size for member in archive.infolist()), what="the unpacked workbook")
+        for member in archive.infolist():
+            # Reading stops at the stated size, so a member that understates it fails its checksum.
+            with archive.open(member) as part:
+                content = part.read(member.file_size + 1)
+            if b"sheetData" not in content:
+                continue
+            letters = max(set(_FAR_COLUMN.findall(content)), key=lambda name: (len(name), name), default=b"Z")
+            width = sum((letter - 64) * 26**k for k, letter in enumerate(letters[:8][::-1]))
+            if width * max(map(int, _ROW.findall(content)), default=0) > MOST_CELLS:
+                raise DaywiseError(f"a sheet spans more than the limit of {MOST_CELLS:,} cells")
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else repr(cell)
+    if isinstance(cell, datetime):
+        return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")
+    if isinstance(cell, time):
+        return _text(datetime.combine(datetime.min, cell))[11:]
+    if isinstance(cell, timedelta):
+        return "{}:{:02}".format(*divmod(round(cell.total_seconds() / 60), 60))
+    return str(cell)

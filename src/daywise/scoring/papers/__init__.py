@@ -6,6 +6,7 @@ from daywise.scoring.papers import devir, models
 from daywise.scoring.papers.strategies import AllAtOnce, DayAfterDay
 from daywise.scoring.protocol import Method
 
+STRATEGY_2 = "-day-after-day"
 _MODELS: dict[str, models.Model] = {
     "content": models.content,
     "category": models.category,
@@ -15,7 +16,7 @@ _MODELS: dict[str, models.Model] = {
 }
 METHODS_2017: dict[str, Method] = {
     **{name: partial(AllAtOnce, model) for name, model in _MODELS.items()},
-    **{f"{name}-day-after-day": partial(DayAfterDay, model) for name, model in _MODELS.items()},
+    **{name + STRATEGY_2: partial(DayAfterDay, model) for name, model in _MODELS.items()},
 }
 METHODS_2019: dict[str, Method] = {
     "popularity": devir.Popularity,

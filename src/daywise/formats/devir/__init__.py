@@ -1,0 +1,9 @@
+"""The layout of the DEvIR data set (Nurbakova et al. 2019, Table 2): a folder with a table for each entity."""
+
+from daywise.formats.devir.building import PAPER_MINUTES, Durations, anonymised, read_minutes, read_private
+from daywise.formats.devir.reading import is_devir, read_devir
+from daywise.formats.devir.writing import write_devir
+
+__all__ = [
+    "PAPER_MINUTES", "Durations", "anonymised", "is_devir", "read_devir", "read_minutes", "read_private", "write_devir",
+]  # fmt: skip

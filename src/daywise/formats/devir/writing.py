@@ -1,0 +1,115 @@
+"""Writes editions as a DEvIR folder."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from urllib.parse import quote_plus
+
+from daywise.formats.devir.layout import ENTITIES, MATRIX, ZONE_FILE
+from daywise.formats.tables import write_csv
+from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Room, Walks
+
+Row = tuple[object, ...]
+
+
+def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
+    """Writes all ten entities into a new or empty folder. Attendees keep their ids: see `anonymised`."""
+    folder, by_year = Path(path), {edition.programme.days[0].year: edition for edition in editions}
+    if not editions or len(by_year) < len(editions):
+        raise DaywiseError("a DEvIR data set holds one edition or more, and no two of the same year")
+    if folder.exists() and any(folder.iterdir()):
+        raise DaywiseError(f"{folder}: the folder is not empty; name a new one")
+    by_year = dict(sorted(by_year.items()))
+    tables = _Tables(Clock(by_year[max(by_year)].programme.clock.zone))
+    for year, edition in by_year.items():
+        tables.add_programme(year, edition.programme)
+        tables.add_crowd(year, edition)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ZONE_FILE).write_text(f"{tables.clock.zone}\n", "utf-8")
+    for entity, header in ENTITIES.items():
+        write_csv(folder / f"{entity}.csv", header, tables.of(entity))
+    links = {name: _link("venue", name) for name in tables.rooms}
+    matrix = ([links[origin], *(tables.walks.get((origin, target)) for target in links)] for origin in links)
+    write_csv(folder / f"{MATRIX}.csv", ["location_link", *links.values()], matrix)
+
+
+def _link(kind: str, *names: str) -> str:
+    return "/".join(["", kind, *map(quote_plus, names)])
+
+
+class _Tables:
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.rows: dict[str, dict[Row, list[int]]] = defaultdict(dict)
+        self.rooms: dict[str, Room] = {}
+        self.users: dict[str, int] = {}
+        self.walks: dict[tuple[str, str], float] = {}
+
+    def add(self, entity: str, year: int, *row: object) -> None:
+        if year not in (years := self.rows[entity].setdefault(row, [])):
+            years.append(year)
+
+    def of(self, entity: str) -> Iterator[Row]:
+        """Things that outlast an edition have one row, with a list of years."""
+        for row, years in self.rows[entity].items():
+            if entity in ("user", "location", "category", "tag"):
+                yield str(years), *row
+            elif ENTITIES[entity][0] == "year":
+                yield from ((year, *row) for year in years)
+            else:
+                yield row
+
+    def add_programme(self, year: int, programme: Programme) -> None:
+        walks = Walks(programme)
+        for room in programme.rooms:
+            self.rooms[room.name] = room
+            link = _link("venue", room.name)
+            self.add("location", year, room.name, link, room.building, room.latitude, room.longitude)
+            for other in programme.rooms:
+                if not walks.assumed[walks.place[room.name], walks.place[other.name]]:  # A guess is not data.
+                    self.walks[room.name, other.name] = walks.between(room.name, other.name) / 60
+        for activity in programme.activities:
+            kinds, tags = self._categories(year, activity), [[tag, _link("tag", tag)] for tag in activity.tags]
+            for name, link in tags:
+                self.add("tag", year, name, link)
+                self.add("event-tag", year, activity.id, activity.title, link, 1)
+            for showing in activity.showings:
+                day = (programme.clock.day_of(showing.opens) - programme.days[0]).days + 1
+                opens, closes = map(programme.clock.local, (showing.opens, showing.closes))
+                self.add(
+                    "event", year, day, activity.id, activity.title, activity.link, activity.description,
+                    f"{opens:%A %B %d, %Y %H:%M} - {closes:%H:%M}", self._time(opens), self._time(closes),
+                    f"{showing.duration.total_seconds() / 60:.10g}", showing.room,
+                    showing.room and _link("venue", showing.room), str(kinds), str(tags),
+                )  # fmt: skip
+
+    def _categories(self, year: int, activity: Activity) -> list[list[str]]:
+        found = {}
+        for category in activity.categories:
+            levels = category.split(SUBCATEGORY, 1)
+            for depth, name in enumerate(levels):
+                link = _link("type", *levels[: depth + 1])
+                found[link] = name
+                self.add("category", year, name, link, _link("type", levels[0]) if depth else "")
+                self.add("event-category", year, activity.id, activity.title, link, 1)
+        return [[name, link] for link, name in found.items()]
+
+    def _time(self, moment: datetime) -> str:
+        """As on the wall, like the original. It has an offset only where it would else be read as another instant."""
+        wall = moment.replace(tzinfo=None)
+        return (wall if self.clock.instant(wall) == moment else moment).isoformat(" ")
+
+    def add_crowd(self, year: int, crowd: Crowd) -> None:
+        for person in crowd:
+            link = f"/{person.id}"
+            self.add(
+                "user", year, self.users.setdefault(person.id, len(self.users) + 1), person.id, link, person.id, ""
+            )
+            for activity, level in person.levels.items():
+                if level is not Level.SKIP:
+                    self.add("event-user", year, activity, link, person.id, 1)
+            for friend in person.friends:
+                self.add("user-user", year, link, f"/{friend}", 1)

@@ -1,3 +1,114 @@
+"""`daywise plan`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from daywise.cli.groups import grouped
+from daywise.cli.output import AsJson, print_json, progress, warn
+from daywise.cli.source import Source
+from daywise.cli.timeline import print_plan
+from daywise.cli.who import Who
+from daywise.cli.wishes import Rules, find_moment
+
+if TYPE_CHECKING:
+    from daywise.programme import Plan, Programme, Situation, Wishes
+
 commands = typer.Typer()
+
+
+def _option(metavar: str | None, text: str, panel: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
+
+
+@dataclass(frozen=True)
+class Replanning:
+    previous: Annotated[Path | None, _option("FILE", "Your plan so far, from --json.", "Replanning")] = None
+    now: Annotated[str | None, _option("'DAY 14:10'", "Keep what is past, and plan from here on.", "Replanning")] = None
+    at: Annotated[str, _option("ROOM", "Where you are now.", "Replanning")] = ""
+    full: Annotated[list[str] | None, _option("ROOM", "A room that is full now.", "Replanning")] = None
+
+    def situation(self, programme: "Programme", wishes: "Wishes") -> "Situation":
+        from daywise.formats.plan_json import read_visits
+        from daywise.programme import DaywiseError, Situation, find_room
+
+        previous = read_visits(self.previous, programme) if self.previous else ()
+        if self.now is None:
+            if self.at or self.full:
+                raise DaywiseError("--at and --full need --now")
+            return Situation(previous)
+        now = find_moment(programme, self.now, wishes.days or programme.days)
+        full = frozenset(programme.current(find_room(programme, room), now) for room in self.full or ())
+        return Situation(previous, now, self.at, full)
+
+
+@commands.command()
+@grouped
+def plan(
+    source: Source,
+    who: Who,
+    rules: Rules,
+    replanning: Replanning,
+    together: Annotated[bool, _option(None, "One plan for all who are named.", "Who", "--together")] = False,
+    solver: Annotated[str, _option("NAME", "default, or the papers' ils or ils-tp.", "Solving")] = "default",
+    time_limit: Annotated[float | None, _option("SECONDS", "Stop by the clock, not by work done.", "Solving")] = None,
+    seed: Annotated[int, _option("N", "The search's seed.", "Solving")] = 0,
+    ics: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the plan as a calendar.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Build the best day that you can really walk."""
+    from daywise.formats.plan_json import plan_record
+    from daywise.guide import Guide
+    from daywise.planning import Effort
+    from daywise.programme import DaywiseError, Situation
+
+    effort, programme = Effort(seconds=time_limit, seed=seed), source.read()
+    wishes, audience = rules.wishes(programme), who.resolve(programme)
+    situation, attendees = replanning.situation(programme, wishes), audience.attendees
+    alone = len(attendees) == 1 and not who.everyone
+    if ics and not (len(attendees) == 1 or together):
+        raise DaywiseError("--ics holds one plan: name one --attendee, or plan --together")
+    if situation != Situation() and (together or not alone):
+        raise DaywiseError("replanning is for one attendee at a time")
+    if together and solver != "default":
+        raise DaywiseError("--together needs the default solver")
+    guide = Guide(
+        programme,
+        audience.crowd,
+        method=who.method,
+        history=audience.history,
+        weights=who.weights,
+        day=min(wishes.days, default=None),
+        scores=audience.scores,
+    )
+
+    plans: Iterable[Plan]
+    if together:
+        plans = [guide.plan_together(list(attendees), wishes, effort=effort)]
+    elif alone:
+        plans = [guide.plan(*attendees, wishes=wishes, situation=situation, solver=solver, effort=effort)]
+    else:
+        everyone = guide.plan_everyone(
+            attendees, wishes, solver=solver, effort=effort, explain=not (who.everyone and as_json)
+        )
+        plans = progress(everyone, "Planning", len(attendees))
+    said: set[str] = set()
+    for found in plans:
+        if as_json:
+            print_json(plan_record(found))
+        else:
+            print_plan(found, programme, named=together or bool(who.attendee) or who.everyone)
+        for note in found.notes:
+            if note not in said:
+                said.add(note)
+                warn(note)
+        if ics:
+            from daywise.formats.calendar_out import calendar
+
+            ics.write_bytes(calendar(found, programme))
+        if found.interrupted:
+            warn("Stopped early: this is the best plan found so far.")
+            raise typer.Exit(130)

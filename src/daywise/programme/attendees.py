@@ -1,6 +1,6 @@
 """What people have said: one attendee's picks, a whole crowd's, or ready-made scores."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -151,3 +151,7 @@ class Scores(_Table):
         rows, scores = self.rows(attendee), np.zeros(len(self.programme.activities))
         scores[self.activity[rows]] = self.value[rows]
         return scores
+
+    def score(self, attendees: Sequence[Attendee]) -> NDArray[np.float64]:
+        """Makes the table a scorer."""
+        return np.array([self.of(attendee.id) for attendee in attendees])

@@ -150,3 +150,10 @@ class Programme:
         if day not in self.by_day:
             raise DaywiseError(f"nothing is on {day}; the programme's days are {', '.join(map(str, self.days))}")
         return self.by_day[day]
+
+    def current(self, room: str, now: datetime) -> Showing:
+        """What someone at the door of a room has come for: the showing that is about to open, on, or next."""
+        showings = [s for _, s in self.by_day.get(self.clock.day_of(now), ()) if s.room == room and s.closes > now]
+        if not showings:
+            raise DaywiseError(f"nothing more is on in {room} on that day")
+        return min(showings, key=lambda showing: abs(showing.opens - now))

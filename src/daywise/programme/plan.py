@@ -62,6 +62,7 @@ class Plan:
         watch_later: Recorded activities that gave way to something else.
         shares: In a group's plan, what each member gets of the score of their own best plan.
         notes: What the attendee should know, such as walking times that are only assumed.
+        interrupted: Whether Ctrl-C cut the planning short.
     """
 
     attendee: str
@@ -74,6 +75,7 @@ class Plan:
     watch_later: tuple[Activity, ...] = ()
     shares: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    interrupted: bool = False
 
     @property
     def optimal(self) -> bool:

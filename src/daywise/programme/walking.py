@@ -1,6 +1,7 @@
 """Walking times between rooms, from the best evidence that the programme has."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +62,11 @@ class Walks:
         for (origin, target), time in stated.items():
             pair = self.place[origin], self.place[target]
             self.seconds[pair], self.assumed[pair] = np.ceil(60 * time * slowness - 1e-9), False
+
+    @cached_property
+    def grain(self) -> int:
+        """The largest number of seconds that divides every walk."""
+        return int(np.gcd.reduce(self.seconds, axis=None))
 
     def between(self, origin: str, target: str) -> int:
         return int(self.seconds[self.place[origin], self.place[target]])

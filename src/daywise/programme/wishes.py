@@ -3,14 +3,22 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Self
 
 from daywise.programme.clock import pinned
 from daywise.programme.errors import DaywiseError
+from daywise.programme.lookup import fold
 from daywise.programme.walking import Pace
 
-MOST_BREAKS, MOST_APPOINTMENTS = 8, 200
+MOST_BREAKS, MOST_APPOINTMENTS = 6, 100
 _WALL = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
+_NAMES = {
+    "de": "german deutsch", "en": "english englisch anglais", "es": "spanish espanol", "fr": "french francais",
+    "it": "italian italiano", "ja": "japanese", "nl": "dutch nederlands", "pl": "polish polski",
+    "pt": "portuguese portugues", "ru": "russian", "sv": "swedish svenska", "zh": "chinese",
+}  # fmt: skip
+_CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 
 
 def parse_time(text: str) -> time:
@@ -89,9 +97,9 @@ class Wishes:
 
     Attributes:
         days: The days to plan; none means all.
-        budget: The most time a day spent in visits and on the walks to them.
+        budget: The most time a day spent in visits and on walks.
         start, end: The rooms in which each day starts and ends.
-        buffer: Time to spare between two visits, on top of the walk.
+        buffer: Time to spare after each visit, before any walk or break.
         leave_early, arrive_late: How much of a talk may be missed to make another one fit.
         age, max_price, languages: Leave out what the programme says is beyond these.
         prefer_unrecorded: In a clash, take what cannot be watched later.
@@ -124,3 +132,14 @@ class Wishes:
                 raise DaywiseError(f"{name.replace('_', ' ')} must be between 0 and {most}")
         if len(self.breaks) > MOST_BREAKS or len(self.appointments) > MOST_APPOINTMENTS:
             raise DaywiseError(f"a plan takes at most {MOST_BREAKS} breaks a day and {MOST_APPOINTMENTS} appointments")
+
+    def understands(self, language: str) -> bool:
+        """Whether an activity in this language, or in one of a list such as "de, en", will do."""
+        offered = _languages(language)
+        return not (offered and self.languages) or bool(offered & _languages(",".join(self.languages)))
+
+
+@lru_cache(1024)
+def _languages(text: str) -> frozenset[str]:
+    names = (re.split("[-_ ]", fold(part))[0] for part in re.split("[,;/+&]", text))
+    return frozenset(_CODES.get(name, name) for name in names if name)

@@ -1,0 +1,219 @@
+"""Joins scoring to planning: the one object that the command, the web app and Python users all call."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
+from functools import cached_property, lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from daywise.planning import Effort, Planner, Timetable
+from daywise.planning.problem import Floats
+from daywise.programme import (
+    Attendee,
+    ConflictError,
+    Crowd,
+    DaywiseError,
+    Level,
+    Pick,
+    Plan,
+    Programme,
+    Scores,
+    Situation,
+    Visit,
+    Wishes,
+)
+
+if TYPE_CHECKING:
+    from daywise.scoring import Method, Recommendation, Scorer
+
+BATCH = 32
+_OWN_WORDS = {Level.MUST: "a must-go", Level.LIKE: "you liked it", Level.ATTENDED: "you went"}
+
+
+class Guide:
+    """Recommends and plans for one programme. The scorer is fitted when it is first needed.
+
+    Args:
+        crowd: Other people's picks, if any are known.
+        method: The name of a scoring method, or your own.
+        history: The crowds of earlier editions.
+        weights: A file from `daywise fit`, for the default method.
+        day: The first day to predict, for methods that learn from what was passed over before it.
+        scores: Ready-made scores, in place of a method. Plans then maximise exactly their sum.
+    """
+
+    def __init__(
+        self,
+        programme: Programme,
+        crowd: Crowd | None = None,
+        *,
+        method: "str | Method" = "default",
+        history: Sequence[Crowd] = (),
+        weights: Path | str | None = None,
+        day: date | None = None,
+        scores: Scores | None = None,
+    ) -> None:
+        self.programme, self.crowd = programme, Crowd.of(programme) if crowd is None else crowd
+        if any(table is not None and table.programme.ids != programme.ids for table in (crowd, scores)):
+            raise DaywiseError("the picks or scores were read for another programme")
+        self._method, self._history, self._weights, self._day = method, tuple(history), weights, day
+        self._scores, self._timetable = scores, Timetable(programme)
+        self.planner: Callable[[Wishes], Planner] = lru_cache(64)(
+            partial(Planner, programme, timetable=self._timetable)
+        )
+
+    @cached_property
+    def scorer(self) -> "Scorer":
+        if self._scores is not None:
+            return self._scores
+        from daywise.scoring import Evidence, method
+
+        fit = method(self._method, self._weights) if isinstance(self._method, str) else self._method
+        return fit(Evidence(self.crowd, self._history, self._day))
+
+    def recommend(self, attendee: Attendee, *, day: date | None = None, top: int = 10) -> list["Recommendation"]:
+        """The attendee's best activities, without those that they have picked."""
+        from daywise.scoring import recommend
+
+        return next(recommend(self.scorer, self.programme, [attendee], day=day, top=top))
+
+    def plan(
+        self,
+        attendee: Attendee,
+        wishes: Wishes = Wishes(),
+        situation: Situation = Situation(),
+        *,
+        solver: str = "default",
+        effort: Effort = Effort(),
+        explain: bool = True,
+    ) -> Plan:
+        """The attendee's best plan. With `explain`, visits have reasons and fallbacks, and missed likes say why.
+
+        Raises:
+            ConflictError: If must-gos, appointments and breaks cannot all be kept.
+        """
+        return self._plan(self._score([attendee])[0], attendee, wishes, situation, solver, effort, explain)
+
+    def plan_everyone(
+        self,
+        attendees: Iterable[Attendee],
+        wishes: Wishes = Wishes(),
+        *,
+        solver: str = "default",
+        effort: Effort = Effort(),
+        explain: bool = False,
+    ) -> Iterator[Plan]:
+        """Each attendee's plan in turn, made on all cores and in constant memory.
+
+        One person's conflicting must-gos do not stop the rest: they are planned as likes, and the plan says so.
+        """
+
+        def plan(scores: Floats, attendee: Attendee) -> Plan:
+            try:
+                return self._plan(scores, attendee, wishes, Situation(), solver, effort, explain)
+            except ConflictError as conflict:
+                if not conflict.activities:
+                    raise
+                picks = (
+                    replace(p, level=Level.LIKE) if p.activity in conflict.activities else p for p in attendee.picks
+                )
+                second = plan(scores, replace(attendee, picks=tuple(picks)))
+                return replace(second, notes=(*second.notes, f"For {attendee.id}, planned as likes: {conflict}"))
+
+        def plan_batch(batch: list[Attendee]) -> list[Plan]:
+            return list(map(plan, self._score(batch), batch))
+
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        waiting, running = iter(attendees), deque[Future[list[Plan]]]()
+        # The first is planned here, so that threads do not race to fit the scorer or to load the solver.
+        yield from plan_batch(first) if (first := list(islice(waiting, 1))) else ()
+        pool = ThreadPoolExecutor(cores)
+        try:
+            while batch := list(islice(waiting, 1 if effort.seconds else BATCH)):
+                running.append(pool.submit(plan_batch, batch))
+                if len(running) > 2 * cores:
+                    yield from running.popleft().result()
+            while running:
+                yield from running.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def plan_together(
+        self, attendees: Sequence[Attendee], wishes: Wishes = Wishes(), *, effort: Effort = Effort()
+    ) -> Plan:
+        """One plan for a group that stays together. It keeps everyone's must-gos, and is fair to whoever gets least."""
+        if not attendees or len({attendee.id for attendee in attendees}) < len(attendees):
+            raise DaywiseError("a group needs members, each with an id of their own")
+        scores = self._score(attendees)
+        for own, attendee in zip(scores, attendees, strict=True):
+            for id, level in attendee.levels.items():
+                if id in self.programme.index and level in (Level.SKIP, Level.ATTENDED):
+                    own[self.programme.index[id]] = 0
+        # Scaled, so that someone who has said little counts as much as someone with strong tastes.
+        best = np.sort(scores.clip(0), 1)[:, -10:].mean(1, keepdims=True).clip(1e-12)
+        scaled = scores * best.mean() / best if self._scores is None else scores
+        musts: list[Pick] = [p for a in attendees for p in a.picks if a.levels[p.activity] == p.level == Level.MUST]
+        group = Attendee(" + ".join(attendee.id for attendee in attendees), picks=tuple(musts))
+        members = {attendee.id: own for attendee, own in zip(attendees, scaled, strict=True)}
+        plan = self.planner(wishes).plan(
+            scaled.mean(0), group, effort=effort, choosy=self._scores is None, members=members
+        )
+
+        def reason(visit: Visit) -> Visit:
+            wish = scaled[:, self.programme.index[visit.activity.id]]
+            keen = [a.id for a, own in zip(attendees, wish, strict=True) if own >= 0.6 * wish.max()]
+            why = "for all of you" if len(keen) == len(attendees) else f"most for {', '.join(keen)}"
+            fallback = visit.fallback and reason(visit.fallback)
+            return replace(visit, reason="a must-go" if visit.activity.id in group.levels else why, fallback=fallback)
+
+        return replace(plan, visits=tuple(map(reason, plan.visits)))
+
+    def _score(self, attendees: Sequence[Attendee]) -> Floats:
+        scores = np.array(self.scorer.score(attendees), float)
+        if self._scores is None:
+            scores[:, self._timetable.filler] = 0
+            for own, attendee in zip(scores, attendees, strict=True):
+                liked = [id for id, level in attendee.levels.items() if level != Level.SKIP]
+                own[[self.programme.index[id] for id in liked if id in self.programme.index]] = max(own.max(), 1)
+        return scores
+
+    def _plan(
+        self,
+        scores: Floats,
+        attendee: Attendee,
+        wishes: Wishes,
+        situation: Situation,
+        solver: str,
+        effort: Effort,
+        explain: bool,
+    ) -> Plan:
+        scorer: Any = self.scorer
+        options: dict[str, Any] = {"solver": solver, "effort": effort, "explain": explain}
+        if len(attendee.interests) > 1 and hasattr(scorer, "interest_matches") and not situation.previous:
+            options["interests"] = scorer.interest_matches(attendee)
+        if solver == "ils-tp":
+            from daywise.scoring.papers.transitions import transition_matrix
+
+            options["transitions"] = transition_matrix(self.programme, attendee)
+        plan = self.planner(wishes).plan(scores, attendee, situation, choosy=self._scores is None, **options)
+        return self._with_reasons(plan, attendee) if explain else plan
+
+    def _with_reasons(self, plan: Plan, attendee: Attendee) -> Plan:
+        reasons = {id: _OWN_WORDS.get(level, "") for id, level in attendee.levels.items()}
+        ids = [v.activity.id for visit in plan.visits for v in (visit, visit.fallback) if v]
+        ids = [id for id in dict.fromkeys(ids) if id not in reasons]
+        if explain := getattr(self.scorer, "reasons", None):
+            reasons |= zip(ids, explain(attendee, [self.programme.index[id] for id in ids]), strict=True)
+
+        def told(visit: Visit) -> Visit:
+            fallback = visit.fallback and told(visit.fallback)
+            return replace(visit, reason=reasons.get(visit.activity.id, ""), fallback=fallback)
+
+        return replace(plan, visits=tuple(map(told, plan.visits)))

@@ -1,0 +1,119 @@
+"""Turns a route of stops into visits and breaks with their times, and finds each visit's fallback."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from daywise.compiling import compiled
+from daywise.planning.draft import Draft
+from daywise.planning.problem import Floats, Ints, Problem
+from daywise.planning.routine import Routine, arrival, follow, taken, walks
+from daywise.programme import Rest, Visit
+
+
+class Itinerary:
+    """`starts` and `frees` are each stop's times, with no more cut off a showing than the route needs."""
+
+    def __init__(self, draft: Draft, problem: Problem, routine: Routine, route: Ints) -> None:
+        self.draft, self.problem, self.routine, self.route = draft, problem, routine, route
+        stops, breaks = draft.stops, routine.breaks
+        _, arrivals, self.moves = follow(problem, breaks, route)
+        planned = np.maximum(arrivals, stops.earliest[route])
+        self.starts, self.frees = planned, planned + stops.duration[route]
+        self.walks = walks(problem, routine, route)
+        if stops.late[route].any() or stops.early[route].any():
+            since, until = draft.options.limits[stops.day[route]].T
+            soonest = np.max([arrivals, since, draft.progress.reach[stops.place[route]]], 0)
+            self.starts = np.minimum(planned, np.maximum(soonest, stops.latest[route] - stops.late[route]))
+            onward = np.append(self.starts[1:] - problem.travel[stops.place[route[:-1]], stops.place[route[1:]]], 2**50)
+            leave = np.minimum(onward - breaks.length[self.moves[1:]], breaks.latest[self.moves[1:]])
+            leave = np.minimum(leave, until + 60 * draft.options.wishes.buffer)
+            self.frees = np.clip(leave, self.frees, self.frees + stops.early[route])
+
+    def visits(self, scores: Floats, merit: Floats | None) -> Iterator[Visit]:
+        """`scores` are by activity. With `merit`, by stop, each visit gets the fallback that has the most of it."""
+        others: list[Visit | None] = [None] * len(self.route)
+        if merit is not None:
+            found = _fallbacks(self.problem, self.routine, self.route, self.moves, self.starts, self.frees, merit)
+            steps = np.flatnonzero(found[0] >= 0)
+            stop, start, walk = found[:, steps]
+            spare = self._visits(scores, stop, start, start + self.problem.duration[stop], walk, others)
+            for step, visit in zip(steps.tolist(), list(spare), strict=True):
+                others[step] = visit
+        return self._visits(scores, self.route, self.starts, self.frees, self.walks, others)
+
+    def _visits(
+        self, scores: Floats, route: Ints, starts: Ints, frees: Ints, walks: Ints, others: list[Visit | None]
+    ) -> Iterator[Visit]:
+        timetable, rows = self.draft.timetable, self.draft.stops.row[route]
+        activities, ends = timetable.programme.activities, frees - 60 * self.draft.options.wishes.buffer
+        fixed, positions = ~timetable.drop_in[rows], timetable.activity[rows]
+        seconds = np.array([walks, fixed * (starts - timetable.opens[rows]), fixed * (timetable.closes[rows] - ends)])
+        columns = np.array([rows, positions, timetable.day[rows], starts, ends, *-(-seconds // 60)]).T.tolist()
+        for (row, k, day, start, end, walk, late, early), score, other in zip(
+            columns, scores[positions].tolist(), others, strict=False
+        ):
+            if row >= 0:
+                times = timetable.days[day], timetable.local(start), timetable.local(end)
+                yield Visit(activities[k], timetable.showings[row], *times, score, walk, late, early, "", other)
+
+    def rests(self) -> Iterator[Rest]:
+        timetable, progress = self.draft.timetable, self.draft.progress
+        found, frees = list(progress.rested), [self.problem.begin, *self.frees.tolist()]
+        for gap in np.flatnonzero(self.routine.breaks.last[self.moves] >= 0):
+            for number, start, end in taken(self.routine.breaks, self.moves[gap], frees[gap]):
+                if progress.pauses[number].is_break:
+                    found.append((progress.pauses[number].day, start, end))
+        for day, start, end in found:
+            yield Rest(timetable.days[day], timetable.local(start), timetable.local(end))
+
+
+@compiled
+def _fallbacks(
+    problem: Problem, routine: Routine, route: Ints, moves: Ints, starts: Ints, frees: Ints, merit: Floats
+) -> Ints:
+    """For each step: the best unused stop at about its time that fits between its neighbours (or -1), its start, and
+    the walk to it."""
+    breaks, travel, count = routine.breaks, problem.travel, len(route)
+    found, used = np.full((3, count), -1), np.zeros(len(problem.required), np.bool_)
+    spare, here, today = routine.budget.copy(), problem.origin, routine.first_day
+    for stop in route:
+        used[problem.group[stop]] = True
+        spare[routine.day[stop]] -= routine.busy[stop] + travel[here, problem.place[stop]] * (
+            routine.day[stop] == today
+        )
+        here, today = problem.place[stop], routine.day[stop]
+
+    here, today, free, stage = problem.origin, routine.first_day, problem.begin, 0
+    for step in range(count):
+        own, last = route[step], step + 1 == count
+        day, goal = routine.day[own], breaks.target[moves[step + 1]]
+        there, due = (problem.destination, 2**50) if last else (problem.place[route[step + 1]], starts[step + 1])
+        counts_in, counts_out = today == day, not last and routine.day[route[step + 1]] == day
+        allowed = spare[day] + routine.busy[own]
+        allowed += travel[here, problem.place[own]] * counts_in + travel[problem.place[own], there] * counts_out
+        best = -np.inf
+        for stop in range(len(merit)):
+            soonest = max(problem.earliest[stop], starts[step] - problem.duration[stop] // 2)
+            if soonest >= frees[step] or problem.latest[stop] + problem.duration[stop] <= starts[step]:
+                continue
+            if merit[stop] <= 0 or used[problem.group[stop]] or routine.day[stop] != day:
+                continue
+            walk_in, walk_out = travel[here, problem.place[stop]], travel[problem.place[stop], there]
+            walked = walk_in * counts_in + walk_out * counts_out
+            value = merit[stop] - problem.travel_cost * walked
+            if value <= best or walked + routine.busy[stop] > allowed:
+                continue
+            for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
+                start = arrival(free, walk_in, breaks.length[move], breaks.finish[move], breaks.latest[move])
+                start, middle = (
+                    max(start, min(soonest, problem.latest[stop]), problem.earliest[stop]),
+                    breaks.target[move],
+                )
+                for out in range(breaks.moves[middle], breaks.moves[middle + 1]):
+                    end = start + problem.duration[stop]
+                    onward = arrival(end, walk_out, breaks.length[out], breaks.finish[out], breaks.latest[out])
+                    if start <= problem.latest[stop] and breaks.target[out] == goal and onward <= due:
+                        best, found[0, step], found[1, step], found[2, step] = value, stop, start, walk_in * counts_in
+        here, today, free, stage = problem.place[own], day, frees[step], breaks.target[moves[step]]
+    return found

@@ -1,0 +1,76 @@
+"""How far the attendee has got: the visits that are behind them, where they stand, and what is still ahead."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from daywise.planning.options import Duty, Options, Pause
+from daywise.programme import Situation, Visit
+
+BEFORE_ALL = -3 * 86_400
+
+
+class Progress:
+    """Without `situation.now`, everything is still ahead.
+
+    Attributes:
+        past: The visits that stay as they are.
+        origin, begin, day: Where the attendee is, since when they have been free, and on which day.
+        reach: By place, the earliest time at which something new can start there.
+        rested: The day, start and end of each break that fell between past visits.
+    """
+
+    def __init__(self, options: Options, situation: Situation, previous: list[Visit]) -> None:
+        timetable, walks, wishes = options.timetable, options.walks.seconds, options.wishes
+        self.past: list[Visit] = []
+        self.rested: list[tuple[int, int, int]] = []
+        self.duties, self.pauses = options.duties, options.pauses
+        self.origin, self.begin, self.day = timetable.nowhere, BEFORE_ALL, 0
+        self.reach = np.full(len(walks), BEFORE_ALL)
+        self.budget = np.full(len(timetable.days), 2**60 if wishes.budget is None else 60 * wishes.budget)
+        if situation.now is None:
+            return
+
+        now, here = timetable.seconds(situation.now), options.place(situation.room)
+        self.day = options.day_at(now)
+        for visit in previous:
+            left = visit.showing in situation.full or here not in (timetable.nowhere, options.place(visit.room))
+            if visit.end <= situation.now or (visit.start < situation.now and not left):
+                self.past.append(visit)
+                self.budget[timetable.days.index(visit.day)] -= visit.showing.duration.seconds + 60 * visit.walk
+        self.budget = self.budget.clip(0)
+        done = [duty for duty in self.duties if duty.start < now and (duty.end <= now or here == timetable.nowhere)]
+        behind = [(duty.start, duty.end, duty.place) for duty in done]
+        for visit in self.past:
+            end = timetable.seconds(visit.end) + 60 * wishes.buffer
+            behind.append((timetable.seconds(visit.start), end, options.place(visit.room)))
+        behind = [(BEFORE_ALL, BEFORE_ALL, timetable.nowhere), *sorted(behind)]
+
+        _, free, last = behind[-1]
+        if options.day_at(free) != self.day:
+            last = timetable.nowhere
+        self.origin = here if situation.room else last
+        self.begin = max(free, min(now, free + int(walks[last, self.origin])))
+        self.reach = max(now, self.begin) + walks[self.origin].astype(np.int64)
+        self.duties = [ahead for duty in self.duties if duty not in done for ahead in self._reachable(duty)]
+        gaps = [[end, start, int(walks[a, b])] for (_, end, a), (start, _, b) in pairwise(behind)]
+        self.pauses = [ahead for pause in self.pauses for ahead in self._untaken(pause, gaps, now)]
+
+    def _reachable(self, duty: Duty) -> list[Duty]:
+        """Someone who is late for a duty gets there as soon as they can."""
+        start = max(duty.start, int(self.reach[duty.place]))
+        return [duty._replace(start=start, end=max(start, duty.end))] * (start < duty.end or duty.start == duty.end)
+
+    def _untaken(self, pause: Pause, gaps: list[list[int]], now: int) -> list[Pause]:
+        opens, latest, length = pause.window
+        for gap in gaps if pause.is_break else ():
+            free, until, walk = gap
+            start = max(free, opens)
+            if start <= latest and max(start, free + walk) + length <= until:
+                self.rested.append((pause.day, start, start + length))
+                gap[0] = start + length
+                return []
+        if latest >= self.begin:
+            return [pause]
+        left = latest + length - self.begin
+        return [pause._replace(window=(self.begin, self.begin, left))] * (latest + length > max(now, self.begin))

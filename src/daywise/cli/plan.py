@@ -89,7 +89,7 @@ def plan(
     if together:
         plans = [guide.plan_together(list(attendees), wishes, effort=effort)]
     elif alone:
-        plans = [guide.plan(*attendees, wishes=wishes, situation=situation, solver=solver, effort=effort)]
+        plans = [guide.plan(attendee, wishes, situation, solver=solver, effort=effort) for attendee in attendees]
     else:
         everyone = guide.plan_everyone(
             attendees, wishes, solver=solver, effort=effort, explain=not (who.everyone and as_json)

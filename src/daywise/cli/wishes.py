@@ -72,7 +72,7 @@ def find_day(programme: "Programme", text: str) -> date:
 
     typed = text.strip().casefold()
     found = [day for day in programme.days if len(typed) > 1 and f"{day:%A}".casefold().startswith(typed)]
-    found = found or list({parse_when(text, order).day for order in (True, False)}.intersection(programme.days))
+    found = found or [day for day in programme.days if day in (parse_when(text, True).day, parse_when(text, False).day)]
     if len(found) != 1:
         days = ", ".join(f"{day} ({day:%a})" for day in programme.days)
         raise DaywiseError(f"{text!r} does not name one day of the programme: {days}")

@@ -62,6 +62,6 @@ def _visit(record: dict[str, Any], programme: Programme) -> Visit | None:
     for showing in activity.showings:
         if showing.room == record["room"] and showing.opens <= start < end <= showing.closes:
             day = clock.day_of(start if showing.drop_in else showing.opens)
-            minutes = (int(record[key]) for key in ("walk", "late", "early"))
-            return Visit(activity, showing, day, start, end, float(record["score"]), *minutes)
+            walk, late, early = (int(record[key]) for key in ("walk", "late", "early"))
+            return Visit(activity, showing, day, start, end, float(record["score"]), walk, late, early)
     return None

@@ -37,7 +37,7 @@ class Draft:
         for row, visit in ahead.items():
             for stop in np.flatnonzero(stops.row == row) if timetable.drop_in[row] else ():
                 if stops.earliest[stop] <= (start := timetable.seconds(visit.start)) <= stops.latest[stop]:
-                    extra.append(Stops(*(column[stop] for column in stops))._replace(earliest=start, latest=start))
+                    extra.append((row, stops.place[stop], start, start, *(column[stop] for column in stops[4:])))
         duties = [(-1, d.place, d.start, d.start, d.end - d.start, d.day, 0, 0, 0) for d in progress.duties]
         if extra or duties:
             stops = Stops(*np.ascontiguousarray(np.hstack([stops, np.array(extra + duties).T])))
@@ -74,7 +74,7 @@ class Draft:
     def _apply_picks(self, planned: set[int]) -> tuple[Ints, Ints]:
         timetable, stops = self.timetable, self.stops
         index, count = timetable.programme.index, len(timetable.programme.activities)
-        group, daily, named = self.activity.copy(), set(), dict[int, list[int]]()
+        group, daily, named = self.activity.copy(), set[int](), dict[int, list[int]]()
         for pick in self.attendee.picks:
             if (pick.daily or pick.start) and pick.activity in index:
                 position = index[pick.activity]

@@ -35,7 +35,7 @@ def balance(
     period = np.zeros(len(value), np.int64) if day is None else day
 
     def gains(part: int, route: Ints) -> Floats:
-        return np.bincount(period[route], parts[part, route], period.max() + 1)
+        return np.bincount(period[route], parts[part, route], period.max() + 1).astype(float)
 
     alone = [best(part).route for part in parts]
     most = np.array([gains(part, route) for part, route in enumerate(alone)])

@@ -82,8 +82,8 @@ class Options:
         self.stops = self._stops(*self.limits.T)
         self.barred[(self.barred == Barred.NO) & ~np.isin(np.arange(len(self.barred)), self.stops.row)] = Barred.HOURS
         self.duties, self.pauses = self._duties(), self._pauses()
-        times = [*self.stops[2:5], [t for pause in self.pauses for t in pause.window], [self.walks.grain]]
-        self.grain = max(int(np.gcd.reduce(np.concatenate(times).astype(np.int64))), 1)
+        others = [self.walks.grain, *(time for pause in self.pauses for time in pause.window)]
+        self.grain = max(int(np.gcd.reduce(np.append(self.stops[2:5], others))), 1)
 
     def place(self, room: str) -> int:
         return self.walks.place[room and find_room(self.timetable.programme, room)]

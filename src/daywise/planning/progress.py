@@ -1,6 +1,8 @@
 """How far the attendee has got: the visits that are behind them, where they stand, and what is still ahead."""
 
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice, pairwise, permutations
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from daywise.planning.options import Duty, Options, Pause
 from daywise.programme import Situation, Visit
 
 BEFORE_ALL = -3 * 86_400
+MOST_ORDERS = 120  # the first, by deadline, is right unless windows overlap
 
 
 class Progress:
@@ -53,24 +56,45 @@ class Progress:
         self.begin = max(free, min(now, free + int(walks[last, self.origin])))
         self.reach = max(now, self.begin) + walks[self.origin].astype(np.int64)
         self.duties = [ahead for duty in self.duties if duty not in done for ahead in self._reachable(duty)]
-        gaps = [[end, start, int(walks[a, b])] for (_, end, a), (start, _, b) in pairwise(behind)]
-        self.pauses = [ahead for pause in self.pauses for ahead in self._untaken(pause, gaps, now)]
+        gaps = [(end, start, int(walks[a, b])) for (_, end, a), (start, _, b) in pairwise(behind)]
+        had = _had([pause for pause in self.pauses if pause.window[0] < self.begin], gaps)
+        self.rested = [(pause.day, start, start + pause.window[2]) for pause, start in had if pause.is_break]
+        ahead = Counter(self.pauses) - Counter(pause for pause, _ in had)
+        self.pauses = [rest for pause in ahead.elements() for rest in self._still_possible(pause, now)]
 
     def _reachable(self, duty: Duty) -> list[Duty]:
         """Someone who is late for a duty gets there as soon as they can."""
         start = max(duty.start, int(self.reach[duty.place]))
         return [duty._replace(start=start, end=max(start, duty.end))] * (start < duty.end or duty.start == duty.end)
 
-    def _untaken(self, pause: Pause, gaps: list[list[int]], now: int) -> list[Pause]:
-        opens, latest, length = pause.window
-        for gap in gaps if pause.is_break else ():
-            free, until, walk = gap
-            start = max(free, opens)
-            if start <= latest and max(start, free + walk) + length <= until:
-                self.rested.append((pause.day, start, start + length))
-                gap[0] = start + length
-                return []
+    def _still_possible(self, pause: Pause, now: int) -> list[Pause]:
+        """A break that can no longer be had in full gets what is left of its window."""
+        _, latest, length = pause.window
         if latest >= self.begin:
             return [pause]
         left = latest + length - self.begin
         return [pause._replace(window=(self.begin, self.begin, left))] * (latest + length > max(now, self.begin))
+
+
+def _had(pauses: list[Pause], gaps: list[tuple[int, int, int]]) -> list[tuple[Pause, int]]:
+    """The most breaks that the past's (start, end, walk) gaps had room for, each with its start."""
+
+    def fitted(order: Sequence[Pause]) -> list[tuple[Pause, int]]:
+        room, found = [[free, until, until - free - walk] for free, until, walk in gaps], []
+        for pause in order:
+            opens, latest, length = pause.window
+            for gap in room:
+                if (start := max(gap[0], opens)) <= min(latest, gap[1] - length) and length <= gap[2]:
+                    found.append((pause, start))
+                    gap[0], gap[2] = start + length, gap[2] - length
+                    break
+        return found
+
+    def worth(found: list[tuple[Pause, int]]) -> tuple[int, int]:
+        return sum(not pause.is_break for pause, _ in found), sum(pause.window[2] for pause, _ in found)
+
+    had = []
+    for day in sorted({pause.day for pause in pauses}):
+        daily = sorted((pause for pause in pauses if pause.day == day), key=lambda pause: pause.window[1])
+        had += max(map(fitted, islice(permutations(daily), MOST_ORDERS)), key=worth)
+    return had

@@ -1,0 +1,103 @@
+"""The event's programme, and its revisions."""
+
+import hashlib
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from daywise.formats import dump_programme, load_programme
+from daywise.programme import DaywiseError, Programme
+from daywise.programme.revisions import Revision, diff
+from daywise.store.database import Database
+from daywise.store.schema import cancelled, event
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    """The programme as of one revision. `cancelled` holds the titles of its former activities, by id."""
+
+    uid: str
+    revision: int
+    programme: Programme
+    cancelled: Mapping[str, str]
+    simulated: bool
+
+
+class Programmes:
+    """An activity keeps the id that it was first stored under, so a revision rewrites nobody's picks or plan."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def revision(self) -> int:
+        """Zero until a programme is stored."""
+        with self._database.read() as connection:
+            return connection.scalar(select(event.c.revision)) or 0
+
+    def current(self) -> Edition:
+        with self._database.read() as connection:
+            return _edition(connection)
+
+    def adopt(self, programme: Programme, *, simulated: bool = False) -> None:
+        """Takes the programme that a server starts with: as the first, or as a revision if it is not the last start's.
+
+        So a restart does not undo a revision that came in while the server ran.
+        """
+        content = dump_programme(programme)
+        source = hashlib.sha256(content).hexdigest()
+        with self._database.write() as connection:
+            self._database.lock(connection)
+            known = connection.scalar(select(event.c.source))
+            if known is None:
+                first = {"id": 1, "uid": secrets.token_hex(4), "revision": 1, "programme": content}
+                connection.execute(insert(event), first | {"source": source, "simulated": simulated})
+            elif known != source:
+                try:
+                    _revise(connection, programme)
+                except DaywiseError as error:
+                    message = f"{self._database.name} holds a different event ({error}); give another --database"
+                    raise DaywiseError(message) from None
+                connection.execute(update(event).values(source=source))
+
+    def revise(self, programme: Programme) -> Revision:
+        """Replaces the programme in one step. Raises DaywiseError, and changes nothing, for an unrelated one."""
+        with self._database.write() as connection:
+            self._database.lock(connection)
+            return _revise(connection, programme)
+
+
+def _edition(connection: Connection) -> Edition:
+    row = connection.execute(select(event)).one()
+    titles = {row.activity: row.title for row in connection.execute(select(cancelled))}
+    return Edition(row.uid, row.revision, load_programme(row.programme), titles, row.simulated)
+
+
+def _revise(connection: Connection, programme: Programme) -> Revision:
+    old = _edition(connection)
+    revision = diff(old.programme, programme)
+    programme = _under_old_ids(programme, revision.ids, old)
+    if programme != old.programme:
+        gone = {**old.cancelled, **{activity.id: activity.title for activity in old.programme.activities}}
+        connection.execute(update(event).values(revision=old.revision + 1, programme=dump_programme(programme)))
+        connection.execute(delete(cancelled))
+        if rows := [{"activity": id, "title": title} for id, title in gone.items() if id not in programme.index]:
+            connection.execute(insert(cancelled), rows)
+    return revision
+
+
+def _under_old_ids(programme: Programme, new_ids: Mapping[str, str], old: Edition) -> Programme:
+    """A new activity never inherits the picks of another whose id it has. One that was cancelled may return."""
+    old_ids = {new: former for former, new in new_ids.items()}
+    returning = {title: id for id, title in old.cancelled.items()}
+    taken, activities = {*old.programme.ids, *old.cancelled}, []
+    for activity in programme.activities:
+        id = old_ids.get(activity.id) or returning.pop(activity.title, None)
+        if id is None:
+            id = activity.id
+            while id in taken:
+                id += f"~{old.revision + 1}"
+            taken.add(id)
+        activities.append(replace(activity, id=id))
+    return replace(programme, activities=tuple(activities))

@@ -1,0 +1,75 @@
+"""The tables. A change here needs a migration; a test compares the two. Times are Unix seconds unless noted."""
+
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _owner(name: str = "attendee", *, primary_key: bool = False) -> Column[int]:
+    return Column(name, ForeignKey("attendees.id", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
+
+
+event = Table(
+    "event",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),  # always 1
+    Column("uid", Text, nullable=False),  # tells this event's cookies from those of others on one host
+    Column("revision", Integer, nullable=False),
+    Column("programme", LargeBinary, nullable=False),
+    Column("source", Text, nullable=False),  # digest of the programme that the server was last started with
+    Column("simulated", Boolean, nullable=False),
+)
+
+cancelled = Table(
+    "cancelled",
+    metadata,
+    Column("activity", Text, primary_key=True),
+    Column("title", Text, nullable=False),
+)
+
+attendees = Table(
+    "attendees",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("updated", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("consent", Boolean, nullable=False),
+    Column("interests", Text, nullable=False),  # JSON
+    Column("wishes", Text, nullable=False),  # JSON
+    Column("revision", Integer, nullable=False),  # of the programme that the plan was made for; 0 without a plan
+    Column("plan", LargeBinary),  # JSON
+    Column("circumstances", Text, nullable=False),  # JSON
+    Column("undo", LargeBinary),  # JSON
+    sqlite_autoincrement=True,  # a deleted attendee's id is never given to another
+)
+
+picks = Table(
+    "picks",
+    metadata,
+    _owner(primary_key=True),
+    Column("activity", Text, primary_key=True),
+    Column("level", Text, nullable=False),
+    Column("start", Text),  # ISO 8601
+    Column("daily", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _owner(),
+    Column("kind", Text, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Index("tokens_by_attendee", "attendee"),
+)
+
+follows = Table(
+    "follows",
+    metadata,
+    _owner("follower", primary_key=True),
+    # Revoking the link ends the following.
+    Column("link", ForeignKey("tokens.digest", ondelete="CASCADE"), primary_key=True),
+    Index("follows_by_link", "link"),
+)

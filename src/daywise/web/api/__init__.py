@@ -1,0 +1,10 @@
+"""The JSON API. Routes answer ready-made bytes, so their `response_model` only documents them."""
+
+from fastapi import APIRouter
+
+from daywise.web.api import attendee, friends, links, programme
+from daywise.web.shapes import Problem
+
+router = APIRouter(responses={"4XX": {"model": Problem, "description": "Refused, with the reason"}})
+for module in (programme, attendee, links, friends):
+    router.include_router(module.router)

@@ -1,0 +1,46 @@
+"""Puts the app together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+
+from daywise.web import api, pages
+from daywise.web.errors import handle_errors
+from daywise.web.event import Event
+from daywise.web.guard import Guard
+from daywise.web.limits import Buckets, Limits
+
+
+def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B008
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with event.following():
+            yield
+
+    app = FastAPI(
+        title="Daywise",
+        summary="Learns what an attendee likes and builds the best day that they can really walk.",
+        version=version("daywise"),
+        lifespan=lifespan,
+        docs_url=None,  # its pages load scripts from a CDN
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # traces would record calendar tokens
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.event = event
+    app.state.attendees, app.state.sign_ups = Buckets(limits.attendee), Buckets(limits.sign_ups)
+
+    @app.get("/healthz", tags=["monitoring"])
+    def health() -> dict[str, str | int]:
+        """200 while the database answers, else 503."""
+        return {"status": "ok", "revision": event.store.programmes.revision()}
+
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    handle_errors(app)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
+    app.add_middleware(Guard, limits=limits)
+    return app

@@ -1,0 +1,66 @@
+"""Every refusal has one shape, with a message that is fit to show."""
+
+import logging
+from collections.abc import Iterable, Mapping
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy import exc
+from starlette.exceptions import HTTPException
+
+from daywise.programme import ConflictError, DaywiseError
+from daywise.store import StaleError
+from daywise.web.shapes import Problem
+
+log = logging.getLogger(__name__)
+
+
+def problem(
+    status: int, detail: str, activities: Iterable[str] = (), headers: Mapping[str, str] | None = None
+) -> Response:
+    body: Problem = {"detail": detail.encode(errors="replace").decode(), "activities": list(activities)}
+    return Response(orjson.dumps(body), status, headers, "application/json")
+
+
+def sentence(error: Exception) -> str:
+    """The library's messages are written to follow "error: "."""
+    text = str(error)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, headers=error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"][1:] or first["loc"]))[:200]
+        cause = first.get("ctx", {}).get("error")
+        return problem(422, sentence(cause) if isinstance(cause, DaywiseError) else f"{place}: {first['msg']}")
+
+    @app.exception_handler(ConflictError)
+    async def conflicting(_: Request, error: ConflictError) -> Response:
+        return problem(409, sentence(error), error.activities)
+
+    @app.exception_handler(DaywiseError)
+    async def invalid(_: Request, error: DaywiseError) -> Response:
+        return problem(422, sentence(error))
+
+    @app.exception_handler(StaleError)
+    async def stale(*_: object) -> Response:
+        return problem(412, "Your plan was changed on another tab or device. Look at it and try again.")
+
+    @app.exception_handler(exc.IntegrityError)
+    async def overtaken(*_: object) -> Response:
+        return problem(412, "Another request changed the same thing at the same moment. Try again.")
+
+    @app.exception_handler(exc.OperationalError)
+    @app.exception_handler(exc.TimeoutError)
+    async def unavailable(_: Request, error: Exception) -> Response:
+        log.error("The database failed: %s", getattr(error, "orig", error))
+        return problem(
+            503, "The server cannot use its database just now. Try again soon.", headers={"Retry-After": "5"}
+        )

@@ -1,0 +1,102 @@
+// My day: the timeline, the route, what did not fit, and what a revision changed.
+
+import { attempt, change, undo } from "../actions.js";
+import { api } from "../api.js";
+import { button, count, h, icon, live } from "../dom.js";
+import { linkControls, showLink } from "../links.js";
+import { routeMap } from "../map.js";
+import { sheet } from "../overlay.js";
+import { badge, dayTabs, defaultDay, empty, heading, linkTo, panel, verdict } from "../parts.js";
+import { accept, state, visits } from "../state.js";
+import { clock, length, longDay, shortDay, span } from "../time.js";
+import { itemsOn, timeline } from "../timeline.js";
+import { loadFriends } from "./friends.js";
+
+export function dayPage(wanted) {
+  const planned = [...new Set(visits().map((visit) => visit.day))];
+  const day = state.event.days.includes(wanted) ? wanted : (defaultDay(planned) ?? defaultDay());
+  if (state.friends.length) loadFriends();
+  return [
+    h(".spread", heading(longDay(day), "My day"), live("div", () => state.me.can_undo && button(".button.small", [icon("undo"), "Undo"], () => undo(), { "aria-label": "Undo the last change", "data-key": "undo" }))),
+    dayTabs(day, (other) => `#/day/${other}`),
+    live(".columns", () => [h(".stack", changes(), schedule(day)), h(".stack.side", missed(day), route(day), tools())]),
+  ];
+}
+
+function schedule(day) {
+  const items = itemsOn(day);
+  const own = visits(day);
+  const isAway = state.me.wishes.days.length && !state.me.wishes.days.includes(day);
+  const walked = own.reduce((sum, visit) => sum + visit.walk, 0);
+  const summary = own.length && [count(own.length, "visit"), span({ start: own[0].start, end: own.at(-1).end }), `${length(walked)} on foot`].join(" · ");
+  const nothing = isAway
+    ? empty("A day off", h("p", "You said that you are not there on this day."), h("a.button", { href: "#/settings" }, "Change my days"))
+    : empty("Nothing planned", h("p", "Like a few things, and they will appear here."), h("a.button.primary", { href: `#/browse?view=for-you&day=${day}` }, "See suggestions"));
+  return h("section.stack", h("h2.summary", summary || "No visits"), items.some((item) => !item.isBreak) ? timeline(items) : nothing);
+}
+
+/** What revisions of the programme did to the plan, until the attendee has seen it. */
+export function changes() {
+  const at = (stop) => `${shortDay(stop.day)} ${clock(stop.start)}`;
+  const tell = ({ kind, was, now }) => {
+    if (kind === "cancelled") return `Cancelled. It was on ${at(was)}.${now ? ` You now go on ${at(now)}.` : ""}`;
+    if (!now) return kind === "displaced" ? "No longer fits your day." : `${kind === "moved" ? "In another room" : "At another time"}, and no longer fits your day.`;
+    const room = now.room === was.room ? "" : ` Now in ${now.room || "an unknown room"}${was.room && `, not ${was.room}`}.`;
+    return (kind === "moved" ? "" : `Now ${shortDay(now.day)} ${span(now)}, not ${now.day === was.day ? span(was) : at(was)}.`) + room;
+  };
+  const dismiss = () => attempt(async () => accept(await api("DELETE", "me/changes")));
+  const item = (one) => h("li", h("b", one.title), h("p", tell(one)));
+  return state.me.changes.length && h("section.panel.alert.stack", h("h2", icon("alert"), "The programme has changed"), h("ul.items", state.me.changes.map(item)), button(".button", "Got it", dismiss));
+}
+
+function missed(day) {
+  const likes = state.me.plan.missed.filter((one) => one.days.includes(day));
+  const item = (one) => h("li.spread", h("div", h("h3", linkTo(one)), h("p.muted", one.reason), one.recorded && badge("Recorded: watch it later", ".good")), verdict(one, "must"));
+  return likes.length && panel("Likes that did not fit", h("ul.items", likes.map(item)));
+}
+
+function route(day) {
+  const map = routeMap(visits(day));
+  return map && panel("Your route", map);
+}
+
+function tools() {
+  const afresh = () => change("Planned afresh.", "POST", "me/plan");
+  return panel(
+    "This plan",
+    state.me.plan.notes.map((note) => h("p.muted", note)),
+    h(
+      ".tiles",
+      button(".button", [icon("calendar"), "Calendar"], calendarSheet, { "data-key": "calendar" }),
+      h("a.button", { href: "#/print", "data-key": "print" }, icon("print"), "Print"),
+      h("a.button", { href: "#/picks", "data-key": "picks" }, icon("like"), "My picks"),
+      button(".button", [icon("spark"), "Plan afresh"], afresh, { "data-key": "afresh" }),
+    ),
+  );
+}
+
+function calendarSheet() {
+  const show = ({ url }) => [h("a.button.primary", { href: url.replace(/^https?/, "webcal") }, "Subscribe in my calendar"), showLink("Calendar link", { url })];
+  sheet(
+    "Your plan in your calendar",
+    h("p", "A subscription follows your plan as it changes. Anyone who has its link can read the plan."),
+    linkControls("calendar", "calendar link", show),
+    h("a.button", { href: "api/me/plan.ics", download: "daywise.ics" }, "Download it once"),
+  );
+}
+
+export function printPage() {
+  const line = (item) =>
+    h(
+      "tr",
+      h("td", span(item)),
+      h("td", h(item.isBreak ? "i" : "b", item.title), item.fallback && h("small", `Fallback: ${[item.fallback.title, item.fallback.room].filter(Boolean).join(", ")}`)),
+      h("td", item.room, item.walk && h("small", `${item.walk} min walk`)),
+    );
+  const table = (day) =>
+    h("section", h("h2", longDay(day)), h("table", h("thead", h("tr", ["Time", "What", "Where"].map((name) => h("th", name)))), h("tbody", itemsOn(day).map(line))));
+  return [
+    h(".spread", heading("My plan", state.event.title), button(".button.primary", [icon("print"), "Print"], () => print())),
+    live(".printed", () => state.event.days.filter((day) => itemsOn(day).some((item) => !item.isBreak)).map(table)),
+  ];
+}

@@ -1,0 +1,92 @@
+// For the corridor: what is next, when to leave, where to go, and what to do when it goes wrong.
+
+import { change } from "../actions.js";
+import { button, h, icon, live } from "../dom.js";
+import { routeMap } from "../map.js";
+import { closeSheet, sheet } from "../overlay.js";
+import { empty, field, form, heading, linkTo, panel, roomOptions, select, verdict } from "../parts.js";
+import { isPast, isUnderWay, now, state, today, visits } from "../state.js";
+import { clock, length, longDay, minutesBetween, plus, shortDay, span } from "../time.js";
+import { flags, itemsOn, plainTimeline } from "../timeline.js";
+import { changes } from "./day.js";
+
+export const nowPage = () => live(".stack", draw);
+
+function draw() {
+  const items = state.event.days.flatMap(itemsOn).filter((item) => !item.isBreak);
+  const current = items.find((item) => isPast(item.start) && !isPast(item.end));
+  const [next, ...rest] = items.filter((item) => !isPast(item.start));
+  const done = visits().filter((visit) => isPast(visit.end)).slice(-4).reverse();
+  const later = rest.filter((item) => item.activity && item.day === next.day).slice(0, 3);
+  const from = current ?? done[0];
+  const way = next && from?.day === next.day && routeMap([from, next]);
+  const nothing = isPast(state.event.ends)
+    ? empty("The event is over", h("a.button", { href: "#/day" }, "Look back at your plan"))
+    : empty("Nothing more is planned", h("a.button.primary", { href: "#/browse?view=for-you" }, "See suggestions"));
+  const went = (visit) => h("li.spread", h("div", h("h3", linkTo(visit)), h("p.muted", `${shortDay(visit.day)}, ${span(visit)}`)), verdict(visit, "attended"));
+  return [
+    heading(`Now, ${clock(now())}`, longDay(today())),
+    changes(),
+    h(
+      ".columns",
+      h(".stack", current && underWay(current), next ? upNext(next) : nothing, later.length && h("section", h("h2.divider", "After that"), plainTimeline(later))),
+      h(".stack.side", way && panel("The way there", way), done.length && panel("Did you go?", h("p.muted", "It sharpens what is suggested next."), h("ul.items", done.map(went)))),
+    ),
+  ];
+}
+
+function underWay(item) {
+  const progress = h("progress", { max: minutesBetween(item.start, item.end), value: minutesBetween(item.start, now()), "aria-label": "Time gone" });
+  return h(
+    "section.panel.stack",
+    h("p.lead", `On now · ${length(minutesBetween(now(), item.end))} left`),
+    h("h2", item.activity ? linkTo(item) : item.title),
+    h("p.meta", [item.room, span(item)].filter(Boolean).join(" · "), item.activity && flags(item)),
+    progress,
+    item.activity && h(".tiles", verdict(item, "attended"), fullButton(item)),
+  );
+}
+
+function upNext(item) {
+  const leave = plus(item.start, -((item.walk ?? 0) + state.me.wishes.buffer));
+  const wait = minutesBetween(now(), leave);
+  const verb = item.walk ? "Leave" : "Starts";
+  const room = state.event.rooms.find(({ name }) => name === item.room);
+  const where = [room?.building !== item.room && room?.building, room?.floor != null && (room.floor ? `floor ${room.floor}` : "ground floor")].filter(Boolean).join(", ");
+  const until = item.walk ? wait : minutesBetween(now(), item.start);
+  return h(
+    "section.hero.stack",
+    h("p.lead", "Next", item.day !== today() && ` · ${shortDay(item.day)}`),
+    h("p.countdown", until > 0 ? `${verb} in ${length(until)}` : `${verb} now`),
+    h("h2", item.activity ? linkTo(item) : item.title),
+    h(
+      "ul.facts",
+      h("li", icon("now"), span(item)),
+      item.room && h("li", icon("place"), h("span", h("b", item.room), where && ` · ${where}`)),
+      item.walk && h("li", icon("walk"), `${item.walk} min walk: leave at ${clock(leave)}`),
+      item.fallback && h("li", icon("swap"), h("span", "Fallback: ", linkTo(item.fallback))),
+    ),
+    item.activity && h("p.meta", flags(item)),
+    isUnderWay() && item.day === today() && h(".tiles", button(".button", "I’m running late", lateSheet, { "data-key": "late" }), item.activity && fullButton(item)),
+  );
+}
+
+const fullButton = ({ activity, title }) =>
+  button(".button", "Room is full", () => change("Replanned.", "POST", "me/full", { activity }), { "aria-label": `Room is full: ${title}`, "data-key": `full ${activity}` });
+
+function lateSheet() {
+  const submit = (values) => {
+    closeSheet();
+    change("Replanned.", "POST", "me/late", { minutes: +values.get("minutes"), room: values.get("room") });
+  };
+  const delays = [5, 10, 15, 20, 30, 45, 60, 90, 120, 180].map((minutes) => [minutes, `In ${length(minutes)}, at ${clock(plus(now(), minutes))}`]);
+  sheet(
+    "Running late",
+    form(
+      submit,
+      field("When can you set off?", select(delays, 15, { name: "minutes" })),
+      field("From where?", select(roomOptions("Where I last was"), "", { name: "room" })),
+      h("button.button.primary", "Replan the rest of my day"),
+    ),
+  );
+}

@@ -1,0 +1,109 @@
+// From a link to a plan in three steps. Nothing is stored until the last one.
+
+import { attempt, signUp } from "../actions.js";
+import { api } from "../api.js";
+import { button, count, fill, h, icon, live, redraw } from "../dom.js";
+import { check, field, form, heading, loading, row, select, verdict } from "../parts.js";
+import { state } from "../state.js";
+import { shortDay } from "../time.js";
+
+export function welcomePage() {
+  const draft = { interests: [...(state.me?.interests ?? [])], levels: new Map() };
+  const page = h(".welcome.stack");
+  const steps = [interestsStep, reactionsStep, hoursStep];
+  const go = (k) => {
+    const progress = h("p.steps", steps.map((_, n) => h(n <= k ? "i.done" : "i")), `Step ${k + 1} of ${steps.length}`);
+    const back = k > 0 && button(".button", "Back", () => go(k - 1));
+    fill(page, progress, steps[k](draft, back, () => go(k + 1)));
+    if (page.isConnected) {
+      scrollTo(0, 0);
+      page.closest("main").focus({ preventScroll: true });
+    }
+  };
+  go(0);
+  return page;
+}
+
+/** Topics to tap and a box to type in. `chosen` gives the current list, and `choose` takes the new one. */
+export function interestPicker(chosen, choose) {
+  const toggle = (text) => choose((list) => (list.includes(text) ? list.filter((other) => other !== text) : [...list, text]));
+  const chip = (text) => button(".chip", text, () => toggle(text), { "aria-pressed": chosen().includes(text), "data-key": `topic ${text}` });
+  const input = h("input", { name: "interest", maxlength: 100, autocomplete: "off", enterkeyhint: "done", placeholder: "A subject, a person, anything" });
+  const add = () => {
+    const typed = input.value.split(",").map((text) => text.trim()).filter(Boolean);
+    input.value = "";
+    if (typed.length) choose((list) => [...new Set([...list, ...typed])]);
+  };
+  const topics = state.event.topics.filter((topic) => topic.length <= 100);
+  const element = h(".stack", live(".chips", () => [...new Set([...topics, ...chosen()])].map(chip)), form(add, h(".inline", field("Or type your own", input), h("button.button", icon("add"), "Add"))));
+  return { element, add };
+}
+
+function interestsStep(draft, _, next) {
+  const { activities, days } = state.event;
+  const picker = interestPicker(() => draft.interests, (edit) => {
+    draft.interests = edit(draft.interests);
+    redraw();
+  });
+  return [
+    heading("What are you here for?"),
+    h("p.intro", `${count(activities, "thing")} to do in ${count(days.length, "day")}. Tap a few topics, and get a day that you can really walk. No account needed.`),
+    picker.element,
+    h(".footer", h("a.button.quiet", { href: "#/browse" }, "Just browse"), button(".button.primary", "Next", () => (picker.add(), next()))),
+  ];
+}
+
+function reactionsStep({ interests, levels }, back, next) {
+  const toggle = (entry, level) => {
+    const pressed = levels.get(entry.activity) === level;
+    return verdict(entry, level, pressed, () => {
+      levels.set(entry.activity, pressed ? null : level);
+      redraw();
+    });
+  };
+  const starter = (entry) => row(entry, { withDay: true, linked: false, controls: live(".controls.compact", () => [toggle(entry, "skip"), toggle(entry, "like")]) });
+  const starters = api("GET", `starters?${new URLSearchParams(interests.map((text) => ["interest", text]))}`);
+  return [
+    heading("Any of these?"),
+    h("p.intro", "Like or skip a few. Each one sharpens your plan."),
+    loading(starters, (entries) => h("section", h("h2.unseen", "Suggestions"), h("ul.rows", entries.map(starter)))),
+    h(".footer", back, button(".button.primary", "Next", next)),
+  ];
+}
+
+function hoursStep({ interests, levels }, back) {
+  const { days, hours } = state.event;
+  const time = (name, value) => h("input", { type: "time", name, value, required: true });
+  const submit = async (values, element) => {
+    const [since, until, coming] = [values.get("since"), values.get("until"), values.getAll("day")];
+    const wishes = {
+      days: coming.length < days.length ? coming : [],
+      hours: since === hours[0] && until === hours[1] ? [] : [{ since, until }],
+      breaks: values.has("lunch") ? [{ since: values.get("from"), until: values.get("to"), minutes: +values.get("minutes") }] : [],
+    };
+    const picks = [...levels].map(([activity, level]) => ({ activity, level }));
+    element.inert = true;
+    const isDone = await attempt(() => signUp({ interests, picks, wishes }));
+    element.inert = false;
+    if (isDone) location.hash = "#/day";
+  };
+  const lengths = [30, 45, 60, 90].map((minutes) => [minutes, `${minutes} min`]);
+  return [
+    heading("When are you there?"),
+    h("p.intro", `All times are the event’s own (${state.event.timezone.replaceAll("_", " ")}).`),
+    form(
+      submit,
+      h(
+        ".panel.stack",
+        days.length > 1 && h("fieldset", h("legend", "Days"), h(".checks", days.map((day) => check(shortDay(day), { name: "day", value: day, checked: true })))),
+        h(".fields", field("From", time("since", hours[0])), field("Until", time("until", hours[1]))),
+      ),
+      h(
+        ".panel.stack",
+        check("Keep time for lunch", { name: "lunch", checked: true }),
+        h(".fields", field("After", time("from", "12:00")), field("Before", time("to", "14:00")), field("For", select(lengths, 45, { name: "minutes" }))),
+      ),
+      h(".footer", back, h("button.button.primary", "Plan my day")),
+    ),
+  ];
+}

@@ -1,0 +1,1 @@
+from databases import database, store  # noqa: F401

@@ -1,0 +1,69 @@
+import pytest
+from attending import set_clock
+
+
+def found(client, search):
+    return [entry["activity"] for entry in client.get(f"/api/showings?{search}").json()["entries"]]
+
+
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [
+        ("q=JAZZ+pi", ["piano"]),
+        ("q=cafe", ["bread"]),
+        ("q=horns", ["brass"]),
+        ("q=nothing", []),
+        ("day=2027-07-24", ["brass", "moons"]),
+        ("category=Music", ["piano", "drums"]),
+        ("category=Music > Jazz&room=B", ["drums"]),
+        ("room=Nowhere", []),
+        ("day=2027-07-23&order=room&offset=2&limit=2", ["moons", "comets"]),
+        ("since=2027-07-23T14:30&until=2027-07-23T16:00", ["pots/2"]),
+    ],
+)
+def test_search_and_filters(visitor, search, expected):
+    assert found(visitor, search) == expected
+
+
+def test_what_is_over_can_be_left_out_until_the_event_ends(event, visitor):
+    set_clock(event, "16:00")
+    assert found(visitor, "upcoming=true") == ["pots/2", "brass", "moons"]
+    set_clock(event, "16:00", day=5)
+    assert len(found(visitor, "upcoming=true")) == 9
+
+
+def test_for_you_lists_each_unpicked_activity_once_with_a_reason(join):
+    person = join(picks=[{"activity": "comets"}])
+    entries = person.ok("GET", "/api/showings?order=for-you")["entries"]
+    ids = [entry["activity"] for entry in entries]
+    assert ids[0] == "moons" and entries[0]["reason"]
+    assert "comets" not in ids and len(ids) == len(set(ids))
+
+
+def test_an_activity_has_its_showings_its_like_and_only_a_web_link(visitor):
+    moons, pots, choir = (visitor.get(f"/api/activities/{id}").json() for id in ("moons", "pots%2F2", "choir"))
+    assert [showing["day"] for showing in moons["showings"]] == ["2027-07-23", "2027-07-24"]
+    assert moons["similar"][0]["activity"] == "comets"
+    assert (pots["link"], choir["link"]) == ("https://example.org/pots", "")
+    assert visitor.get("/api/activities/none").status_code == 404
+
+
+def test_answers_have_the_shapes_that_openapi_states(app, join):
+    from pydantic import TypeAdapter
+
+    from daywise.web import shapes
+
+    person = join(picks=[{"activity": "piano"}, {"activity": "comets"}], interests=["jazz"])
+    for path, shape in {
+        "event": shapes.EventJson,
+        "me": shapes.Me,
+        "showings": shapes.Listing,
+        "starters?interest=jazz": list[shapes.Entry],
+        "activities/moons": shapes.ActivityPage,
+        "me/activities": list[shapes.ActivityJson],
+        "me/preview?activity=bread": shapes.Preview,
+        "me/links": shapes.Links,
+    }.items():
+        TypeAdapter(shape).validate_json(person.get(f"/api/{path}").content, extra="forbid")
+    assert "/api/me/picks" in person.get("/openapi.json").json()["paths"]
+    assert person.get("/healthz").json() == {"status": "ok", "revision": 1}

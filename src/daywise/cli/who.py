@@ -1,6 +1,6 @@
 """The options that say whom a command is for, and how they are scored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,6 +35,12 @@ class Attendees:
             if typed.interests or typed.picks:
                 known = replace(known, interests=known.interests + typed.interests, picks=known.picks + typed.picks)
             yield known
+
+    def in_bulk(self) -> Iterable["Attendee"]:
+        """The crowd itself where that is who they are, since it is scored without building each attendee."""
+        return (
+            self.crowd if self.ids is self.crowd.attendees and not (self.typed.interests or self.typed.picks) else self
+        )
 
 
 @dataclass(frozen=True)
@@ -72,34 +78,27 @@ class Who:
         history = tuple(read_edition(folder, programme.clock.zone) for folder in self.history or ())
         typed = self._typed(programme)
         ids = self._ids(crowd if scores is None else scores, history) or [typed.id] * (not self.everyone)
-        return Audience(
-            Attendees(ids, crowd if self.attendee or self.everyone else Crowd.of(programme), typed),
-            crowd,
-            history,
-            scores,
-        )
+        known = crowd if self.attendee or self.everyone else Crowd.of(programme)
+        return Audience(Attendees(ids, known, typed), crowd, history, scores)
 
     def _check(self) -> None:
         from daywise.programme import DaywiseError
 
-        typed, chosen = (
-            self.interest or self.like or self.must or self.skip or self.daily,
-            self.attendee or self.everyone,
-        )
-        faults = {
-            "give --picks or --scores, not both": self.picks and self.scores,
-            "give --attendee or --everyone, not both": self.attendee and self.everyone,
-            "--attendee and --everyone need --picks or --scores": chosen
-            and not (self.picks or self.scores or self.history),
-            "--scores needs --attendee or --everyone": self.scores and not chosen,
-            "--interest cannot change ready-made --scores": self.scores and self.interest,
-            "say whom this is for: --interest TEXT or --like TITLE, or --picks FILE with --attendee ID or --everyone": not (
-                typed or chosen
-            ),
-        }
-        for message, found in faults.items():
-            if found:
-                raise DaywiseError(message)
+        chosen = self.attendee or self.everyone
+        if self.picks and self.scores:
+            raise DaywiseError("give --picks or --scores, not both")
+        if self.attendee and self.everyone:
+            raise DaywiseError("give --attendee or --everyone, not both")
+        if chosen and not (self.picks or self.scores or (self.history and self.attendee)):
+            raise DaywiseError("--attendee and --everyone need --picks or --scores")
+        if self.scores and not chosen:
+            raise DaywiseError("--scores needs --attendee or --everyone")
+        if self.scores and (self.interest or self.history or self.method != "default"):
+            raise DaywiseError("--interest, --history and --method cannot change ready-made --scores")
+        if self.history and not chosen:
+            raise DaywiseError("--history needs --attendee or --everyone, to say whose earlier picks count")
+        if not (chosen or self.interest or self.like or self.must or self.skip or self.daily):
+            raise DaywiseError("say whom this is for: --interest TEXT, --like TITLE, or --picks FILE --attendee ID")
 
     def _typed(self, programme: "Programme") -> "Attendee":
         from daywise.programme import Attendee, DaywiseError, Level, Pick, find_activity
@@ -132,7 +131,7 @@ def read_edition(folder: Path, timezone: str | None = None) -> "Crowd":
     found = [sorted(folder.glob(pattern)) for pattern in EDITION_FILES]
     for pattern, files in zip(EDITION_FILES, found, strict=True):
         if len(files) != 1:
-            raise DaywiseError(f"{folder}: an edition is a folder with one file named {pattern}, not {len(files)}")
+            raise DaywiseError(f"{folder}: expected a folder with one file named {pattern}; found {len(files)}")
     if (zone := folder / "timezone.txt").exists():
         timezone = zone.read_text("utf-8-sig", "replace").strip()
     return read_picks(found[1][0], read_programme(found[0][0], timezone=timezone))

@@ -1,62 +1,90 @@
-"""The default scorer."""
+"""The default scorer, as its users see it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from daywise.programme import Activity, Attendee, Level
+from daywise.programme import Activity, Attendee, DaywiseError
+from daywise.scoring import discovery
+from daywise.scoring.algebra import Floats, Positions
+from daywise.scoring.interests import Interests
+from daywise.scoring.model import Model
+from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence
-from daywise.scoring.words import Words, counted, term, tokens
+from daywise.scoring.reasons import Reasons
+from daywise.scoring.weights import Weights
+
+REPEAT = 0.7
+"""In choosing a list, what is left of a score for each better activity of the same series."""
 
 
 class Ranker:
-    def __init__(self, evidence: Evidence, weights: Path | str | None = None) -> None:
-        self.programme = programme = evidence.programme
-        self._words = words = Words(programme.activities)
-        counts = counted(words.rows % words.size, words.terms, (words.size, len(words.columns))).log1p()
-        counts = counts * np.log((words.size + 1) / (1 + (counts > 0).sum(0)))
-        self._text = (counts / (1e-9 + np.sqrt((counts * counts).sum(1)))[:, None]).tocsr()
-        self._popularity = np.log1p(np.bincount(evidence.crowd.activity, minlength=words.size))
-        self._offered = np.array([not activity.filler for activity in programme.activities])
+    """Scores are probabilities that the attendee wants the activity: 1 for their picks, 0 for skips and fillers.
 
-    def score(self, attendees: Sequence[Attendee]) -> NDArray[np.float32]:
-        logits = np.tile(0.5 * (self._popularity - self._popularity.mean()) - 4, (len(attendees), 1))
-        for row, attendee in zip(logits, attendees, strict=True):
-            row += 5 * self.interest_matches(attendee).max(0, initial=0)
-            if liked := self._liked(attendee):
-                row += 10 * (self._text @ self._text[liked].sum(0)) / len(liked) ** 0.5
-        return (self._offered / (1 + np.exp(-logits))).astype(np.float32)
+    A ranker never changes, and threads may share it. A new one for the same `Programme` object reuses all that
+    does not depend on the crowd.
 
-    def _liked(self, attendee: Attendee) -> list[int]:
-        index = self.programme.index
-        return [index[id] for id, level in attendee.levels.items() if level != Level.SKIP and id in index]
+    Args:
+        weights: The result or the file of a fit. By default DAYWISE_WEIGHTS, else the shipped ones.
+    """
+
+    def __init__(self, evidence: Evidence, weights: Weights | Path | str | None = None) -> None:
+        self.programme = evidence.programme
+        if not self.programme.activities:
+            raise DaywiseError("the programme has no activities")
+        self.model = Model(evidence, weights if isinstance(weights, Weights) else Weights.read(weights))
+        self.explain = Reasons(self.model)
+        if self.model.crowd.nnz:
+            self.model.tastes  # noqa: B018 (Fitted now, so that a refit in the background spares the next request.)
+
+    def score(self, attendees: Sequence[Attendee]) -> Floats:
+        return self.model.judge(Profiles.of(self.programme, attendees)).probabilities
 
     def reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[str]:
-        matches = self.interest_matches(attendee)
-        return [
-            f"matches '{attendee.interests[matches[:, k].argmax()]}'" if matches[:, k].any() else "like your picks"
-            for k in positions
-        ]
+        """A short, true reason for each of the activities at these positions."""
+        verdict = self.model.judge(Profiles.of(self.programme, [attendee]))
+        return self.explain(verdict, np.zeros(len(positions), np.int64), np.array(positions, np.int64))
 
-    def interest_matches(self, attendee: Attendee) -> NDArray[np.float32]:
-        return np.array([self.search(text) for text in attendee.interests], np.float32).reshape(-1, self._words.size)
+    def interest_matches(self, attendee: Attendee) -> Floats:
+        """(interests, activities), from 0 to 1. An interest that matches nothing has a row of zeros."""
+        return self.model.matches(attendee.interests)
 
-    def search(self, text: str) -> NDArray[np.float32]:
-        found = self._text[:, [self._words.columns.get(term(token), 0) for token in tokens(text)]].sum(1)
-        return found / (found.max() or 1)
+    def search(self, text: str) -> Floats:
+        """How well each activity matches the text, from 0 (not at all) to 1. Fillers are found too."""
+        return Interests.of(self.model.catalogue).search(text)
 
     def similar(self, activity_id: str, top: int = 5) -> list[Activity]:
-        scores = self.score([Attendee.of(self.programme, like=[activity_id])])[0]
-        found = [self.programme.activities[k] for k in np.argsort(-scores)[: top + 1]]
-        return [activity for activity in found if activity.id != activity_id][:top]
+        """More like this: at most `top` activities that really are, the nearest first."""
+        position, model = self.programme.index[self.programme.activity(activity_id).id], self.model
+        alike = model.likeness.between(position)
+        # The crowd only reorders what the programme finds alike.
+        scores = alike + (model.tastes.joint @ model.tastes.joint[position]).clip(0, alike)
+        allowed = (
+            (alike > 0.05) & model.catalogue.offered & (model.catalogue.titles != model.catalogue.titles[position])
+        )
+        best = self.best(np.where(allowed, scores, -np.inf)[None], top)[0]
+        return [self.programme.activities[k] for k in best[best >= 0]]
 
     def topics(self, count: int = 12) -> list[str]:
-        labels = Counter(label for a in self.programme.activities for label in (*a.tags, *a.categories))
-        return [label for label, _ in labels.most_common(count)]
+        """Varied subjects, in the programme's own words, to offer as interests."""
+        catalogue = self.model.catalogue
+        return [
+            *catalogue.part(("topics", count), lambda: discovery.topics(catalogue, self.model.likeness.topics, count))
+        ]
 
     def starters(self, attendee: Attendee, count: int = 8) -> list[Activity]:
-        found = (self.programme.activities[k] for k in np.argsort(-self.score([attendee])[0]))
-        return [activity for activity in found if activity.id not in attendee.levels][:count]
+        """Varied activities to react to, chosen to teach the ranker most beyond what it knows of the attendee."""
+        answered = [self.programme.index[id] for id in attendee.levels if id in self.programme.index]
+        model, probabilities = self.model, self.score([attendee])[0]
+        found = discovery.starters(model.tastes.joint, probabilities, answered, model.catalogue.titles, count)
+        return [self.programme.activities[k] for k in found]
+
+    def best(self, scores: Floats, top: int) -> Positions:
+        """The best positions of each row, then -1s: no title twice, and few of one series if others come close."""
+        from daywise.scoring import loops
+
+        catalogue, top = self.model.catalogue, max(0, min(top, scores.shape[1]))
+        if not top:
+            return np.zeros((len(scores), 0), np.int64)
+        return loops.best_few(np.asarray(scores, np.float32), catalogue.titles, catalogue.series, top, REPEAT)

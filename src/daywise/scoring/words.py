@@ -1,9 +1,11 @@
-"""Turns activities' text, in any script, into weighted terms."""
+"""Turns activities' text, in any script, into counts of terms."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from itertools import chain, count
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,54 +17,89 @@ from daywise.programme import Activity, fold
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # To `re`, accents and Indic vowel signs are not letters.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[{_MARKS}]+[^\W_]*)*(?:\+\+|#(?!\w))?")
-_NOISE = re.compile(r"https?://\S+|['’](?:s|t|d|m|ll|re|ve)\b")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|y|(?<![sui])s|es|e)$|(?<=[a-z]{4})(?:ings?|ed)$")
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN = re.compile(rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:\+\+|#(?!\w)|&\w\b)?|[{_UNSPACED}]")
+_NOISE = re.compile(r"https?://\S*|['’](?:s|t|d|m|ll|re|ve)\b")
+_VERB = re.compile(r"(?=...)([a-z]*[aeiouy][a-z]*?[a-df-z])(?:ings?|ed)")
+_NOUN = re.compile(r"(?<=[a-z]{3})(?:ies|es|e|y|(?<![sui])s)$")
 _COMMON = frozenset(
     """a about after all also am an and any are as at be because been before being between both but by can could did do
-    does don during each even for from get had has have he her here him his how i if in into is it its just like may me
-    more most much must my no not now of on once one only or other our out over own s same she should so some such than
+    does during each even for from get had has have he her here him his how i if in into is it its just like may me
+    more most much must my no not now of on once one only or other our out over own same she should so some such than
     that the their them then there these they this those through to too under until up us use used using very via was we
     well were what when where whether which while who whom why will with within without would you your
-    aber als auch auf aus bei das dass dem den der des die diese durch ein eine einem einen einer es fur hat ich im ist
+    aber als auch auf aus bei das dass dem den der des die diese durch ein eine einem einen einer es fur ich im ist
     mit nach nicht noch nur oder sich sie sind uber um und uns vom von werden wie wir wird zu zum zur
     au aux avec ce ces dans de du en est et il la le les nous ou par pas pour que qui se sont sur un une vous
     al como con del el las lo los para por su una y""".split()  # noqa: SIM905
 )
-HEADLINE = 2
-"""How many times a word counts in a title, tag or block, against once in a description."""
+Item = TypeVar("Item", bound=Hashable)
+TITLE, LABELS, FACTS, DESCRIPTION = FIELDS = range(4)
+"""Labels are tags and the block; facts are categories and people."""
 
 
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_NOISE.sub(" ", text))
+def terms(text: str) -> list[str]:
+    """The forms under which the text's words are indexed, without those that say nothing."""
+    return [term for token in _TOKEN.findall(_NOISE.sub(" ", text)) if (term := _term(token))]
 
 
-def term(token: str) -> str:
-    """The form under which a word is indexed; empty for one that says nothing.
-
-    The shortest words keep their capitals, which are all that tells Go from go and IT from it.
-    """
+def _term(token: str) -> str:
     word = fold(token)
+    # The shortest words keep their capitals, which are all that tells Go from go and IT from it.
     if word in _COMMON:
         return token if len(token) == 2 and token.isupper() else ""
     if len(word) <= 2 and word.isalpha() and word.isascii():
         return word if token.islower() else word.upper()
-    return _ENDING.sub("", word)
+    if (verb := _VERB.fullmatch(word)) and len(stem := verb[1]) > 2:
+        word = stem[:-1] if stem[-1] == stem[-2] and stem[-1] in "bgmnpt" else stem
+    return _NOUN.sub("", word)
 
 
 class Words:
-    """Counts of terms, a row for each activity, kept apart for its headline and its description."""
+    """Every term of every activity, in reading order: its `term` (a column), its `activity` and its `field`."""
 
     def __init__(self, activities: Sequence[Activity]) -> None:
-        texts = [" ".join((a.title, *a.tags, a.block)) for a in activities] + [a.description for a in activities]
-        split = [tokens(text) for text in texts]
-        spellings: dict[str, int] = defaultdict(count().__next__)
-        spelled = np.fromiter(map(spellings.__getitem__, chain.from_iterable(split)), np.int64)
-        self.columns = {"": 0}
-        terms = np.array([self.columns.setdefault(term(token), len(self.columns)) for token in spellings], np.int64)
-        rows, found = np.repeat(np.arange(len(texts)), [len(row) for row in split]), terms[spelled]
-        self.rows, self.terms, self.size = rows[found > 0], found[found > 0], len(activities)
+        pieces = [
+            text.split()
+            for a in activities
+            for text in (a.title, " ".join((*a.tags, a.block)), " ".join((*a.categories, *a.people)), a.description)
+        ]
+        # Most pieces between spaces recur, so each is analysed only once.
+        distinct, piece = numbered(chain.from_iterable(pieces))
+        analysed = list(map(terms, distinct))
+        self.columns, columns = numbered(chain.from_iterable(analysed))
+        lengths = np.array(list(map(len, analysed)), np.intp)
+        ends, lengths = lengths.cumsum()[piece], lengths[piece]
+        self.term = columns[np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)]
+        self._text = np.repeat(_owners(pieces), lengths)
+        self.activity, self.field = np.divmod(self._text, len(FIELDS))
+        self.shape = len(activities), len(self.columns)
+
+    def counts(self, weights: Sequence[float]) -> csr_array:
+        """(activities, terms): how often each occurs, with a weight for each field."""
+        values = np.array(weights, np.float32)[self.field]
+        return csr_array((values[values > 0], (self.activity[values > 0], self.term[values > 0])), self.shape)
+
+    @cached_property
+    def follows(self) -> NDArray[np.intp]:
+        """For each occurrence, the term just before it in the same field, or -1."""
+        return np.where(self._text == np.roll(self._text, 1), np.roll(self.term, 1), -1)
 
 
-def counted(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+def numbered(items: Iterable[Item]) -> tuple[dict[Item, int], NDArray[np.intp]]:
+    """A number for each distinct item, and the items as those numbers."""
+    numbers: dict[Item, int] = defaultdict(count().__next__)
+    found = np.fromiter(map(numbers.__getitem__, items), np.intp)
+    return dict(numbers), found
+
+
+def membership(groups: Sequence[Sequence[Hashable]]) -> csr_array:
+    """(owners, distinct items): 1 where the owner has the item."""
+    numbers, columns = numbered(chain.from_iterable(groups))
+    found = csr_array((np.ones(len(columns), np.float32), (_owners(groups), columns)), (len(groups), len(numbers)))
+    found.data[:] = 1
+    return found
+
+
+def _owners(groups: Sequence[Sequence[Hashable]]) -> NDArray[np.intp]:
+    return np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), np.intp))

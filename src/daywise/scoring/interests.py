@@ -1,0 +1,112 @@
+"""Finds the activities that are about what someone typed, by its words and, with a model, by its meaning."""
+
+import logging
+import re
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from daywise.scoring.algebra import Floats
+from daywise.scoring.catalogue import Catalogue
+from daywise.scoring.words import DESCRIPTION, terms
+
+LONGEST, MOST_TERMS = 300, 24
+REMEMBERED = 512
+WEAKEST = 0.03
+HALF_RANK = 25
+"""An interest's match of this rank is halved, so that a broad interest does not bury a narrow one."""
+
+log = logging.getLogger(__name__)
+
+
+class Interests:
+    """Both `search` and `match` give a read-only strength from 0 to 1 for each activity."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue, self._words = catalogue, catalogue.words
+        words = catalogue.words
+        lengths = np.bincount(words.activity[words.field == DESCRIPTION], minlength=catalogue.size)
+        # A mention counts for less in a long description.
+        mention = 1 / (0.6 + 0.4 * lengths / max(lengths.mean(), 30))
+        self._weights = np.where(
+            words.field == DESCRIPTION, mention[words.activity], np.array([4, 3, 3, 0])[words.field]
+        )
+        self.search, self.match = lru_cache(REMEMBERED)(self._search), lru_cache(REMEMBERED)(self._match)
+
+    @staticmethod
+    def of(catalogue: Catalogue) -> "Interests":
+        return catalogue.part(Interests, lambda: Interests(catalogue))
+
+    def _search(self, text: str, keep: bool = False) -> Floats:
+        found = np.zeros(self._catalogue.size, np.float32)
+        for part in [part.strip() for part in re.split("[,;]", text[:LONGEST]) if part.strip()][:MOST_TERMS]:
+            np.maximum(found, self._strengths(part, keep), found)
+        found.flags.writeable = False
+        return found
+
+    def _match(self, interest: str) -> Floats:
+        found = self._search(interest, keep=True) * self._catalogue.offered
+        if not found.any():
+            log.warning("Nothing in the programme matches the interest %r.", interest[:LONGEST])
+        ranks = np.searchsorted(np.sort(-found), -found, "left") + np.searchsorted(np.sort(-found), -found, "right") - 1
+        found /= 1 + ranks / (2 * HALF_RANK)
+        found.flags.writeable = False
+        return found
+
+    def _strengths(self, text: str, keep: bool) -> Floats:
+        words, meaning = self._by_words(text), self._by_meaning(text, keep)
+        if meaning is None:
+            found = words
+        else:
+            # Meaning confirms a match of words. It finds others by itself, the more so where the words find little.
+            alone = 0.75 - 0.2 * min(1, (words > 0.6).sum() / 10)
+            found = 1 - (1 - words * (0.65 + 0.3 * meaning)) * (1 - alone * meaning)
+        found = (found / max(found.max(), 0.5)) ** 2
+        return np.where(found < WEAKEST, 0, found).astype(np.float32)
+
+    def _by_words(self, text: str) -> Floats:
+        """How much of the text each activity covers. Rare words and whole phrases count most."""
+        wanted, words, size = terms(text)[:MOST_TERMS], self._words, self._catalogue.size
+        forms = list(map(self._forms, wanted))
+        occurrences = [form[words.term] for form in forms]
+        phrases = [np.append(first, 0)[words.follows] * second[words.term] for first, second in pairwise(forms)]
+        covered, total = np.zeros(size), 1e-9
+        for k, found in enumerate(occurrences + phrases):
+            counts = np.bincount(words.activity, found * self._weights, size)
+            holders = np.count_nonzero(counts)
+            weight = np.log(1 + (size + 1) / (holders + 2)) ** 2
+            if k >= len(occurrences):
+                weight *= holders / (holders + 4)
+            covered += weight * counts / (counts + 1.5)
+            total += weight
+        return (covered / total / 0.85).clip(0, 1).astype(np.float32)
+
+    def _forms(self, term: str) -> Floats:
+        """How well each term of the programme stands for this one: "postgres" is in PostgreSQL, and the reverse."""
+        columns = self._words.columns
+        forms = np.zeros(len(columns), np.float32)
+        if len(term) >= 5:
+            longer = rf"^{re.escape(term)}.*" if len(term) < 7 else rf"^.*{re.escape(term)}.*"
+            forms[[columns[word] for word in re.findall(longer, self._vocabulary, re.MULTILINE)]] = 0.8
+            starts = (term[:end] for end in range(max(6, len(term) - 4), len(term)))
+            forms[[columns[start] for start in starts if start in columns]] = 0.6
+        # Whoever asks for "go" means the name, not the verb.
+        if same := [columns[form] for form in (term.upper(), term, term.lower()) if form in columns]:
+            forms[same[0]] = 1
+        return forms
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        return "\n".join(self._words.columns)
+
+    def _by_meaning(self, text: str, keep: bool) -> Floats | None:
+        model, meanings = self._catalogue.model, self._catalogue.meanings
+        # A model makes little of a letter or two, such as R.
+        if model is None or meanings is None or len(text) < 3 or (vector := model.encode([text], keep=keep)) is None:
+            return None
+        cosines = meanings @ vector[0]
+        cosines = (cosines.max(0) + cosines[1]) / 2
+        # Something is always nearest. To count, it must be near in itself, and stand out from the programme.
+        floor = max(0.22, np.median(cosines) + 0.12)
+        return ((cosines - floor) / max(cosines.max() - floor, 0.25)).clip(0)

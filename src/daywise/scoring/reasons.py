@@ -1,0 +1,129 @@
+"""Says why: of the statements that are true of an activity, the one whose signal did most for its score."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from daywise.scoring.algebra import Floats, Positions
+from daywise.scoring.model import MOST_FRIENDS, Model, Verdict
+
+FEWEST = 3
+"""No reason speaks of fewer other people than this, so that none gives away one person's picks."""
+LEAST_LIKENESS, LEAST_LIFT = 0.08, 1.5
+LONGEST_TITLE = 48
+NOTHING, POPULAR, FRIENDS, TASTE, LIKE, SPEAKER, BLOCK, CO_PICKED, EARLIER = range(9)
+_WORDS = (
+    "something different",
+    "popular with other attendees",
+    "picked by several of your friends",
+    "in line with your picks as a whole",
+    "like {}, which you picked",
+    "same speaker as {}, which you picked",
+    "in the same block as {}, which you picked",
+    "popular with people who picked {}",
+    "like {}, which you picked at an earlier edition",
+)
+
+
+class Reasons:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def __call__(self, verdict: Verdict, who: Positions, targets: Positions) -> list[str]:
+        """A reason for each pair of a row of the verdict and an activity."""
+        model, appeal = self._model, self._model.appeal
+        own = np.asarray(model.own_rows(verdict.profiles)[who, targets]) if len(who) else np.zeros(0)
+        # The log-odds behind each kind of reason, or 0 where it would not be true.
+        strengths, about = np.zeros((len(_WORDS), len(who)), np.float32), np.zeros(len(who), np.int64)
+        strengths[NOTHING] = 0.1
+        popular = appeal.totals[targets] - own >= FEWEST
+        strengths[POPULAR] = popular * model.weights.appeal["popularity"] * appeal.popularity(targets)
+        if verdict.friends is not None and len(who):
+            friends = verdict.friends[who, targets]
+            strengths[FRIENDS] = (friends >= FEWEST) * model.weights.priors["friend"] * friends.clip(max=MOST_FRIENDS)
+        if verdict.history is not None:
+            strengths[EARLIER] = verdict.history[who, targets]
+        if verdict.personal is not None and verdict.likeness is not None:
+            personal = verdict.personal[who, targets]
+            alike = verdict.likeness_weight[who] * verdict.likeness[who, targets]
+            about = self._from_picks(
+                strengths, model.telling(verdict.profiles.wanted), who, targets, personal, alike, own
+            )
+
+        kinds, names = strengths.argmax(0), self._names
+        distinct, which = np.unique(about * len(_WORDS) + kinds, return_inverse=True)
+        phrases = [_WORDS[key % len(_WORDS)].format(names[key // len(_WORDS)]) for key in distinct.tolist()]
+        found: list[str] = np.array(phrases, object)[which].tolist()
+        for k in np.flatnonzero(kinds == EARLIER):
+            found[k] = _WORDS[EARLIER].format(
+                _name(model.history.nearest(verdict.profiles.ids[who[k]], targets[k]).title)
+            )
+        for k in np.flatnonzero(np.isin(who, list(verdict.by_interest))):
+            matches, otherwise = verdict.by_interest[who[k]]
+            if (own_matches := matches[:, targets[k]]).max() > otherwise[targets[k]]:
+                interests = verdict.profiles.interests[who[k]]
+                best = [interests[m] for m in np.argsort(-own_matches)[:2] if own_matches[m] > own_matches.max() / 2]
+                verb = "matches" if own_matches.max() > 0.12 else "loosely matches"
+                found[k] = f"{verb} {' and '.join(map(_name, dict.fromkeys(best)))}"
+        return found
+
+    def _from_picks(
+        self,
+        strengths: Floats,
+        picks: csr_array,
+        who: Positions,
+        targets: Positions,
+        personal: Floats,
+        alike: Floats,
+        own: Floats,
+    ) -> Positions:
+        """Fills in the strengths of the reasons that name a pick, and returns that pick."""
+        catalogue, totals = self._model.catalogue, self._model.appeal.totals
+        nearest, likeness = self._model.likeness.nearest(picks, who, targets)
+        kind = np.where(likeness >= LEAST_LIKENESS, LIKE, TASTE)
+        kind[(kind == LIKE) & (_shared(catalogue.blocks, nearest, targets) > 0)] = BLOCK
+        kind[(nearest >= 0) & (_shared(catalogue.people, nearest, targets) > 0)] = SPEAKER
+        strengths[kind, np.arange(len(who))] = personal
+
+        # Where the crowd adds more than the programme's own likeness gives, the counts must bear it out.
+        asked = np.flatnonzero(
+            (personal > 0) & ((personal > 2 * alike) | (kind == TASTE)) & (totals[targets] >= FEWEST)
+        )
+        if len(asked):
+            linked = self._most_linked(picks[who[asked]], targets[asked])
+            both = _shared(self._pickers, linked, targets[asked]) - own[asked]
+            true = (both >= FEWEST) & (both * self._voters >= LEAST_LIFT * totals[linked] * totals[targets[asked]])
+            strengths[CO_PICKED, asked[true]], nearest[asked[true]] = personal[asked[true]] + 1e-3, linked[true]
+        return nearest.clip(0)
+
+    def _most_linked(self, picks: csr_array, targets: Positions) -> Positions:
+        """For each row, which has some picks, the one that the crowd's tastes tie most closely to its target."""
+        from daywise.scoring import loops
+
+        return loops.most_linked(self._model.tastes.joint, *loops.pattern(picks), targets.astype(np.int64))
+
+    @cached_property
+    def _pickers(self) -> csr_array:
+        return self._model.crowd.T.tocsr()
+
+    @cached_property
+    def _voters(self) -> int:
+        return int(np.count_nonzero(np.diff(self._model.crowd.indptr)))
+
+    @cached_property
+    def _names(self) -> list[str]:
+        catalogue = self._model.catalogue
+        return catalogue.part(Reasons, lambda: [_name(activity.title) for activity in catalogue.activities])
+
+
+def _shared(members: csr_array, firsts: Positions, seconds: Positions) -> Positions:
+    from daywise.scoring import loops
+
+    return loops.shared(*loops.pattern(members), firsts.clip(0).astype(np.int64), seconds.astype(np.int64))
+
+
+def _name(title: str) -> str:
+    return (
+        f"'{title}'" if len(title) <= LONGEST_TITLE else f"'{title[:LONGEST_TITLE].rsplit(' ', 1)[0].rstrip(':,;-–')}…'"
+    )

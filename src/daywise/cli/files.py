@@ -68,8 +68,8 @@ def _describe(programme: "Programme", everything: bool) -> None:
     console().print(plain(programme.title, "bold"))
     console().print(
         plain(
-            f"{len(activities):,} activities, {len(pairs):,} showings, {len(rooms):,} rooms ({placed} with a position); "
-            f"times in {programme.clock.zone}, days end at {programme.clock.day_change:%H:%M}"
+            f"{len(activities):,} activities, {len(pairs):,} showings, {len(rooms)} rooms ({placed} with a position)\n"
+            f"Times are in {programme.clock.zone}; days end at {programme.clock.day_change:%H:%M}"
         )
     )
     days: list[tuple[object, ...]] = [

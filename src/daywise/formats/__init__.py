@@ -3,11 +3,14 @@
 from daywise.formats.crowds import read_scores, write_picks
 from daywise.formats.files import Upload
 from daywise.formats.reading import example, parse_programme, read_picks, read_programme
+from daywise.formats.stars import parse_stars
 from daywise.formats.stored import dump_programme, load_programme
 from daywise.formats.tables import Table, read_table, write_csv
 from daywise.formats.venue import with_rooms, with_travel
+from daywise.formats.writing import write_programme, write_rooms, write_travel
 
 __all__ = [
-    "Table", "Upload", "dump_programme", "example", "load_programme", "parse_programme", "read_picks",
+    "Table", "Upload", "dump_programme", "example", "load_programme", "parse_programme", "parse_stars", "read_picks",
     "read_programme", "read_scores", "read_table", "with_rooms", "with_travel", "write_csv", "write_picks",
+    "write_programme", "write_rooms", "write_travel",
 ]  # fmt: skip

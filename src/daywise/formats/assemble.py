@@ -8,9 +8,11 @@ from hashlib import blake2s
 
 from daywise.formats.draft import Draft, Entry, Options
 from daywise.formats.guesses import STAY, is_drop_in, is_filler, is_generic
-from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Showing, find_activity, fold
+from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Room, Showing, find_activity, fold
+from daywise.programme.clock import pinned
 
 Placed = tuple[Entry, Showing]
+_FLOOR = re.compile(r"\b(?:decks?|floor|level|ebene) (-?\d\d?)\b|\b(\d\d?)(?:st|nd|rd|th) floor", re.IGNORECASE)
 _USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing else
 
 
@@ -21,8 +23,15 @@ def assemble(draft: Draft, options: Options) -> Programme:
         first = "".join(f"; {skipped.where}: {skipped.reason}" for skipped in draft.skipped[:1])
         raise DaywiseError(f"it has no usable entry{first}")
     activities = tuple(_activities(_repeats(placed, draft.literal)))
-    programme = Programme(draft.title, clock, activities, tuple(draft.rooms.values()), skipped=tuple(draft.skipped))
+    named = dict.fromkeys(showing.room for _, showing in placed if showing.room)
+    rooms = tuple(_with_floor(draft.rooms.get(name) or Room(name)) for name in sorted(named))
+    programme = Programme(draft.title, clock, activities, rooms, skipped=tuple(draft.skipped))
     return _overridden(programme, options.drop_in, options.whole)
+
+
+def _with_floor(room: Room) -> Room:
+    floor = _FLOOR.search(room.name)
+    return replace(room, floor=int(floor[1] or floor[2])) if floor else room
 
 
 def _zone_from_offsets(draft: Draft) -> str:
@@ -40,6 +49,7 @@ def _place(draft: Draft, clock: Clock) -> list[Placed]:
     instants: dict[datetime, datetime] = {}
 
     def instant(moment: datetime) -> datetime:
+        moment = pinned(moment) if moment.tzinfo else moment
         return instants.get(moment) or instants.setdefault(moment, clock.instant(moment))
 
     hours: dict[date, tuple[datetime, datetime]] = {}

@@ -5,15 +5,14 @@ from array import array
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
-from os import PathLike
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daywise.formats.draft import truth
-from daywise.formats.files import MOST_CROWD_BYTES, FileError, Location, name_of
-from daywise.formats.tables import Columns, Table, read_chunks, write_csv
+from daywise.formats.files import MOST_CROWD_BYTES, FileError, Location, name_of, opened
+from daywise.formats.tables import Columns, Table, Target, chunks, whole_rows, write_csv
 from daywise.formats.text import cell_text
 from daywise.formats.times import parse_when
 from daywise.programme import LEVELS, Activity, Crowd, DaywiseError, Level, Pick, Programme, Scores, fold
@@ -53,16 +52,16 @@ class _Codes(dict[str, int]):
 class _Pairs:
     """The attendee and activity columns that picks and scores share."""
 
-    def __init__(self, location: Location, programme: Programme) -> None:
-        self.location, self.programme = location, programme
+    def __init__(self, name: str, programme: Programme) -> None:
+        self.name, self.programme = name, programme
         self.attendees: dict[str, int] = {}
         self.unknown: dict[str, None] = {}
         self.other_names: dict[str, int] = {}
         self.who, self.activity = _Codes("attendee", self._attendee), _Codes("activity", self._activity)
 
-    def read(self, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Iterator[Table]:
+    def read(self, stream: BinaryIO, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Iterator[Table]:
         columns = Columns(("attendee", "activity", *required), optional, _ALIASES)
-        for table in read_chunks(self.location, columns, MOST_CROWD_BYTES):
+        for table in whole_rows(chunks(stream, self.name, columns)):
             self.who.add(table)
             self.activity.add(table)
             yield table
@@ -88,7 +87,7 @@ class _Pairs:
         """The rows whose activity is in the programme. The others are reported, as sessions do get cancelled."""
         known = self.activity.array() != _UNKNOWN
         if self.unknown:
-            name, some = name_of(self.location), ", ".join(repr(name[:60]) for name in list(self.unknown)[:3])
+            name, some = self.name, ", ".join(repr(name[:60]) for name in list(self.unknown)[:3])
             if not known.any():
                 raise FileError(f"{name}: none of its activities ({some}) is in the programme")
             log.warning(f"{name}: left out the rows of {len(self.unknown):,} activities not in the programme: {some}")
@@ -102,9 +101,10 @@ def _loose(name: str) -> str:
 
 def read_scores(location: Location, programme: Programme) -> Scores:
     """A table of attendee, activity and score. An activity is given by its id, or by a title that is its alone."""
-    pairs, values = _Pairs(location, programme), array("d")
-    for table in pairs.read(("score",)):
-        values.frombytes(table.numbers("score").tobytes())
+    pairs, values = _Pairs(name_of(location), programme), array("d")
+    with opened(location, MOST_CROWD_BYTES) as stream:
+        for table in pairs.read(stream, ("score",)):
+            values.frombytes(table.numbers("score").tobytes())
     rows = pairs.known()
     who, activity, value = pairs.who.array()[rows], pairs.activity.array()[rows], np.frombuffer(values)[rows]
     scores = Scores(programme, tuple(pairs.attendees), who, activity, value)
@@ -117,11 +117,11 @@ def read_scores(location: Location, programme: Programme) -> Scores:
     return scores
 
 
-def read_pick_table(location: Location, programme: Programme) -> Crowd:
-    pairs, levels = _Pairs(location, programme), _Codes("level", _level, "b")
+def read_pick_table(stream: BinaryIO, file_name: str, programme: Programme) -> Crowd:
+    pairs, levels = _Pairs(file_name, programme), _Codes("level", _level, "b")
     details: dict[int, Pick] = {}
     lists: dict[str, dict[str, tuple[str, ...]]] = {"interests": {}, "friends": {}}
-    for table in pairs.read(optional=("level", "start", "daily", *lists)):
+    for table in pairs.read(stream, optional=("level", "start", "daily", *lists)):
         first = len(levels.codes)
         levels.add(table)
         if any(any(table.cells.get(name, ())) for name in ("start", "daily")):
@@ -165,7 +165,7 @@ def _showing_start(text: str, activity: Activity, programme: Programme) -> datet
     return named.pop()
 
 
-def write_picks(target: str | PathLike[str] | TextIO, crowd: Crowd) -> None:
+def write_picks(target: Target, crowd: Crowd) -> None:
     """Writes a picks table that reads back as the same crowd."""
 
     def rows() -> Iterator[list[object]]:

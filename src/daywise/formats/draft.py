@@ -1,8 +1,8 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 
@@ -32,7 +32,7 @@ class Entry:
     Attributes:
         length: Gives the end where there is no other.
         stay: How long a visit takes, where the file says so.
-        all_day: Only the date of `start` counts.
+        all_day: Only the dates of `start` and `end`, the last day, count.
         id: May be shared by repeats, or by accident. `uid` is meant to be this entry's alone.
         filler, drop_in: What the file says; None leaves it to a guess.
     """
@@ -74,20 +74,33 @@ class Draft:
     rooms: dict[str, Room] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def add(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> None:
-        """Adds the entry that `read(*parts)` gives, or else the reason why it gives none."""
-        check_showings(len(self.entries) + len(self.skipped) + 1)
+    def read(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> Entry | None:
+        """The entry that `read(*parts)` gives. If it gives none, the reason is listed as skipped."""
         try:
             entry = read(*parts)
         except DateError as error:
             raise DaywiseError(f"{where}: {error}") from None
         except DaywiseError as error:
             self.skip(where, title, error)
-        else:
-            entry.where = where
+            return None
+        entry.where = where
+        return entry
+
+    def add(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> None:
+        if entry := self.read(where, title, read, *parts):
+            self.extend([entry])
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        """Adds the entries; one that lasts for several whole days, once for each."""
+        for entry in entries:
+            later = (entry.end.date() - entry.start.date()).days if entry.all_day and entry.end else 0
             self.entries.append(entry)
+            if later > 0:
+                self.entries += (replace(entry, start=entry.start + timedelta(k + 1)) for k in range(min(later, 366)))
+            check_showings(len(self.entries) + len(self.skipped))
 
     def skip(self, where: str, title: str, reason: object) -> None:
+        check_showings(len(self.skipped))
         self.skipped.append(Skipped(f"{where} ({title[:80]})" if title else where, str(reason)))
 
 
@@ -110,7 +123,7 @@ def truth(value: object) -> bool | None:
 
 def price_in(text: str) -> float | None:
     """The first amount in "£5", "12,50 €", "$1,200" or "free"."""
-    if amount := re.search(r"(\d{1,3}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?", text):
+    if amount := re.search(r"([1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?", text):
         return float(f"{re.sub('[,.]', '', amount[1])}.{amount[2] or 0}") / (100 if amount[3] else 1)
     return 0.0 if "free" in text.lower() else None
 

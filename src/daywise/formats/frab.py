@@ -98,9 +98,7 @@ def _entry(event: Mapping[str, Any], day: str, room: str, change: timedelta) -> 
             end = ends.on(ends.day)
         else:  # measured from <start>, because <date> may be in UTC
             end = start + (ends.wall - (parse_when(text("start")).wall or timedelta())) % DAY
-    parts = [
-        prose(part) for name in ("subtitle", "abstract", "description") if isinstance(part := event.get(name), str)
-    ]
+    parts = [prose(event.get(name)) for name in ("subtitle", "abstract", "description")]
     parts = [part for k, part in enumerate(parts) if not any(part in later for later in parts[k + 1 :])]
     track, unrecorded = text("track"), truth(event.get("do_not_record"))
     return Entry(

@@ -10,23 +10,27 @@ STAY = timedelta(minutes=30)
 """How long a visit to a drop-in is taken to last."""
 
 
+def _set(text: str) -> set[str]:
+    return set(text.split())
+
+
 def _words(text: str) -> str:
     return "(?:" + "|".join(word.replace("_", " ") for word in text.split()) + ")"
 
 
 # A title is filler only if it has one of these words and nothing but the companions: "Image registration" is a talk.
-_PAUSES = set(
+_PAUSES = _set(
     "break breaks coffee tea lunch breakfast dinner supper refreshments buffet registration checkin badge pause"
-    " mittagspause kaffeepause mittagessen fruhstuck abendessen umbau umbaupause einlass dejeuner repas accueil almuerzo"
-    " descanso pausa intermission interval changeover setup teardown cleanup soundcheck tba tbd tbc placeholder"
-    " reserved closed unavailable blocked cancelled canceled doors".split()
+    " mittagspause kaffeepause mittagessen fruhstuck abendessen umbau umbaupause einlass dejeuner repas accueil"
+    " almuerzo descanso pausa intermission interval changeover setup teardown cleanup soundcheck tba tbd tbc"
+    " placeholder reserved closed unavailable blocked cancelled canceled doors"
 )
-_COMPANIONS = set(
+_COMPANIONS = _set(
     "a and the of for in on at to with your own morning afternoon evening midday short long quick light late early"
     " day desk open opens opening close closes hours time room hall stage venue slot session talk speaker speakers"
     " attendee attendees conference networking welcome arrival pickup pick up collection check snack snacks drinks"
-    " comfort bio catered provided served continental area info information am pm min mins minutes cafe congressistes"
-    " des participants de et und monday tuesday wednesday thursday friday saturday sunday".split()
+    " comfort bio catered provided served continental area info information am pm min mins minutes cafe"
+    " congressistes des participants de et und monday tuesday wednesday thursday friday saturday sunday"
 )
 _FILLER = re.compile(
     r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)) (?:is )?"
@@ -37,13 +41,13 @@ _FILLER = re.compile(
     r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
 )
 _FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable", "placeholder", "cancelled"}
-_GENERIC = set(
+_GENERIC = _set(
     "lightning talk talks welcome opening closing keynote keynotes plenary panel session sessions workshop q a qa"
     " intro introduction remarks ceremony wrap up wrapup discussion open space mic poster posters demo demos bof"
     " unconference meetup reading readings autographing signing kaffeeklatsch table break coffee tea pause tba tbd"
     " tbc special secret guest guests dj djs set and the to of day morning afternoon evening address announcements"
     " round roundtable networking social party sponsor sponsored invited short papers paper oral breakout outro"
-    " words notes questions answers lunch registration live act".split()
+    " words notes questions answers registration live act"
 )
 _SAYS_DROP_IN = re.compile(r"\bdrop[- ]?in\b(?! replacement)|\bcome and go\b|\bwalk[- ]in\b")
 _SAYS_DROP_BY = re.compile(r"\bdrop[- ]?in (?:session|workshop|activity|event|any|at any|when)|\b(?:stop|drop) by any")

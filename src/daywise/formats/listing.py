@@ -19,7 +19,7 @@ from daywise.programme import SUBCATEGORY, DaywiseError, Room
 
 OWN = (
     "id", "title", "start", "end", "duration", "room", "categories", "block", "tags", "people", "description",
-    "link", "price", "min_age", "language", "recorded", "filler", "uid", "event", "timezone", "day_change",
+    "link", "price", "min_age", "language", "recorded", "filler", "uid", "programme", "timezone", "day_change",
     "zone_changes",
 )  # fmt: skip
 ALIASES = {
@@ -50,6 +50,7 @@ ALIASES = {
     "min_age": "age agerequired agerange agelimit minimumage",
     "language": "lang locale sprache",
     "recorded": "mayrecord videoprivacy recording",
+    "published": "active",
     "drop_in": "",
     "all_day": "alldayevent",
     "ticketed": "requiresticket",
@@ -64,27 +65,29 @@ def columns(options: Options) -> Columns:
     known = list(dict.fromkeys([*ALIASES, *OWN]))
     if unknown := options.columns.keys() - set(known):
         raise DaywiseError(f"--column cannot set {min(unknown)!r}; choose from {', '.join(known)}")
-    # "event" is the whole event in Daywise's own table, which has a title too, and an entry's title in others.
-    optional = [name for name in known if name != "event"]
-    aliases = ALIASES | {"event_name": "event"}
-    return Columns(("title", "start"), [*optional, "event_name"], aliases, options.columns)
+    return Columns(("title", "start"), known, ALIASES, options.columns)
 
 
-def read_listing(chunks: Iterable[Table], options: Options) -> Draft:
+def read_listing(chunks: Iterable[Table], options: Options, *, foreign: bool = False) -> Draft:
+    """A table is Daywise's own if it uses its names for the main columns, unless it is known to be `foreign`."""
     parts, count = [], 0
     for chunk in chunks:
         check_showings(count := count + len(chunk) + len(chunk.overlong))
         parts.append(chunk)
-    return _Listing(joined(parts), options).draft
+    return _Listing(joined(parts), options, foreign).draft
 
 
 class _Listing:
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: Options, foreign: bool) -> None:
         self.table, self.options = table, options
         self.cells = cells = {name: table.text(name) for name in table.cells}
         own = {name for name, heading in table.headings.items() if column_key(heading) == column_key(name)}
-        self.stays = own >= {"title", "start", "end", "duration"}
-        self.draft = draft = Draft(literal=own >= {"title", "start", "end"} | (table.cells.keys() & set(OWN)))
+        self.stays = not foreign and own >= {"title", "start", "end", "duration"}
+        literal = not foreign and own >= {"title", "start", "end"} | (cells.keys() & {"id", "room"})
+        self.draft = draft = Draft(literal=literal)
+        self.building_in_name = "building" not in own
+        if literal and self.building_in_name:
+            cells.pop("building", None)
         self._read_event()
         dated = {cell for name in ("start", "end", "date", "end_date") for cell in cells.get(name, ())}
         day_first = options.date_order == "day-first" if options.date_order else day_comes_first(dated)
@@ -102,12 +105,12 @@ class _Listing:
         """What holds for the whole event: in columns of its own, or above the header as Clashfinder has it."""
         above = {column_key(row[0]): row[1].strip() for row in self.table.above if len(row) > 1}
         said = {}
-        for name in ("event_name", "timezone", "day_change", "zone_changes"):
+        for name in ("programme", "timezone", "day_change", "zone_changes"):
             values = set(self.cells.get(name, ())) - {""}
-            if len(values) > 1 and name != "event_name":
+            if len(values) > 1 and name != "programme":
                 raise DaywiseError(f"its rows differ in their {name}: {' and '.join(map(repr, sorted(values)[:2]))}")
             said[name] = values.pop() if len(values) == 1 else ""
-        self.draft.title = line(said["event_name"] or above.get("name"))
+        self.draft.title = line(said["programme"] or above.get("name"))
         self.draft.zone = said["timezone"] or above.get("timezone", "")
         if (wall := parse_when(said["day_change"]).wall) is not None:
             self.draft.day_change = (datetime.min + wall).time()
@@ -131,7 +134,7 @@ class _Listing:
         length = parse_duration(row["duration"], self.unit, days=self.has_days)
         literal, room = self.draft.literal, line(row["room"])
         building = line(row["building"])
-        if building and column_key(self.table.headings["building"]) != "building" and building != room:
+        if building and self.building_in_name and building != room:
             room = f"{building}, {room}" if room else building  # "Room 101" is in several hotels
         if room and room not in self.draft.rooms and (building or row["position"] or row["latitude"]):
             self._add_room(room, building, row["position"] or f"{row['latitude']};{row['longitude']}")
@@ -159,7 +162,7 @@ class _Listing:
             age_in(row["min_age"]) if row["min_age"] else None,
             row["language"],
             False if row["recorded"] == "none" else truth(row["recorded"]),
-            truth(row["filler"]),
+            truth(row["published"]) is False or truth(row["filler"]),
             False if truth(row["ticketed"]) else truth(row["drop_in"]),
         )
         if not (own_date or all_day):
@@ -173,7 +176,7 @@ class _Listing:
             self.draft.rooms[name] = Room(name, latitude, longitude, building=building)
 
     def _times(self, row: Mapping[str, str]) -> tuple[datetime, datetime | None, bool, bool]:
-        """The start and the end, whether it lasts all day, and whether the start's cell has its own date."""
+        """The start and the end, whether it lasts all day, and whether its date is surely the calendar's."""
         starts, ends = row["start"], row["end"]
         if not ends and (span := _SPAN.fullmatch(starts)):
             starts, ends = span[1], span[2]
@@ -184,18 +187,21 @@ class _Listing:
         start = When() if all_day and starts[:1].isalpha() else self.when(starts)
         if start == When() and not all_day:
             raise DaywiseError("it has no start time")
-        day = start.day or self._day(start if start.weekday is not None else self.when(row["date"]))
-        end = When() if all_day else self.when(ends)
+        dated, last = (When() if start.day else self.when(row["date"])), self.when(row["end_date"])
+        day = start.day or self._day(start if start.weekday is not None else dated)
+        end = When() if all_day else self.when(ends) if ends else last
         if start.wall is None and end.wall is not None and end.day:  # a workbook shows midnight as a bare date
             start = start._replace(wall=timedelta())
         if all_day or (start.wall is None and end.wall is None and not row["duration"]):
-            return start.on(day), None, True, True
+            last_day = end.day or last.day
+            return start.on(day), When().on(last_day) if last_day else None, True, True
         if start.wall is None:
             raise DaywiseError("it has a date but no start time")
-        if end.wall is None and not end.day:
-            return start.on(day), None, False, bool(start.day)
-        end_day = end.day or self.when(row["end_date"]).day or day + DAY * ((end.wall or timedelta()) < start.wall)
-        return start.on(day), end._replace(offset=end.offset or start.offset).on(end_day), False, bool(start.day)
+        own_date = bool(start.day or dated.wall or last.day)
+        if end.wall is None and not (end.day and ends):
+            return start.on(day), None, False, own_date
+        end_day = end.day or last.day or day + DAY * ((end.wall or timedelta()) < start.wall)
+        return start.on(day), end._replace(offset=end.offset or start.offset).on(end_day), False, own_date
 
     def _day(self, when: When) -> date:
         if when.day:
@@ -213,7 +219,7 @@ class _Listing:
 
     @cached_property
     def _in_day_order(self) -> bool:
-        """Whether the rows go through the weekdays one after the other, and less than twice (not once for each room)."""
+        """Whether the rows go through the weekdays one after the other, as they do not if sorted by room."""
         days = []
         for cell in self.cells.get("date") or self.cells["start"]:
             with suppress(DaywiseError):

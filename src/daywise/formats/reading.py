@@ -6,14 +6,15 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from daywise.formats import frab, listing
+from daywise.formats import conclar, frab, listing, sessionize
 from daywise.formats.assemble import assemble
 from daywise.formats.crowds import read_pick_table
-from daywise.formats.draft import Draft, Options
-from daywise.formats.files import Location, Upload, kind_of, name_of, opened
-from daywise.formats.tables import NoHeaderError, chunks
+from daywise.formats.draft import Draft, Options, fields
+from daywise.formats.files import HEAD, MOST_CROWD_BYTES, Location, Upload, kind_of, name_of, opened, parse_json
+from daywise.formats.stars import GIGGITY, MOST_STAR_BYTES, holds_stars, parse_stars
+from daywise.formats.tables import NoHeaderError, chunks, record_sheet, sheet_chunks
 from daywise.formats.venue import read_zone_changes, with_rooms, with_travel
-from daywise.programme import Crowd, DaywiseError, Programme
+from daywise.programme import Attendee, Crowd, DaywiseError, Programme
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +31,8 @@ def read_programme(
             draft.changes = read_zone_changes(chosen.zone_changes)
         programme = assemble(draft, chosen)
     if skipped := programme.skipped:
-        first = f"{skipped[0].where}: {skipped[0].reason}"
-        log.warning(
-            f"{name}: skipped {first}" + f"; and {len(skipped) - 1} more (see daywise inspect)" * bool(skipped[1:])
-        )
+        others = f"; and {len(skipped) - 1} more (see daywise inspect)" if skipped[1:] else ""
+        log.warning(f"{name}: skipped {skipped[0].where}: {skipped[0].reason}{others}")
     programme = with_rooms(programme, rooms) if rooms else programme
     return with_travel(programme, travel) if travel else programme
 
@@ -44,19 +43,41 @@ def parse_programme(content: bytes, name: str, **options: Any) -> Programme:
 
 
 def _draft(stream: BinaryIO, name: str, options: Options) -> Draft:
-    kind = kind_of(stream)
+    kind, columns = kind_of(stream), listing.columns(options)
     if kind == "xml":
         return frab.read_xml(stream)
+    if kind == "calendar":
+        from daywise.formats.calendar_in import read_calendar
+
+        return read_calendar(stream.read())
     try:
-        return listing.read_listing(chunks(stream, name, listing.columns(options)), options)
+        if kind != "json":
+            return listing.read_listing(chunks(stream, name, columns), options)
+        text = stream.read().decode("utf-8-sig")
+        document = parse_json(text) if text.lstrip()[0] in "[{" else conclar.variables(text)
+        if "conference" in (schedule := fields(fields(document).get("schedule"))):
+            return frab.read_json(schedule)
+        if sessionize.sessions_in(document):
+            return sessionize.read_sessionize(document)
+        if conclar.items_in(document) and not options.columns:
+            return conclar.read_conclar(document)
+        return listing.read_listing(sheet_chunks([record_sheet(document)], name, columns), options, foreign=True)
     except NoHeaderError as error:
         unknown = "" if error.recognised else "unknown format; as a table, it has "
         raise DaywiseError(f"{unknown}{error}; name a column with an option such as --column title=HEADING") from None
 
 
 def read_picks(location: Location, programme: Programme) -> Crowd:
-    """A table of everyone's picks."""
-    return read_pick_table(location, programme)
+    """A table of everyone's picks; or another app's export of stars, as the picks of the one attendee "you"."""
+    if isinstance(location, str) and GIGGITY.match(location):
+        location = Upload(location.encode(), "the Giggity link")
+    with opened(location, MOST_CROWD_BYTES) as stream:
+        head = stream.read(HEAD)
+        if holds_stars(head):
+            picks = parse_stars(head + stream.read(MOST_STAR_BYTES), programme)
+            return Crowd.of(programme, [Attendee(picks=tuple(picks))])
+        stream.seek(0)
+        return read_pick_table(stream, name_of(location), programme)
 
 
 def example(**options: Any) -> Programme:

@@ -21,7 +21,9 @@ from daywise.programme import DaywiseError, fold
 CHUNK = 512  # rows at a time: few enough to stay in the processor's cache and out of the garbage collector's way
 HEADER_ROWS = 50  # how far down the header may be
 MOST_COLUMNS = 1000
+OVERLONG = "it has more cells than the header; put quotes around a cell that holds the separator"
 Row = Sequence[str]
+Target = str | PathLike[str] | TextIO
 Sheet = tuple[str, Iterator[Row]]
 
 csv.field_size_limit(max(csv.field_size_limit(), 10**7))
@@ -121,13 +123,14 @@ def read_table(
 def read_chunks(location: Location, columns: Columns, most: int = MOST_BYTES) -> Iterator[Table]:
     """A table a few hundred rows at a time, for files too large to hold as text."""
     with opened(location, most) as stream:
-        for table in chunks(stream, name_of(location), columns):
-            if table.overlong:
-                raise DaywiseError(f"row {table.overlong[0]}: {OVERLONG}")
-            yield table
+        yield from whole_rows(chunks(stream, name_of(location), columns))
 
 
-OVERLONG = "it has more cells than the header; put quotes around a cell that holds the separator"
+def whole_rows(tables: Iterable[Table]) -> Iterator[Table]:
+    for table in tables:
+        if table.overlong:
+            raise DaywiseError(f"row {table.overlong[0]}: {OVERLONG}")
+        yield table
 
 
 def joined(parts: Iterable[Table]) -> Table:
@@ -237,7 +240,7 @@ def _transposed(
     return list(zip(*kept.values(), strict=True)) or [()] * width, list(kept), sorted(filled.keys() - kept.keys())
 
 
-def write_csv(target: str | PathLike[str] | TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(target: Target, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Writes a table in which no text can become a formula. None is an empty cell."""
     if isinstance(target, str | PathLike):
         with Path(target).open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel that it is UTF-8

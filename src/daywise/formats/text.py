@@ -31,8 +31,10 @@ def unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def prose(text: str) -> str:
+def prose(text: object) -> str:
     """A description without its HTML. Angle brackets in text that is not HTML, as in Vec<T>, stay."""
+    if not (text and isinstance(text, str)):
+        return ""
     if "<" in text and _TAG.search(text):
         text = _tag_remover().clean(_LINE_TAG.sub(r"\n\g<0>", text))
     text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines()))

@@ -43,7 +43,7 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
                 name,
                 said.get("latitude", None if "longitude" in said else known.latitude),
                 said.get("longitude", None if "latitude" in said else known.longitude),
-                _floor(floor) if floor else known.floor,
+                parse_floor(floor) if floor else known.floor,
                 line(building) or known.building,
                 round(said["capacity"]) if "capacity" in said else known.capacity,
             )
@@ -52,10 +52,10 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
         except DaywiseError as error:
             raise table.error(k, error) from None
     _check_known(given, programme, location)
-    return replace(programme, rooms=tuple((rooms | given).values()))
+    return replace(programme, rooms=(*given.values(), *(room for room in programme.rooms if room.name not in given)))
 
 
-def _floor(text: str) -> int:
+def parse_floor(text: str) -> int:
     if fold(text) in ("g", "gf", "eg", "ground", "ground floor"):
         return 0
     if floor := re.fullmatch(

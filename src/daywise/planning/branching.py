@@ -22,11 +22,12 @@ def _mixed(number: int) -> int:
 
 @compiled
 def branch(
-    problem: Problem, routine: Routine, graph: Graph, bound: Bound, reached: float, limit: int
+    problem: Problem, routine: Routine, graph: Graph, bound: Bound, reached: float, floor: float, limit: int
 ) -> tuple[Ints, float, float]:
     """The best route above `reached` (else empty), its value, and an upper bound, from about `limit` partial routes.
 
     It follows the most promising extension to the end before it turns to another, so that routes are found early.
+    Of the others, it keeps only those that promise more than `floor`.
     """
     prices, onward, ceiling = bound
     breaks, travel, groups = routine.breaks, problem.travel, len(problem.required)
@@ -72,15 +73,15 @@ def branch(
         for day in range(today, len(routine.budget)):
             promise += prices[groups + day] * (routine.budget[day] - (spent if day == today else 0))
 
-        highest = -np.inf
+        highest, cutoff = -np.inf, reached + TOLERANCE
         for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
             target, length = breaks.target[move], breaks.length[move]
             rested = arrival(free, 0, length, breaks.finish[move], breaks.latest[move])
             for other in range(first_from(until, stages[target], stages[target + 1], rested), stages[target + 1]):
-                if promise + ceiling[other] <= reached + TOLERANCE:
+                if promise + ceiling[other] <= cutoff:
                     break
                 stop, day = graph.stop[other], graph.day[other]
-                if promise + onward[other] <= reached + TOLERANCE or marks[problem.group[stop]] == current:
+                if promise + onward[other] <= cutoff or marks[problem.group[stop]] == current:
                     continue
                 walk = travel[here, graph.place[other]]
                 start = max(rested, free + length + walk, problem.earliest[stop])
@@ -89,14 +90,15 @@ def branch(
                 used = (spent if day == today else 0) + counted + routine.busy[stop]
                 hope = promise + onward[other] - (problem.travel_cost + prices[groups + today]) * counted
                 in_time = graph.since[other] <= start <= until[other] and end <= breaks.deadline[target]
-                if not in_time or used > routine.budget[day] or hope <= reached + TOLERANCE:
+                if not in_time or used > routine.budget[day] or hope <= cutoff:
                     continue
                 gained = value + problem.score[stop] - problem.travel_cost * counted
                 labels.append((current, other, target, end, used if routine.budget[day] < 2**40 else 0, gained))
                 child = len(labels) - 1
                 if hope > highest:
                     hope, highest, child, label = highest, hope, label, child
-                if child >= 0:
+                    cutoff = max(cutoff, min(highest, floor))
+                if child >= 0 and hope > floor:
                     heappush(waiting, (-hope, -child))
 
     stops = []
@@ -106,4 +108,4 @@ def branch(
     route = np.empty(len(stops), np.int64)
     for step in range(len(stops)):
         route[step] = stops[-1 - step]
-    return route, reached, max(reached, -waiting[0][0]) if waiting else reached
+    return route, reached, max(reached, floor, -waiting[0][0] if waiting else floor)

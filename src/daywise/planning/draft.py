@@ -128,7 +128,10 @@ class Draft:
         windows = tuple(pause.window for k, pause in enumerate(progress.pauses) if k not in without)
         if (breaks := order_breaks(windows, progress.begin)) is None:
             raise ConflictError("the breaks do not all fit")
-        return Routine(breaks, self.stops.day, self.stops.busy, progress.budget, progress.day, self.options.grain)
+        stops, options = self.stops, self.options
+        return Routine(
+            breaks, stops.day, stops.busy, progress.budget, progress.day, options.grain, options.walks.farthest
+        )
 
     def problem(self, value: Floats, required: Ints, travel_cost: float = 0.0) -> Problem:
         """`required` holds stops; their groups are required."""

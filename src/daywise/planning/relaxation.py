@@ -12,6 +12,8 @@ from daywise.planning.problem import Floats, Ints, Problem
 from daywise.planning.routine import NEVER, Routine, arrival
 
 SLOTS_PER_STOP, SPARE_SLOTS = 3, 1500
+FIRST_STEP, LEAST_STEP = 0.2, 0.005  # of a group's score
+GROWTH, SHRINKAGE, MOST_STEPS = 1.1, 0.6, 3
 
 
 class Graph(NamedTuple):
@@ -22,6 +24,7 @@ class Graph(NamedTuple):
     Attributes:
         stages: The nodes of stage s are numbered from `stages[s]` up to `stages[s + 1]`, in order of `until`.
         after: The first node of the same stage that may follow.
+        clear: The first node of the same stage that whoever reaches this one could reach instead, from anywhere.
         last_start: By group, the latest start of any of its stops.
         first_end: By group, the earliest end of any of its stops.
     """
@@ -33,6 +36,7 @@ class Graph(NamedTuple):
     place: Ints
     day: Ints
     after: Ints
+    clear: Ints
     stages: Ints
     last_start: Ints
     first_end: Ints
@@ -87,8 +91,8 @@ def _in_stages(problem: Problem, routine: Routine, stop: Ints, since: Ints, unti
             if since[slot] + problem.duration[stop[slot]] <= deadline[stage]:
                 slots.append(slot)
         stages[stage + 1] = len(slots)
-    rows, ends = np.zeros((7, len(slots)), np.int64), np.full((2, len(problem.required)), -NEVER)
-    graph = Graph(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], stages, ends[0], -ends[1])
+    rows, ends = np.zeros((8, len(slots)), np.int64), np.full((2, len(problem.required)), -NEVER)
+    graph = Graph(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], stages, ends[0], -ends[1])
     graph.stop[0], graph.until[0], graph.free[0] = -1, -NEVER, problem.begin
     graph.place[0], graph.day[0] = problem.origin, routine.first_day
     for node in range(1, len(slots)):
@@ -103,6 +107,8 @@ def _in_stages(problem: Problem, routine: Routine, stop: Ints, since: Ints, unti
     for stage in range(len(ready)):
         for node in range(stages[stage], stages[stage + 1]):
             graph.after[node] = first_from(graph.until, node + 1, stages[stage + 1], graph.free[node])
+            anywhere = graph.until[node] + routine.farthest if node else NEVER
+            graph.clear[node] = first_from(graph.until, node + 1, stages[stage + 1], anywhere)
     return graph
 
 
@@ -112,35 +118,41 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
     prices, onward, ceiling = bound
     breaks, travel, groups = routine.breaks, problem.travel, len(problem.required)
     until, place, day, stages = graph.until, graph.place, graph.day, graph.stages
-    successor = np.full(len(until), -1)
+    successor, firsts = np.full(len(until), -1), np.zeros(len(breaks.target), np.int64)
     for stage in range(len(stages) - 2, -1, -1):
-        highest = -np.inf
+        highest, moves = -np.inf, range(breaks.moves[stage], breaks.moves[stage + 1])
         for node in range(stages[stage + 1] - 1, stages[stage] - 1, -1):
-            here, free, today = place[node], graph.free[node], day[node]
-            toll = problem.travel_cost + prices[groups + today]
-            home = travel[here, problem.destination]
-            best = -problem.travel_cost * home if free + home <= problem.end else -np.inf
-            for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
-                target, length = breaks.target[move], breaks.length[move]
-                first, last = graph.after[node], stages[target + 1]
-                if target != stage:
-                    if stages[target] == last or ceiling[stages[target]] <= best:
-                        continue
-                    rested = arrival(free, 0, length, breaks.finish[move], breaks.latest[move])
-                    first = first_from(until, stages[target], last, rested)
-                for other in range(first, last):
+            stop, here, free, today = graph.stop[node], place[node], graph.free[node], day[node]
+            rate = prices[groups + today]
+            gain = problem.score[stop] - prices[problem.group[stop]] - rate * routine.busy[stop] if node else 0.0
+            home, toll = travel[here, problem.destination], problem.travel_cost + rate
+            best = hope = -problem.travel_cost * home if free + home <= problem.end else -np.inf
+            for move in moves:
+                first, last = graph.after[node], stages[breaks.target[move] + 1]
+                if move > moves.start:
+                    rested = arrival(free, 0, breaks.length[move], breaks.finish[move], breaks.latest[move])
+                    first = stages[breaks.target[move]]
+                    if first < last and until[first] < rested:
+                        first = first_from(until, first, last, rested)
+                firsts[move] = first
+                if first < last:
+                    hope = max(hope, ceiling[first])
+
+            # Most nodes would lose to plain waiting even if no walk followed them, and that hope will do as their value.
+            clear = graph.clear[node]
+            if clear < stages[stage + 1] and gain + hope < ceiling[clear] - toll * routine.farthest:
+                best = hope
+            for move in moves:
+                for other in range(firsts[move], stages[breaks.target[move] + 1]):
                     if ceiling[other] <= best:
                         break
                     if onward[other] > best:
                         walk = travel[here, place[other]]
                         value = onward[other] - (toll * walk if day[other] == today else 0.0)
-                        if value > best and free + length + walk <= until[other]:
+                        if value > best and free + breaks.length[move] + walk <= until[other]:
                             best, successor[node] = value, other
-            if node:
-                stop = graph.stop[node]
-                best += problem.score[stop] - prices[problem.group[stop]] - prices[groups + today] * routine.busy[stop]
-            highest = max(highest, best)
-            onward[node], ceiling[node] = best, highest
+            highest = max(highest, gain + best)
+            onward[node], ceiling[node] = gain + best, highest
 
     value = onward[0]
     for rule in range(len(prices)):
@@ -157,27 +169,33 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
 
 
 class Pricing:
-    """Lowers the bound by subgradient steps: what the best path overuses gets dearer, what it leaves gets cheaper."""
+    """Lowers the bound: what the best path overuses gets dearer, and what it leaves gets cheaper.
+
+    Each price has a step of its own, which shrinks when the price turns round. Distant parts of a long event thus
+    settle side by side, in about as many rounds as one day needs.
+    """
 
     def __init__(self, problem: Problem, routine: Routine) -> None:
-        graph = _build_graph(problem, routine)
-        self.problem, self.routine, self.graph = problem, routine, graph
-        groups, size = len(problem.required), len(problem.required) + len(routine.budget)
-        prices = np.zeros(size)
+        self.problem, self.routine, self.graph = problem, routine, (graph := _build_graph(problem, routine))
+        groups, nodes = len(problem.required), len(graph.stop)
+        self.prices, self.steps, self.excess, self.scale = np.zeros((4, groups + len(routine.budget)))
         # A required group that no path can take twice needs no fine price, only a reward that no path turns down.
         single = problem.required & (graph.first_end > graph.last_start)
-        prices[:groups][single] = -min(1 + problem.score.clip(0).sum(), 300)
-        self.best = Bound(prices, np.empty(len(graph.stop)), np.empty(len(graph.stop)))
-        self.excess = np.empty(size)
+        self.prices[:groups][single] = -min(1 + problem.score.clip(0).sum(), 300)
+        self.best = Bound(self.prices.copy(), np.empty(nodes), np.empty(nodes))
         self.value = relax(problem, routine, graph, self.best, self.excess)
-        self.prices, self.direction, self.stride = prices.copy(), np.zeros(size), 1.0
 
     def improve(self, rounds: int, reached: float) -> None:
         """`reached` is the value of the best route known."""
-        self.value, self.stride = _descend(
-            self.problem, self.routine, self.graph, self.best, self.prices, self.excess, self.direction,
-            self.value, self.stride, reached, rounds,
-        )  # fmt: skip
+        problem, stops, groups = self.problem, self.graph.stop[1:], len(self.problem.required)
+        if not self.scale.any():
+            self.scale[:groups] = problem.required
+            np.maximum.at(self.scale, problem.group[stops], problem.score[stops])
+            self.scale[groups:] = 3 * problem.score[stops].sum() / max(problem.duration[stops].sum(), 1)
+            self.steps[:] = FIRST_STEP * self.scale
+        self.steps[:] = np.copysign(np.maximum(abs(self.steps), LEAST_STEP * self.scale), self.steps)
+        state = self.best, self.prices, self.steps, self.excess, self.scale
+        self.value = _descend(problem, self.routine, self.graph, *state, self.value, reached, rounds)
 
 
 @compiled
@@ -187,37 +205,33 @@ def _descend(
     graph: Graph,
     best: Bound,
     prices: Floats,
+    steps: Floats,
     excess: Floats,
-    direction: Floats,
+    scale: Floats,
     lowest: float,
-    stride: float,
     reached: float,
     rounds: int,
-) -> tuple[float, float]:
+) -> float:
+    """A step's sign is the way that its price last went."""
     groups = len(problem.required)
     trial = Bound(prices, np.empty_like(best.onward), np.empty_like(best.onward))
-    visit = max(routine.busy.mean(), 1.0)  # budgets are priced per tick, but stepped per visit
     for _ in range(rounds):
-        norm = 0.0
-        for rule in range(len(prices)):
-            push = 0.5 * direction[rule] + (excess[rule] if rule < groups else excess[rule] / visit)
-            floored = prices[rule] <= 0 and not (rule < groups and problem.required[rule])
-            direction[rule] = 0.0 if floored and push < 0 else push
-            norm += direction[rule] ** 2
-        if norm < 1e-9 or lowest <= reached:
+        if lowest <= reached + 1e-10:
             break
-        step = stride * (lowest - reached) / norm
         for rule in range(len(prices)):
-            prices[rule] += step * (direction[rule] if rule < groups else direction[rule] / visit)
-            if not (rule < groups and problem.required[rule]):
-                prices[rule] = max(prices[rule], 0.0)
+            floor = -np.inf if rule < groups and problem.required[rule] else 0.0
+            if excess[rule] > 0 or (excess[rule] < 0 and prices[rule] > floor):
+                steps[rule] *= GROWTH if excess[rule] * steps[rule] > 0 else -SHRINKAGE
+                if rule < groups:  # a price above the score would gain nothing
+                    prices[rule] = min(prices[rule] + steps[rule] * min(abs(excess[rule]), MOST_STEPS), scale[rule])
+                else:
+                    prices[rule] += steps[rule]
+                prices[rule] = max(prices[rule], floor)
         value = relax(problem, routine, graph, trial, excess)
         if value < lowest:
-            lowest, stride = value, min(1.1 * stride, 2.0)
+            lowest = value
             for rule in range(len(prices)):
                 best.prices[rule] = prices[rule]
             for node in range(len(best.onward)):
                 best.onward[node], best.ceiling[node] = trial.onward[node], trial.ceiling[node]
-        else:
-            stride *= 0.9
-    return lowest, stride
+    return lowest

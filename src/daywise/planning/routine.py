@@ -49,6 +49,7 @@ class Routine(NamedTuple):
         day, busy: By stop, its day and the ticks that it takes from that day's `budget`.
         first_day: The day on which the route leaves its origin.
         grain: A divisor of most times; finer steps gain nothing.
+        farthest: The longest travel between any two places.
     """
 
     breaks: Breaks
@@ -57,12 +58,15 @@ class Routine(NamedTuple):
     budget: Ints
     first_day: int
     grain: int
+    farthest: int
 
 
 def no_routine(problem: Problem) -> Routine:
     breaks = order_breaks((), 0)
     assert breaks
-    return Routine(breaks, np.zeros_like(problem.place), problem.duration, np.array([NEVER]), 0, 1)
+    return Routine(
+        breaks, np.zeros_like(problem.place), problem.duration, np.array([NEVER]), 0, 1, int(problem.travel.max())
+    )
 
 
 @lru_cache(256)

@@ -17,8 +17,9 @@ from daywise.planning.search import Interrupted, search
 from daywise.programme import ConflictError, DaywiseError
 
 SOLVERS = ("default", "ils", "ils-tp")
-PROOF_WORK = 2_500_000  # nodes relaxed and partial routes tried, at an effort of 1
-ROUNDS, LABEL_WORK, MOST_LABELS = 12, 4, 2_000_000
+# Work is counted in nodes relaxed. Where the gap is already small, less goes into closing it.
+PROOF_WORK, WORK_WHEN_CLOSE, CLOSE = 2_500_000, 250_000, 0.005
+LABEL_WORK, MOST_LABELS = 2, 2_000_000
 WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.05
 
 
@@ -82,7 +83,7 @@ def required_route(problem: Problem, routine: Routine) -> Ints:
     if problem.required.any():
         bare = problem._replace(score=np.zeros_like(problem.score), travel_cost=0.0)
         pricing = Pricing(bare, routine)
-        route = branch(bare, routine, pricing.graph, pricing.best, -0.5, MOST_LABELS)[0]
+        route = branch(bare, routine, pricing.graph, pricing.best, -0.5, -np.inf, MOST_LABELS)[0]
     if len(route) < problem.required.sum() or not follow(problem, routine.breaks, route)[0]:
         raise ConflictError("no route keeps all that is required")
     return route
@@ -108,20 +109,25 @@ class _Run:
 
     def prove(self) -> None:
         """Alternates better prices with wider branching, until the bound meets the route or the effort is spent."""
-        pricing, work = Pricing(self.problem, self.routine), 0
-        for rounds, labels in _turns():
+        pricing, work = Pricing(self.problem, self.routine), 0.0
+        for rounds, depth, labels in _turns():
             if rounds:
                 pricing.improve(rounds, self.value)
-            route, value, bound = branch(self.problem, self.routine, pricing.graph, pricing.best, self.value, labels)
+            self.bound = min(self.bound, pricing.value)
+            floor = self.bound - depth * (self.bound - self.value)
+            route, value, bound = branch(
+                self.problem, self.routine, pricing.graph, pricing.best, self.value, floor, labels
+            )
             if value > self.value:
                 self.route, self.value = route, value
-            self.bound = min(self.bound, pricing.value, bound)
-            work += rounds * len(pricing.graph.stop) + LABEL_WORK * labels
+            self.bound = min(self.bound, bound)
+            work += (rounds * len(pricing.graph.stop) + LABEL_WORK * labels) / self.effort.work
+            gap = self.bound - self.value
             if self.effort.seconds:
                 spent = self.seconds_left() < 0.4 * self.effort.seconds  # the rest is the search's
             else:
-                spent = work > PROOF_WORK * self.effort.work
-            if spent or self.bound <= self.value + 2 * TOLERANCE:
+                spent = work > (WORK_WHEN_CLOSE if gap < CLOSE * abs(self.bound) else PROOF_WORK)
+            if spent or gap <= 2 * TOLERANCE:
                 return
 
     def search(self, effort: Effort, transitions: Floats | None = None, papers: bool = False) -> None:
@@ -153,11 +159,12 @@ class _Run:
         return Solution(route, starts, score, score + gap * self.scale * (gap > 1e-7))
 
 
-def _turns() -> Iterator[tuple[int, int]]:
-    """Rounds of pricing and labels of branching. The first turn settles a plain timetable."""
-    yield 0, 0
+def _turns() -> Iterator[tuple[int, float, int]]:
+    """Rounds of pricing, then how far into the gap to branch, and on how many labels. A plain timetable takes one."""
+    yield 0, 0.0, 1
+    yield 16, 0.1, 1000
     for turn in count():
-        yield ROUNDS, min(int(300 * 1.6 ** min(turn, 20)), MOST_LABELS)
+        yield 8, 1.0, min(2000 * 2 ** min(turn, 20), MOST_LABELS)
 
 
 def _packing_bound(problem: Problem) -> float:

@@ -68,6 +68,10 @@ class Walks:
         """The largest number of seconds that divides every walk."""
         return int(np.gcd.reduce(self.seconds, axis=None))
 
+    @cached_property
+    def farthest(self) -> int:
+        return int(self.seconds.max())
+
     def between(self, origin: str, target: str) -> int:
         return int(self.seconds[self.place[origin], self.place[target]])
 

@@ -20,7 +20,7 @@ Gap = Annotated[int, typer.Option(metavar="MINUTES", min=0, max=525_600, help="T
 def attendance(
     source: Source,
     traces: Annotated[Path, typer.Option(metavar="FILE", help="Attendee, time, and a room or coordinates.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The new table of picks.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The new table of picks.")],
     radius: Annotated[float, typer.Option(metavar="METRES", help="How far from a room is still in it.")] = 30,
     share: Annotated[float, typer.Option(help="The least part of an activity that counts as attending.")] = 0.5,
     stay: Annotated[float, typer.Option(metavar="MINUTES", help="Anything shorter is passing by.")] = 4,
@@ -32,12 +32,12 @@ def attendance(
     from daywise.formats.traces import read_traces
     from daywise.programme import DaywiseError
 
-    if out.exists():
-        raise DaywiseError(f"{out}: it exists already; name a new file")
+    if output.exists():
+        raise DaywiseError(f"{output}: it exists already; name a new file")
     programme, presence = source.read(), Presence(radius, share, stay, hold)
     crowd = attendance(read_traces(traces, programme), programme, presence)
-    write_picks(out, crowd)
-    warn(f"Wrote {len(crowd.who):,} visits by {len(crowd):,} attendees to {out}")
+    write_picks(output, crowd)
+    warn(f"Wrote {len(crowd.who):,} visits by {len(crowd):,} attendees to {output}")
 
 
 @commands.command()

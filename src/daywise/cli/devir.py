@@ -12,7 +12,9 @@ from daywise.cli.source import Source
 from daywise.cli.who import read_edition
 
 commands = typer.Typer(help="Build and unpack data sets in the layout of DEvIR.", no_args_is_help=True)
-Out = Annotated[Path, typer.Option(metavar="FOLDER", help="A new or empty folder.", file_okay=False)]
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.", file_okay=False)
+]
 
 
 @commands.command()
@@ -20,7 +22,7 @@ Out = Annotated[Path, typer.Option(metavar="FOLDER", help="A new or empty folder
 def build(
     source: Source,
     picks: Annotated[Path, typer.Option(metavar="FILE", help="The picks; a column `private` leaves people out.")],
-    out: Out,
+    output: Output,
     history: Annotated[list[Path] | None, typer.Option(metavar="FOLDER", help="An earlier edition.")] = None,
     private: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of attendees to leave out.")] = None,
     stated: Annotated[bool, typer.Option(help="Take durations that descriptions state.")] = True,
@@ -44,19 +46,19 @@ def build(
     for file in (picks, *(file for folder in history or () for file in folder.glob("picks.*"))):
         hidden |= devir.read_private(file, listed=False)
     shared = devir.anonymised([replace(e, programme=rules.apply(e.programme)) for e in editions], hidden)
-    devir.write_devir(shared, out)
+    devir.write_devir(shared, output)
     before, after = (len({name for edition in some for name in edition.attendees}) for some in (editions, shared))
-    warn(f"Wrote {after:,} attendees to {out}, and left out {before - after:,} private ones.")
+    warn(f"Wrote {after:,} attendees to {output}, and left out {before - after:,} private ones.")
 
 
 @commands.command()
 def unpack(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A data set in the layout of DEvIR.")],
-    out: Out,
+    output: Output,
     timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="By default, San Diego's.")] = None,
 ) -> None:
     """Write each edition as Daywise's own tables, which every command reads."""
     from daywise.formats import devir
 
-    for place in devir.unpack(devir.read_devir(folder, timezone=timezone), out):
+    for place in devir.unpack(devir.read_devir(folder, timezone=timezone), output):
         warn(f"Wrote {place}")

@@ -60,8 +60,7 @@ def evaluate(
             for metric in rules.metrics:
                 seen.add(name, metric, case.part, who[rows], METRICS[metric](answers))
             for solver in rules.solvers(name) if solvers is None else solvers:
-                habits = [trial.habits[row] for row in rows] if solver == "ils-tp" else []
-                values = trial.itineraries[day].similarity(answers, solver, habits)
+                values = trial.itineraries[day].similarity(answers, solver, [trial.habits[row] for row in rows])
                 seen.add(name, SIMILARITY + solver, case.part, who[rows], values)
     return Results(seen, seed)
 

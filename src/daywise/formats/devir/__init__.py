@@ -2,8 +2,9 @@
 
 from daywise.formats.devir.building import PAPER_MINUTES, Durations, anonymised, read_minutes, read_private
 from daywise.formats.devir.reading import is_devir, read_devir
-from daywise.formats.devir.writing import write_devir
+from daywise.formats.devir.writing import unpack, write_devir
 
 __all__ = [
-    "PAPER_MINUTES", "Durations", "anonymised", "is_devir", "read_devir", "read_minutes", "read_private", "write_devir",
+    "PAPER_MINUTES", "Durations", "anonymised", "is_devir", "read_devir", "read_minutes", "read_private", "unpack",
+    "write_devir",
 ]  # fmt: skip

@@ -165,7 +165,7 @@ def _programmes(folder: _Folder, clock: Clock) -> dict[int, Programme]:
         raise FileError(f"{table.name}: it has no events")
     if skipped:
         log.warning(f"{table.name}: left out {sum(map(len, skipped.values()))} events that do not end after they start")
-    rooms, travel = _places(folder)
+    rooms, travel = _places(folder, cells["location"])
     found = {}
     for year, events in sorted(activities.items()):
         used = {showing.room for activity in events.values() for showing in activity.showings}
@@ -175,8 +175,8 @@ def _programmes(folder: _Folder, clock: Clock) -> dict[int, Programme]:
     return found
 
 
-def _places(folder: _Folder) -> tuple[dict[str, Room], dict[tuple[str, str], float]]:
-    table, rooms = folder.table("location", "location"), {}
+def _places(folder: _Folder, used: Sequence[str]) -> tuple[dict[str, Room], dict[tuple[str, str], float]]:
+    table, rooms = folder.table("location", "location"), {name: Room(name) for name in used if name}
     axes = (table.numbers(f"{axis}_coordinate", blank=math.nan, marks="decimal").tolist() for axis in "xy")
     for k, (name, address, *point) in enumerate(zip(table.text("location"), table.text("address"), *axes, strict=True)):
         north, east = (None if math.isnan(degrees) else degrees for degrees in point)
@@ -184,7 +184,7 @@ def _places(folder: _Folder) -> tuple[dict[str, Room], dict[tuple[str, str], flo
             rooms[name] = Room(name, north, east, building=address)
         except DaywiseError as error:
             raise table.error(k, error) from None
-    if MATRIX not in folder.files:
+    if MATRIX not in folder.files or not rooms:
         return rooms, {}
     names = dict(zip(table.text("location_link"), table.text("location"), strict=True)) | {name: name for name in rooms}
     return rooms, _walks(folder.files[MATRIX][0], names)
@@ -210,7 +210,7 @@ class _Matrix(Columns):
         return {"from": 0, **targets} if targets else {}
 
     def missing(self, found: Mapping[str, int]) -> list[str]:
-        return [] if found else ["any location of the location table"]
+        return [] if found else ["any known location"]
 
 
 def _crowds(folder: _Folder, programmes: dict[int, Programme]) -> tuple[Crowd, ...]:

@@ -7,8 +7,10 @@ from os import PathLike
 from pathlib import Path
 from urllib.parse import quote_plus
 
+from daywise.formats.crowds import write_picks
 from daywise.formats.devir.layout import ENTITIES, MATRIX, ZONE_FILE
 from daywise.formats.tables import write_csv
+from daywise.formats.writing import write_programme, write_rooms, write_travel
 from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Room, Walks
 
 Row = tuple[object, ...]
@@ -19,8 +21,7 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
     folder, by_year = Path(path), {edition.programme.days[0].year: edition for edition in editions}
     if not editions or len(by_year) < len(editions):
         raise DaywiseError("a DEvIR data set holds one edition or more, and no two of the same year")
-    if folder.exists() and any(folder.iterdir()):
-        raise DaywiseError(f"{folder}: the folder is not empty; name a new one")
+    _check_empty(folder)
     by_year = dict(sorted(by_year.items()))
     tables = _Tables(Clock(by_year[max(by_year)].programme.clock.zone))
     for year, edition in by_year.items():
@@ -34,6 +35,26 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
     links = {name: _link("venue", name) for name in tables.rooms}
     matrix = ([links[origin], *(tables.walks.get((origin, target)) for target in links)] for origin in links)
     write_csv(folder / f"{MATRIX}.csv", ["location_link", *links.values()], matrix)
+
+
+def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
+    """Writes Daywise's own tables, in a folder for each year, and returns those folders."""
+    _check_empty(Path(path))
+    folders = [Path(path, str(edition.programme.days[0].year)) for edition in editions]
+    for edition, folder in zip(editions, folders, strict=True):
+        programme = edition.programme
+        folder.mkdir(parents=True)
+        (folder / ZONE_FILE).write_text(f"{programme.clock.zone}\n", "utf-8")
+        write_programme(folder / "programme.csv", programme)
+        write_picks(folder / "picks.csv", edition)
+        write_rooms(folder / "rooms.csv", programme)
+        write_travel(folder / "travel.csv", programme)
+    return folders
+
+
+def _check_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise DaywiseError(f"{folder}: the folder is not empty; name a new one")
 
 
 def _link(kind: str, *names: str) -> str:

@@ -5,27 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.programme import LEVELS, SUBCATEGORY, Activity, Attendee, Crowd, Level
+from daywise.programme import SUBCATEGORY, Activity, Attendee, Crowd
 from daywise.scoring.papers.vectors import Floats, divided, labelled, shares, verdicts, words
+from daywise.scoring.profiles import Profiles, rows_of
 from daywise.scoring.protocol import Evidence
 
 DECAY = 0.01  # α: a pick from τ years ago weighs 1 / (1 + α)^τ.
 
 
 def wanted(crowd: Crowd) -> csr_array:
-    """The binary matrix M of (attendees, activities). Of several picks for one activity, the last one counts."""
-    shape = len(crowd), len(crowd.programme.activities)
-    cells = crowd.who.astype(np.int64) * shape[1] + crowd.activity
-    last = len(cells) - 1 - np.unique(cells[::-1], return_index=True)[1]
-    rows = last[crowd.level[last] != LEVELS.index(Level.SKIP)]
-    return csr_array((np.ones(len(rows)), (crowd.who[rows], crowd.activity[rows])), shape=shape)
-
-
-def _rows_of(attendees: Sequence[Attendee], crowd: Crowd) -> csr_array:
-    """Multiplied with a matrix of the crowd, it selects these attendees' rows: zeros for those who are not in it."""
-    position = np.array([crowd.index.get(attendee.id, -1) for attendee in attendees], int)
-    found = np.flatnonzero(position >= 0)
-    return csr_array((np.ones(len(found)), (found, position[found])), shape=(len(attendees), len(crowd)))
+    """The binary matrix M of (attendees, activities)."""
+    return Profiles.of(crowd.programme, crowd).wanted.astype(float)
 
 
 class Popularity:
@@ -36,8 +26,9 @@ class Popularity:
         self.counts = self.wanted.sum(0)
 
     def score(self, attendees: Sequence[Attendee]) -> Floats:
-        own = _rows_of(attendees, self.crowd)
-        return divided(self.counts - (own @ self.wanted).toarray(), len(self.crowd) - own.sum(1)[:, None])
+        ids, index = [attendee.id for attendee in attendees], self.crowd.index
+        others = np.array([len(index) - (id in index) for id in ids], float)
+        return divided(self.counts - rows_of(self.wanted, index, ids).toarray(), others[:, None])
 
 
 class _Cosine:
@@ -61,7 +52,7 @@ class _Cosine:
     def score(self, attendees: Sequence[Attendee]) -> Floats:
         profiles = csr_array(verdicts(self.programme, attendees) > 0) @ self.profile
         for edition, picks, vectors in self.earlier:
-            profiles += _rows_of(attendees, edition) @ picks @ vectors
+            profiles += rows_of(picks, edition.index, [attendee.id for attendee in attendees]) @ vectors
         return divided((profiles @ self.candidate.T).toarray(), np.outer(_length(profiles), _length(self.candidate)))
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.programme import Activity, Attendee, Level, Programme
+from daywise.programme import Activity, Attendee, Programme
+from daywise.scoring.profiles import Profiles
 
 Floats = NDArray[np.float64]
 SLOTS, SLOT = 96, timedelta(minutes=15)
@@ -66,14 +67,10 @@ def first_days(programme: Programme) -> NDArray[np.int64]:
 
 def verdicts(programme: Programme, attendees: Sequence[Attendee]) -> NDArray[np.int8]:
     """(attendees, activities): 1 where wanted or attended, -1 where skipped, else 0."""
-    found, index = np.zeros((len(attendees), len(programme.activities)), np.int8), programme.index
-    for row, attendee in zip(found, attendees, strict=True):
-        for pick in attendee.picks:
-            if pick.activity in index:
-                row[index[pick.activity]] = -1 if pick.level is Level.SKIP else 1
+    profiles = Profiles.of(programme, attendees)
     if len(attendees) == 1 and attendees[0].interests and not attendees[0].picks:
         log.warning("The papers' methods learn from picks alone, not from typed interests: like an activity or two.")
-    return found
+    return (profiles.wanted - profiles.skipped).astype(np.int8).toarray()
 
 
 def divided(above: Floats, below: Floats) -> Floats:

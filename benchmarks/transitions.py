@@ -1,0 +1,84 @@
+"""Whether transitions between categories would improve the default plan at the real conferences.
+
+    DAYWISE_DATA=... python benchmarks/transitions.py
+
+Under the next-day protocol, each day is planned exactly for the most of the default's scores plus a bonus for every
+step: the step's transition probability, times the attendee's top score, times a size. A size of 0 is the default plan.
+As a control, "equal" gives every step the attendee's mean probability: it rewards more steps, but no pattern.
+The default's weights are fitted on the other conference.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from papers import gain, mean, row
+
+from daywise.cli.who import read_edition
+from daywise.evaluation import Observations, Results, cases
+from daywise.programme import Walks
+from daywise.scoring import method
+from daywise.scoring.papers.transitions import GAP, Steps, Transitions, sequences
+
+SIZES = (0.03, 0.1, 0.3, 1)
+
+
+def longest_paths(scores, bonus, reachable):
+    """For each bonus matrix, the best chain of activities, which are in time order."""
+    value, before = np.zeros((len(bonus), len(scores))), np.full((len(bonus), len(scores)), -1)
+    for k, score in enumerate(scores):
+        value[:, k] = score
+        if len(earlier := np.flatnonzero(reachable[:, k])):
+            through = value[:, earlier] + bonus[:, earlier, k]
+            value[:, k], before[:, k] = score + through.max(1), earlier[through.argmax(1)]
+    for values, links in zip(value, before, strict=True):
+        path = [values.argmax()]
+        while links[path[-1]] >= 0:
+            path.append(links[path[-1]])
+        yield path
+
+
+def measure(crowd, weights):
+    programme, seen, walks = crowd.programme, Observations(len(crowd)), Walks(crowd.programme)
+    names = [
+        "no bonus",
+        *(f"{whose} transitions, {size}" for whose in ("own", "everyone's", "equal") for size in SIZES),
+    ]
+    for case in cases(crowd, "next-day"):
+        [among] = case.targets.values()
+        among = sorted(among, key=lambda k: programme.activities[k].showings[0].opens)
+        showings = [programme.activities[k].showings[0] for k in among]
+        pause = np.array([[(b.opens - a.closes).total_seconds() for b in showings] for a in showings])
+        reachable = pause >= [[walks.between(a.room, b.room) for b in showings] for a in showings]
+        steps, known = Steps([programme.activities[k] for k in among]), case.evidence.crowd
+        everyones = steps.matrix(Transitions.of(run for person in known for run in sequences(programme, person)))
+        people = [known.attendee(name) for name in case.judged]
+        scores = method("default", weights)(case.evidence).score(people)[:, among]
+        for person, wanted, truth in zip(people, scores, case.truth.toarray()[:, among], strict=True):
+            own = steps.matrix(Transitions.of(sequences(programme, person)))
+            kinds = own, everyones, np.full_like(own, own[:-1].mean())
+            bonus = np.array([0 * own, *(size * chances for chances in kinds for size in SIZES)])[:, :-1]
+            bonus *= wanted.max() * (pause <= GAP.total_seconds())
+            for name, path in zip(names, longest_paths(wanted, bonus, reachable), strict=True):
+                seen.add(name, "similarity", "", [crowd.index[person.id]], [truth[path].sum() / truth.sum()])
+    return Results(seen)
+
+
+def main():
+    folders, results = sorted(Path(os.environ["DAYWISE_DATA"], "conferences").glob("*/")), []
+    with tempfile.TemporaryDirectory() as scratch:
+        for folder in folders:
+            weights, others = Path(scratch, f"{folder.name}.json"), [other for other in folders if other != folder]
+            subprocess.run([sys.executable, "-m", "daywise", "fit", *others, "--output", weights], check=True)
+            results.append(measure(read_edition(folder), weights))
+    row("", *(folder.name for folder in folders))
+    row("no bonus", *(mean(found["no bonus", "similarity"]) for found in results))
+    for name in results[0].methods[1:]:
+        row(name, *(gain(found.ratio((name, "similarity"), ("no bonus", "similarity"))) for found in results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import activity, programme, showing
+from pytest import approx
+
+from daywise.evaluation import PROTOCOLS, cases, evaluate, experiment, transition_gains
+from daywise.evaluation.itineraries import Itineraries
+from daywise.evaluation.simulate import simulate_editions, simulate_programme
+from daywise.planning import Planner
+from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Wishes
+from daywise.scoring import method
+from daywise.scoring.papers.transitions import Transitions, sequences, transition_matrix
+
+
+@pytest.fixture(scope="module")
+def editions():
+    """Two years, with every kind of pick that could carry a secret: named showings, repeated rows and skips."""
+    events = [simulate_programme(activities=60, days=3, year=year, seed=year) for year in (2026, 2027)]
+    earlier, crowd = simulate_editions(events, 40, picks=10, returning=0.6)
+
+    def detailed(person):
+        first, last = person.picks[0].activity, person.picks[-1].activity
+        ticket = Pick(first, Level.MUST, crowd.programme.activity(first).showings[-1].opens)
+        return replace(person, picks=(Pick(last, Level.SKIP), *person.picks, ticket))
+
+    return earlier, Crowd.of(crowd.programme, map(detailed, crowd))
+
+
+def cheat(evidence):
+    """Scores 1 for any trace of a pick of the attendee's that it can reach, and 0 for everything else."""
+
+    class Cheat:
+        def score(self, attendees):
+            found = np.zeros((len(attendees), len(evidence.programme.activities)))
+            for row, person in zip(found, attendees, strict=True):
+                crowd = evidence.crowd
+                details = [pick for k, pick in crowd.details.items() if crowd.attendees[crowd.who[k]] == person.id]
+                row[crowd.activity[crowd.who == crowd.index[person.id]]] = 1
+                row[[evidence.programme.index[pick.activity] for pick in (*person.picks, *details)]] = 1
+            return found
+
+    return Cheat()
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("with_history", [False, True])
+def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, with_history, editions):
+    earlier, crowd = editions
+    judged = 0
+    for case in cases(crowd, protocol, history=[earlier] * with_history):
+        people = [case.evidence.crowd.attendee(name) for name in case.judged]
+        reached, truth = cheat(case.evidence).score(people) > 0, case.truth.toarray() > 0
+        among = np.concatenate(list(case.targets.values()))
+        real = [np.isin(crowd.programme.ids, list(crowd.attendee(name).levels)) for name in case.judged]
+        assert not (reached & truth).any()
+        assert ((reached | truth) == real).all()
+        assert truth[:, among].any(1).all()
+        assert case.evidence.day is None or not reached[:, among].any()
+        judged += len(people)
+    assert judged >= 15
+
+
+@pytest.mark.parametrize("protocol", ["2017", "unseen-day", "2019", "next-day"])
+def test_what_is_shown_of_other_attendees(protocol, editions):
+    crowd = editions[1]
+    first = np.array([min(s.opens for s in a.showings).date() for a in crowd.programme.activities])
+    case = cases(crowd, protocol)[0]
+    latest = first[case.evidence.crowd.activity].max()
+    assert latest == crowd.programme.days[{"2019": 1, "next-day": 2}.get(protocol, 0)]
+
+
+def test_launch_shows_three_likes_each_and_nothing_else(editions):
+    for case in cases(editions[1], "launch"):
+        assert case.evidence.crowd.attendees == case.judged
+        assert {len(person.levels) for person in case.evidence.crowd} == {3}
+
+
+def test_a_run_hands_over_only_the_cases_evidence(editions):
+    crowd, seen = editions[1], []
+
+    class Spy:
+        def __init__(self, evidence):
+            self.evidence = evidence
+
+        def score(self, attendees):
+            seen.append((list(self.evidence.crowd), list(attendees)))
+            return cheat(self.evidence).score(attendees)
+
+    assert evaluate(crowd, {"spy": Spy}, "2017")["spy", "auc"].value == 0.5
+    shown = [case.evidence.crowd for case in cases(crowd, "2017")]
+    assert [people for people, _ in seen] == [list(crowd) for crowd in shown]
+    assert all(person in people for people, asked in seen for person in asked)
+
+
+def test_returning_means_an_earlier_edition_where_there_is_one(editions):
+    earlier, crowd = editions
+    found = cases(crowd, "2019", history=[earlier])
+    assert {name for case in found for name in case.judged} == set(earlier.attendees) & set(crowd.attendees)
+    assert found[0].evidence.day == crowd.programme.days[0]
+    assert cases(crowd, "2019")[0].evidence.day == crowd.programme.days[1]
+
+
+def test_an_event_cannot_be_its_own_history(editions):
+    with pytest.raises(DaywiseError, match="is no history"):
+        cases(editions[1], "2019", history=[editions[1]])
+
+
+def small(*people):
+    """On each of two days, x and y at 10:00, then z at 12:00, each in its own category."""
+    spans = {"x": "10:00-11:00", "y": "10:00-11:00", "z": "12:00-13:00"}
+    talks = (activity(f"{n}{d}", showing(spans[n], day=d), categories=(n,)) for d in (0, 1) for n in spans)
+    return Crowd.of(programme(*talks), (Attendee(f"p{k}", picks=tuple(picks)) for k, picks in enumerate(people)))
+
+
+def test_the_2017_experiment_by_hand():
+    crowd = small(map(Pick, ["x0", "z0", "x1", "y1"]), map(Pick, ["y0", "y1"]), map(Pick, ["x0"]))
+    results = evaluate(crowd, ["category"], solvers=["ils", "ils-tp", "default"])
+    found = {figure.metric: figure.value for figure in results if figure.part == "1 day"}
+    # The first scores (1/2, 0, 1/2) with k = 2, and is planned x and z. The second scores (0, 1, 0) with k = 1.
+    assert found == approx(
+        {"mae": (2 / 3 + 0) / 2, "rmse": (0.5**0.5 + 0) / 2, "auc": (1 / 4 + 1) / 2, "precision@k": (1 / 2 + 1) / 2}
+        | {f"similarity/{solver}": (1 / 2 + 1) / 2 for solver in ("ils", "ils-tp", "default")}
+    )
+    assert [(gain.part, gain.value) for gain in transition_gains(results)] == [("1 day", 1), ("all", 1)]
+
+
+def test_the_2017_truth_is_attendance_where_that_is_known():
+    [case] = cases(small([Pick("x0", "attended"), Pick("y0"), Pick("x1"), Pick("z1", "attended")]), "2017")
+    assert list(case.evidence.crowd.attendee("p0").levels) == ["x0"]
+    assert case.truth.indices.tolist() == [5]
+
+
+def test_popularity_in_the_2019_protocol_counts_the_others_picks_for_the_day():
+    crowd = small(*(map(Pick, ["x0", wanted]) for wanted in ("x1", "x1", "x1", "y1")))
+    for case in cases(crowd, "2019", folds=4):
+        [name] = case.judged
+        scores = method("popularity")(case.evidence).score([case.evidence.crowd.attendee(name)])
+        assert scores[0, 3:] == approx([1, 0, 0] if name == "p3" else [2 / 3, 1 / 3, 0])
+
+
+@pytest.mark.parametrize("solver", ["default", "ils", "ils-tp"])
+def test_the_plans_that_are_judged_are_the_planners(solver, editions):
+    crowd = editions[1]
+    event, day, person = crowd.programme, crowd.programme.days[0], next(iter(crowd))
+    scores, habits = np.random.default_rng(0).random(len(event.ids)), Transitions.of(sequences(event, person))
+    found = Itineraries(event, day, np.arange(len(scores))).plan(scores, solver, habits)
+    plan = Planner(event, Wishes(days=(day,))).plan(scores, solver=solver, transitions=transition_matrix(event, person))
+    assert {event.ids[k] for k in found} == {visit.activity.id for visit in plan.visits}
+
+
+def test_batches_change_nothing(editions, monkeypatch):
+    whole = list(evaluate(editions[1], ["content"]))
+    monkeypatch.setattr(experiment, "BATCH", 7)
+    assert [figure.value for figure in evaluate(editions[1], ["content"])] == approx([f.value for f in whole])
+
+
+@pytest.mark.parametrize(("scores", "message"), [(np.zeros(3), "shape"), (np.full((1, 6), np.nan), "not finite")])
+def test_a_faulty_scorer_is_named(scores, message):
+    faulty = type("Faulty", (), {"__init__": lambda self, evidence: None, "score": lambda self, people: scores})
+    with pytest.raises(DaywiseError, match=f"'mine'.*{message}"):
+        evaluate(small(map(Pick, ["x0", "x1"])), {"mine": faulty})
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("people", [[], [[Pick("x0")]]])
+def test_too_few_picks_are_explained(protocol, people):
+    with pytest.raises(DaywiseError, match="needs attendees with"):
+        cases(small(*people), protocol)

@@ -1,12 +1,16 @@
-"""Commands about programme files: what one holds, the same as a table, and what changed in it."""
+"""`daywise inspect` and `daywise convert`."""
 
+import io
+import sys
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from daywise.cli.changes import diff, span
 from daywise.cli.groups import grouped
-from daywise.cli.output import AsJson, console, plain, print_json, print_table
+from daywise.cli.output import AsJson, console, plain, print_json, print_table, warn
 from daywise.cli.source import Source
 
 if TYPE_CHECKING:
@@ -32,6 +36,42 @@ def inspect(
     return print_json(about | {"rooms": programme.rooms, "showings": showings, "skipped": programme.skipped})
 
 
+@commands.command()
+@grouped
+def convert(
+    source: Source,
+    target: Annotated[Path | None, typer.Argument(metavar="[TABLE.csv]", help="By default, standard output.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+) -> None:
+    """Write a programme as a table to correct in a spreadsheet, with a table of its rooms beside it."""
+    from daywise.formats import write_programme, write_rooms, write_travel
+    from daywise.programme import DaywiseError
+
+    programme = source.read()
+    if target is None:
+        write_programme(table := io.StringIO(), programme)
+        text = table.getvalue()
+        sys.stdout.buffer.write((plain(text).plain if sys.stdout.isatty() else text).encode())
+        return
+    if target.suffix.lower() != ".csv":
+        raise DaywiseError(
+            f"{target}: the table is written as CSV, which spreadsheets open; give a name ending in .csv"
+        )
+    writers = {target: write_programme, target.with_stem(f"{target.stem}-rooms"): write_rooms}
+    if programme.travel:
+        writers[target.with_stem(f"{target.stem}-travel")] = write_travel
+    for path in writers:
+        if path.exists() and not force:
+            raise DaywiseError(f"{path} exists and may hold your corrections; --force replaces it")
+    for path, write in writers.items():
+        write(path, programme)
+    options = zip(("", "--rooms ", "--travel "), writers, strict=False)
+    warn(f"Written. Read it back as: {' '.join(f'{option}{path}' for option, path in options)}")
+
+
+commands.command()(diff)
+
+
 def _minutes(length: timedelta) -> float:
     minutes = length / timedelta(minutes=1)
     return int(minutes) if minutes.is_integer() else minutes
@@ -48,10 +88,6 @@ def _showing(activity: "Activity", showing: "Showing") -> dict[str, object]:
         "drop_in": showing.drop_in,
         "filler": activity.filler,
     }
-
-
-def _span(showing: "Showing") -> str:
-    return f"{showing.opens:%a %d %b %H:%M}–{showing.closes:%H:%M}"
 
 
 def _describe(programme: "Programme", everything: bool) -> None:
@@ -78,11 +114,11 @@ def _describe(programme: "Programme", everything: bool) -> None:
     ]
     section("Days", ("day", "showings", "from", "until"), days)
     offered = [(activity, showing) for activity, showing in pairs if not activity.filler]
-    drop_ins = {a.id: (a.title, _span(s), f"{_minutes(s.duration)} min") for a, s in offered[::-1] if s.drop_in}
+    drop_ins = {a.id: (a.title, span(s), f"{_minutes(s.duration)} min") for a, s in offered[::-1] if s.drop_in}
     section("Drop-ins (--whole NAME undoes one)", ("title", "first open", "visit"), [*drop_ins.values()][::-1])
-    long = {a.id: (a.title, _span(s)) for a, s in offered if s.duration >= timedelta(hours=4)}
+    long = {a.id: (a.title, span(s)) for a, s in offered if s.duration >= timedelta(hours=4)}
     section("Long, and attended whole (--drop-in NAME changes one)", ("title", "when"), [*long.values()])
     section("Never recommended", ("title",), [(t,) for t in dict.fromkeys(a.title for a in activities if a.filler)])
     section("Skipped", ("where", "reason"), [(entry.where, entry.reason) for entry in programme.skipped])
     if everything:
-        section("Showings", ("when", "room", "title", "id"), [(_span(s), s.room, a.title, a.id) for a, s in pairs])
+        section("Showings", ("when", "room", "title", "id"), [(span(s), s.room, a.title, a.id) for a, s in pairs])

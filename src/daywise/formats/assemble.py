@@ -11,6 +11,7 @@ from daywise.formats.guesses import STAY, is_drop_in, is_filler, is_generic
 from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Room, Showing, find_activity, fold
 from daywise.programme.clock import pinned
 
+OPENING = 50  # characters of two descriptions that must agree: repeats often differ in a day or a place further on
 Placed = tuple[Entry, Showing]
 _FLOOR = re.compile(r"\b(?:decks?|floor|level|ebene) (-?\d\d?)\b|\b(\d\d?)(?:st|nd|rd|th) floor", re.IGNORECASE)
 _USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing else
@@ -86,7 +87,7 @@ def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool) -> 
 
 
 def _repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]:
-    """Entries are one activity if they share a title and also an id, a description, their people, or all there is."""
+    """Entries are one activity if they share a title and an id, an opening, their people, or all there is."""
     leader = list(range(len(placed)))
 
     def root(number: int) -> int:
@@ -114,9 +115,9 @@ def _signs(entry: Entry) -> Iterator[object]:
         yield title, entry.id
     if is_generic(title):
         return
-    terms = title, entry.language, entry.price, entry.min_age
+    terms = title, entry.language
     if entry.description:
-        yield terms, entry.description
+        yield terms, entry.description[:OPENING]
     if entry.people:
         yield terms, frozenset(entry.people)
     if not (entry.description or entry.people):
@@ -149,8 +150,8 @@ def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
             tuple(dict.fromkeys(person for entry in entries for person in entry.people)),
             next((entry.block for entry in entries if entry.block), ""),
             link if link.lower().startswith(("http://", "https://")) else "",
-            main.price,
-            main.min_age,
+            max((entry.price for entry in entries if entry.price is not None), default=None),
+            max((entry.min_age for entry in entries if entry.min_age is not None), default=None),
             main.language,
             main.recorded,
             is_filler(title, categories) if main.filler is None else main.filler,

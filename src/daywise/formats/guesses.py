@@ -20,25 +20,28 @@ def _words(text: str) -> str:
 
 # A title is filler only if it has one of these words and nothing but the companions: "Image registration" is a talk.
 _PAUSES = _set(
-    "break breaks coffee tea lunch breakfast dinner supper refreshments buffet registration checkin badge pause"
+    "break breaks coffee tea lunch breakfast dinner supper refreshments buffet registration checkin pause"
     " mittagspause kaffeepause mittagessen fruhstuck abendessen umbau umbaupause einlass dejeuner repas accueil"
-    " almuerzo descanso pausa intermission interval changeover setup teardown cleanup soundcheck tba tbd tbc"
-    " placeholder reserved closed unavailable blocked cancelled canceled doors"
+    " almuerzo descanso pausa intermission interval changeover setup teardown cleanup soundcheck"
+    " closed unavailable blocked cancelled canceled"
 )
 _COMPANIONS = _set(
-    "a and the of for in on at to with your own morning afternoon evening midday short long quick light late early"
-    " day desk open opens opening close closes hours time room hall stage venue slot session talk speaker speakers"
+    "badge badges"
+    " a and the of for in on at to with morning afternoon evening midday short long quick light late early"
+    " day desk open opens opening close closes hours time room hall stage venue slot speaker speakers"
     " attendee attendees conference networking welcome arrival pickup pick up collection check snack snacks drinks"
     " comfort bio catered provided served continental area info information am pm min mins minutes cafe"
     " congressistes des participants de et und monday tuesday wednesday thursday friday saturday sunday"
 )
+_PLACEHOLDERS = {"tba", "tbd", "tbc", "placeholder", "reserved"}
 _FILLER = re.compile(
     r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)) (?:is )?"
     r"(?:unavailable|closed|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
     r"|\b(?:unavailable|closed) (?:until|for (?:a )?(?:private|set ?up|clean|lunch|rehears|maint))"
-    r"|^(?:theme(?: day)?|day theme|dress code) ?:|^(?:to be (?:announced|confirmed|determined)|private event)$"
+    r"|^(?:lunch|dinner) on your own|^(?:theme(?: day)?|day theme|dress code) ?:|^(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
     r"|^\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]|[-[(:] ?(?:cancell?ed|abgesagt)\W*$"
     r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
+    r"|^(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
 )
 _FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable", "placeholder", "cancelled"}
 _GENERIC = _set(
@@ -56,7 +59,7 @@ _TO_BROWSE = re.compile(
     + _words(
         "exhibit(?:s|ion|ions|ors?)? expo ausstellung installations? gallery museum art_show posters? signings?"
         " autograph(?:s|ing)? market dealers? library lounge open_(?:hours|house|gaming|play|bar|studio|crafting)"
-        " office_hours booths? stands fair shop store merch desk arcade buffet service breakfast lunch dinner dining"
+        " hours quiet_(?:zone|room) booths? stands fair shop store merch desk arcade buffet (?:food|pizza)_service breakfast lunch dinner dining"
     )
     + r"\b"
 )
@@ -65,6 +68,7 @@ _TO_SIT_THROUGH = re.compile(
     + _words(
         "workshops? tutorials? courses? class masterclass training seminar hackathon sprints? tournaments?"
         " championships? games? rpg larp miniatures exam tour trip excursion summit symposium consortium marathon"
+        " auction"
     )
     + r"\b"
 )
@@ -78,6 +82,8 @@ def is_filler(title: str, categories: tuple[str, ...]) -> bool:
     """Whether this is a break, a desk, a closed room or the like. `title` is folded."""
     words = _title_words(title)
     if words & _PAUSES and words - _PAUSES <= _COMPANIONS:
+        return True
+    if words & _PLACEHOLDERS and words - _PLACEHOLDERS <= _COMPANIONS | _GENERIC | {"speaker", "title"}:
         return True
     return _FILLER.search(title) is not None or any(category.lower() in _FILLER_KINDS for category in categories)
 

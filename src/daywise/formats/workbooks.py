@@ -13,22 +13,21 @@ from daywise.formats.tables import Sheet
 from daywise.programme import DaywiseError
 
 MOST_CELLS = 30_000_000  # in the rectangle around a sheet's cells, all of which is held in memory
-_FAR_COLUMN, _ROW = re.compile(rb'<(?:\w+:)?c r="([A-Z]{2,})\d'), re.compile(rb'<(?:\w+:)?row r="(\d{1,12})"')
+_FAR_COLUMN, _ROW = re.compile(rb'c r="([A-Z]{2,})\d'), re.compile(rb'row r="(\d{1,12})"')
 
 
 def sheets(stream: BinaryIO) -> list[Sheet]:
     """The sheets that a person sees on opening the workbook."""
     try:
-        if zipfile.is_zipfile(stream):
-            _check_unpacked(stream)
+        merged = zipfile.is_zipfile(stream) and _survey(stream)
         stream.seek(0)
-        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(stream)
         shown = [
             sheet.name
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown}
+        grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=merged), merged) for name in shown}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
         if isinstance(error, DaywiseError):
             raise
@@ -39,7 +38,19 @@ def sheets(stream: BinaryIO) -> list[Sheet]:
     ]
 
 
-def _check_unpacked(stream: BinaryIO) -> None:
+def _grid(sheet: Any, merged: bool) -> list[list[Any]]:
+    """The sheet's cells. One that is merged down several rows, such as a day's date, counts in each."""
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merged else ():
+        for row in grid[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = grid[top][column]
+    return grid
+
+
+def _survey(stream: BinaryIO) -> bool:
+    """Checks the limits before anything is parsed, and tells whether any cells are merged."""
+    merged = False
     with zipfile.ZipFile(stream) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), what="the unpacked workbook")
         for member in archive.infolist():
@@ -52,6 +63,8 @@ def _check_unpacked(stream: BinaryIO) -> None:
             width = sum((letter - 64) * 26**k for k, letter in enumerate(letters[:8][::-1]))
             if width * max(map(int, _ROW.findall(content)), default=0) > MOST_CELLS:
                 raise DaywiseError(f"a sheet spans more than the limit of {MOST_CELLS:,} cells")
+            merged |= b"mergeCell " in content
+    return merged
 
 
 def _text(cell: Any) -> str:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 from typing import NamedTuple, Self
 
@@ -11,6 +11,7 @@ from daywise.programme.attendees import Attendee, Level, Pick
 from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import fold
 from daywise.programme.model import Activity, Programme, Showing
+from daywise.programme.plan import Visit
 
 GUID = 16  # characters from which an identifier is too long to be given to something else
 
@@ -57,6 +58,15 @@ class Revision:
         """The attendee in the new programme, without the picks that `lost` lists."""
         return replace(attendee, picks=tuple(filter(None, map(self.carry_pick, attendee.picks))))
 
+    def carry_visits(self, visits: Iterable[Visit]) -> tuple[Visit, ...]:
+        """The visits whose showings keep their times, in the new programme: the start of a stable new plan."""
+        changes = ((visit, self.successors.get((visit.activity.id, visit.showing))) for visit in visits)
+        return tuple(
+            replace(visit, activity=change.activity, showing=change.new, fallback=None)
+            for visit, change in changes
+            if change and change.new and _times(change.new) == _times(visit.showing)
+        )
+
     def lost(self, attendee: Attendee) -> tuple[Activity, ...]:
         """The activities that the attendee wanted and that are cancelled altogether."""
         return tuple(self.old.activity(p.activity) for p in self._wanted(attendee) if p.activity not in self.ids)
@@ -81,6 +91,10 @@ class Revision:
         showings = self.old.activity(pick.activity).showings
         exact = [showing for showing in showings if showing.opens == pick.start]
         return exact or [s for s in showings if pick.start is None or s.opens <= pick.start < s.closes]
+
+
+def _times(showing: Showing) -> tuple[datetime, datetime]:
+    return showing.opens, showing.closes
 
 
 class _Entry(NamedTuple):
@@ -119,7 +133,7 @@ def diff(old: Programme, new: Programme) -> Revision:
         new,
         tuple(Change(e.activity, None, e.showing) for j, e in enumerate(after) if j not in taken),
         tuple(Change(e.activity, e.showing, None, e.activity.id) for k, e in enumerate(before) if k not in matched),
-        tuple(c for c in kept if c.old and c.new and (c.old.opens, c.old.closes) != (c.new.opens, c.new.closes)),
+        tuple(c for c in kept if c.old and c.new and _times(c.old) != _times(c.new)),
         tuple(c for c in kept if c.old and c.new and c.old.room != c.new.room),
         ids,
         {(change.was, change.old): change for change in kept if change.old},

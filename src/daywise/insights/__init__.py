@@ -1,0 +1,1 @@
+"""What organisers and researchers learn from a crowd."""

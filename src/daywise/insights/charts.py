@@ -1,0 +1,79 @@
+"""One look for every chart, and its way out as SVG. No pyplot: a server can draw these from any thread."""
+
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import StringIO
+from threading import Lock
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+INK, MUTED, GRID = "#1f2933", "#616e7c", "#e4e7eb"
+COLOURS = ("#1f6f8b", "#d9480f", "#5c940d", "#862e9c", "#e0a100", "#7b8794", "#c2255c", "#15aabf", "#5f3dc4")
+BLUE, ORANGE = COLOURS[:2]
+_STYLE = {
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "text.color": INK,
+    "text.parse_math": False,  # A title may well hold two dollar signs.
+    "axes.formatter.use_mathtext": False,
+    "axes.axisbelow": True,
+    "axes.edgecolor": GRID,
+    "axes.labelcolor": MUTED,
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "grid.color": GRID,
+    "legend.frameon": False,
+    "xtick.color": GRID,
+    "xtick.labelcolor": MUTED,
+    "ytick.color": GRID,
+    "ytick.labelcolor": INK,
+    "svg.fonttype": "none",  # The viewer's fonts draw the text, in any script.
+    "svg.hashsalt": "daywise",
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_drawing = Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """A chart that is drawn only when asked for. `name` suits a file or an address; the size is in inches."""
+
+    name: str
+    description: str
+    draw: Callable[["Figure"], object]
+    height: float = 3.2
+    width: float = 9
+
+    def svg(self) -> str:
+        """A standalone image with no script and no outside reference, the same each time."""
+        from matplotlib import style
+        from matplotlib.figure import Figure
+
+        out = StringIO()
+        # Matplotlib's settings are global and it is not thread-safe, so charts take turns and restore them.
+        with _drawing, style.context(["default", _STYLE]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            figure = Figure(figsize=(self.width, self.height), layout="constrained")
+            self.draw(figure)
+            figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        return _NOT_XML.sub(" ", out.getvalue()[out.getvalue().index("<svg") :])
+
+
+def label(text: str, width: int = 40) -> str:
+    """Anyone's text, cut to one short line."""
+    text = " ".join(_NOT_XML.sub(" ", text).split())
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+
+
+def legend(axes: "Axes") -> None:
+    """A legend in one row above the plot, where it covers no data."""
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=6, borderaxespad=0.2, borderpad=0)

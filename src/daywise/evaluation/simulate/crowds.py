@@ -13,7 +13,7 @@ Ints = NDArray[np.int64]
 MOST_PICKS = 50_000_000
 TASTE_SHARES = (0.45, 0.2, 0.1, 0.25)  # Of a person's picks: three tastes, then whatever is popular.
 SOCIABLE, COPIED = 0.2, 0.15  # The share of people who come with friends, and of their picks that follow a friend's.
-ANYTHING = ""
+ANYTHING, LABEL = "", "simulated-"
 
 
 def simulate_crowd(programme: Programme, attendees: int, *, picks: float = 12, seed: int = 0) -> Crowd:
@@ -37,8 +37,13 @@ def simulate_editions(
         new = attendees - len(back)
         people, issued = np.concatenate([people[back], issued + np.arange(new)]), issued + new
         tastes = np.concatenate([tastes[back], themes.tastes(new)])
-        crowds.append(_crowd(themes, tuple(f"simulated-{k:06}" for k in people.tolist()), tastes, picks, random))
+        crowds.append(_crowd(themes, tuple(f"{LABEL}{k:06}" for k in people.tolist()), tastes, picks, random))
     return tuple(crowds)
+
+
+def is_simulated(crowd: Crowd) -> bool:
+    """Whether anyone in the crowd was invented here."""
+    return any(name.startswith(LABEL) for name in crowd.attendees)
 
 
 class _Themes:

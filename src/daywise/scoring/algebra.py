@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.float32]
 Positions = NDArray[np.integer]
-ITERATIONS = 3
+ITERATIONS = 2
 
 
 def factors(times: Callable[[Floats], Floats], size: int, rank: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import re
 import weakref
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,9 +13,10 @@ from scipy.sparse import csr_array
 from daywise.programme import SUBCATEGORY, Activity, Programme, fold
 from daywise.scoring.algebra import Floats, Positions
 from daywise.scoring.embeddings import Encoder, encoder
-from daywise.scoring.words import Words, membership, numbered
+from daywise.scoring.words import Words, membership, names_a_subject, numbered
 
 Part = TypeVar("Part")
+LARGEST_THEME = 25
 _SERIES = re.compile(r"[^:(#\d]*?(?= [-–—] |[:(#\d]|$)")
 _known: dict[int, "Catalogue"] = {}
 
@@ -41,15 +43,28 @@ class Catalogue:
         return self._parts[key]
 
     @cached_property
+    def themes(self) -> list[str]:
+        """Each activity's block, unless that is too large to have one subject, as a "Main Track" is."""
+        sizes = Counter(a.block for a in self.activities)
+        return [a.block if sizes[a.block] <= LARGEST_THEME else "" for a in self.activities]
+
+    @cached_property
+    def _subjects(self) -> list[tuple[str, ...]]:
+        return [tuple(filter(names_a_subject, a.tags)) for a in self.activities]
+
+    @cached_property
     def words(self) -> Words:
-        return Words(self.activities)
+        return Words(self.activities, [(*tags, theme) for tags, theme in zip(self._subjects, self.themes, strict=True)])
 
     @cached_property
     def meanings(self) -> Floats | None:
         """(2, activities, dimensions): embeddings of each headline and of each whole text. None without a model."""
         if self.model is None or not self.size:
             return None
-        headlines = [(a.block, a.title, ", ".join(a.tags)) for a in self.activities]
+        headlines = [
+            (theme, a.title, ", ".join(tags))
+            for a, theme, tags in zip(self.activities, self.themes, self._subjects, strict=True)
+        ]
         wholes = [(a.title, ", ".join(a.tags), a.description) for a in self.activities]
         vectors = self.model.encode([". ".join(filter(None, parts)) for parts in headlines + wholes])
         return None if vectors is None else vectors.reshape(2, self.size, -1)
@@ -70,7 +85,7 @@ class Catalogue:
 
     @cached_property
     def blocks(self) -> csr_array:
-        return membership([[a.block] if a.block else [] for a in self.activities])
+        return membership([[theme] if theme else [] for theme in self.themes])
 
     @cached_property
     def rooms(self) -> csr_array:

@@ -8,16 +8,9 @@ import numpy as np
 from daywise.programme import SUBCATEGORY
 from daywise.scoring.algebra import Floats, row_dots
 from daywise.scoring.catalogue import Catalogue
-from daywise.scoring.words import terms
+from daywise.scoring.words import names_a_subject, terms
 
 LONGEST_TOPIC = 32
-_FORMATS = frozenset(
-    terms(
-        """talk talks lecture paper session track main other misc miscellaneous general event events official
-        lightning short long devroom room stage presentation none uncategorized day time new part intro introduction"""
-    )
-)
-"""Words that name no subject."""
 
 
 def topics(catalogue: Catalogue, vectors: Floats, count: int) -> list[str]:
@@ -46,9 +39,8 @@ def _groups(catalogue: Catalogue, labels: list[tuple[str, ...]]) -> dict[str, li
             by_label[label].add(position)
     spellings: dict[tuple[str, ...], str] = {}
     for label, members in by_label.items():
-        if len(label) <= LONGEST_TOPIC and not _FORMATS.issuperset(
-            key := tuple(t for t in terms(label) if not t.isdigit())
-        ):
+        if len(label) <= LONGEST_TOPIC and names_a_subject(label):
+            key = tuple(term for term in terms(label) if not term.isdigit())
             spellings.setdefault(key, label)
             by_terms[key] |= members
     return {

@@ -27,7 +27,7 @@ _NAMES = [(table, name) for table in CONTEXTS for name in SIGNALS] + [
     ("appeal", name) for name in (*APPEALS, "crowded_topic")
 ]
 _START = np.array(
-    [{("base", "likeness"): 1, ("appeal", "popularity"): 0.5}.get(name, 0) for name in _NAMES], np.float32
+    [{("base", "likeness"): 1.2, ("appeal", "popularity"): 0.5}.get(name, 0) for name in _NAMES], np.float32
 )
 """What the fit shrinks towards. It owes nothing to any data."""
 
@@ -143,9 +143,8 @@ def _fit_appetite(examples: _Examples, ranking: Floats) -> Floats:
     picked, passed = examples.picked, (1 - examples.picked) * examples.weight
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        appetite = sigmoid(examples.appetites @ point)
-        chance = (appetite[who] * rates).clip(1e-9, 1 - 1e-9)
-        slopes = np.bincount(who, passed * chance / (1 - chance) - picked, len(appetite)) * (1 - appetite)
+        chance = sigmoid((examples.appetites @ point)[who] + np.log(rates)).clip(1e-9, 1 - 1e-9)
+        slopes = np.bincount(who, (passed + picked) * chance - picked, len(examples.sizes))
         return point @ point / 2 - picked @ np.log(chance) - passed @ np.log1p(
             -chance
         ), slopes @ examples.appetites + point

@@ -13,8 +13,8 @@ from daywise.scoring.words import DESCRIPTION, terms
 
 LONGEST, MOST_TERMS = 300, 24
 REMEMBERED = 512
-WEAKEST = 0.03
-HALF_RANK = 25
+WEAKEST, LOOSE = 0.03, 0.3
+HALF_RANK = 40
 """An interest's match of this rank is halved, so that a broad interest does not bury a narrow one."""
 
 log = logging.getLogger(__name__)
@@ -47,10 +47,13 @@ class Interests:
 
     def _match(self, interest: str) -> Floats:
         found = self._search(interest, keep=True) * self._catalogue.offered
-        if not found.any():
-            log.warning("Nothing in the programme matches the interest %r.", interest[:LONGEST])
-        ranks = np.searchsorted(np.sort(-found), -found, "left") + np.searchsorted(np.sort(-found), -found, "right") - 1
-        found /= 1 + ranks / (2 * HALF_RANK)
+        if (best := found.max()) < LOOSE:
+            log.warning(
+                "Nothing in the programme %s the interest %r.",
+                "quite matches" if best else "matches",
+                interest[:LONGEST],
+            )
+        found /= 1 + np.searchsorted(np.sort(-found), -found) / HALF_RANK
         found.flags.writeable = False
         return found
 
@@ -62,7 +65,7 @@ class Interests:
             # Meaning confirms a match of words. It finds others by itself, the more so where the words find little.
             alone = 0.75 - 0.2 * min(1, (words > 0.6).sum() / 10)
             found = 1 - (1 - words * (0.65 + 0.3 * meaning)) * (1 - alone * meaning)
-        found = (found / max(found.max(), 0.5)) ** 2
+        found = (found / max(found.max(), 0.55)) ** 1.75
         return np.where(found < WEAKEST, 0, found).astype(np.float32)
 
     def _by_words(self, text: str) -> Floats:
@@ -78,9 +81,9 @@ class Interests:
             weight = np.log(1 + (size + 1) / (holders + 2)) ** 2
             if k >= len(occurrences):
                 weight *= holders / (holders + 4)
-            covered += weight * counts / (counts + 1.5)
+            covered += weight * counts / (counts + 2)
             total += weight
-        return (covered / total / 0.85).clip(0, 1).astype(np.float32)
+        return (covered / total / 0.8).clip(0, 1).astype(np.float32)
 
     def _forms(self, term: str) -> Floats:
         """How well each term of the programme stands for this one: "postgres" is in PostgreSQL, and the reverse."""
@@ -88,7 +91,8 @@ class Interests:
         forms = np.zeros(len(columns), np.float32)
         if len(term) >= 5:
             longer = rf"^{re.escape(term)}.*" if len(term) < 7 else rf"^.*{re.escape(term)}.*"
-            forms[[columns[word] for word in re.findall(longer, self._vocabulary, re.MULTILINE)]] = 0.8
+            for word in re.findall(longer, self._vocabulary, re.MULTILINE):
+                forms[columns[word]] = 0.9 if len(term) >= min(7, 0.6 * len(word)) else 0.25
             starts = (term[:end] for end in range(max(6, len(term) - 4), len(term)))
             forms[[columns[start] for start in starts if start in columns]] = 0.6
         # Whoever asks for "go" means the name, not the verb.
@@ -109,4 +113,4 @@ class Interests:
         cosines = (cosines.max(0) + cosines[1]) / 2
         # Something is always nearest. To count, it must be near in itself, and stand out from the programme.
         floor = max(0.22, np.median(cosines) + 0.12)
-        return ((cosines - floor) / max(cosines.max() - floor, 0.25)).clip(0)
+        return ((cosines - floor) / max(cosines.max() - floor, 0.28)).clip(0)

@@ -9,6 +9,7 @@ from daywise.scoring.algebra import Floats
 
 Ints = NDArray[np.int64]
 Sparse = tuple[Ints, Ints, Floats]
+TILE = 16
 
 
 def pattern(matrix: csr_array) -> tuple[Ints, Ints]:
@@ -18,15 +19,22 @@ def pattern(matrix: csr_array) -> tuple[Ints, Ints]:
 
 @compiled
 def add_products(total: Floats, rows: Sparse, columns: Sparse) -> None:
-    """Adds the product of two sparse matrices to a dense one, with no sparse result in between."""
+    """Adds S Sᵀ to a symmetric matrix, given S by rows and by sorted columns, with no sparse result in between."""
     (row_edges, inner, left), (column_edges, outer, right) = rows, columns
+    # Only the upper triangle is summed: each column is read from the present row on.
+    reached = column_edges[:-1].copy()
     for row in range(len(total)):
         sums = total[row]
         for k in range(row_edges[row], row_edges[row + 1]):
-            first, last, factor = column_edges[inner[k]], column_edges[inner[k] + 1], left[k]
+            first, last, factor = reached[inner[k]], column_edges[inner[k] + 1], left[k]
             targets, values = outer[first:last], right[first:last]
             for m in range(len(targets)):
                 sums[np.uint64(targets[m])] += factor * values[m]
+            reached[inner[k]] += 1
+    for first in range(0, len(total), TILE):
+        for row in range(first, len(total)):
+            for column in range(first, min(first + TILE, row)):
+                total[row, column] = total[column, row]
 
 
 @compiled
@@ -92,7 +100,7 @@ def best_few(scores: Floats, titles: Ints, series: Ints, top: int, repeat: float
 
     No title is taken twice. In the choosing, a score is multiplied by `repeat` for each better one of its series.
     """
-    found, size = np.full((len(scores), top), -1), 3 * top
+    found, size = np.full((len(scores), top), -1), 2 * top
     kept, values, worth = np.empty(size, np.int64), np.empty(size, np.float32), np.empty(size, np.float32)
     held, factor = np.zeros(len(titles), np.bool_), np.ones(len(titles), np.float32)
     for who in range(len(scores)):

@@ -23,15 +23,17 @@ if TYPE_CHECKING:
 
 CONTEXTS = ("base", "many_picks", "past_days")
 APPETITES = ("base", "any_picks", "picks", "past_days", "past_picks", "days_over")
-MIDPOINT, FLOOR = 3.5, 0.03
+MIDPOINT, FLOOR = 4.5, 0.01
 MOST_FRIENDS = 3
 
 
 def suitability(logits: Floats) -> Floats:
     """Has a floor, because people pick some things for reasons that nothing foretells."""
-    found = np.tanh(0.5 * (logits - MIDPOINT))
-    found *= (1 - FLOOR) / 2
-    found += (1 + FLOOR) / 2
+    found = np.subtract(MIDPOINT, logits, dtype=np.float32).clip(max=50)
+    np.exp(found, found)
+    found += 1
+    np.divide(1 - FLOOR, found, found)
+    found += FLOOR
     return found
 
 
@@ -113,15 +115,16 @@ class Model:
         contexts, appetites = self.circumstances(picks)
         count, by_signal = np.diff(picks.indptr), contexts @ self._by_context
         likeness_weight = by_signal[:, : SIGNALS.index("co_picks")].sum(1)
-        logits = np.tile(self._appeal, (len(profiles), 1))
         personal = likeness = history = friends = None
         if picks.nnz:
             signals = self.tastes.signals(picks)
             personal, likeness = signals.blend(by_signal), signals.likeness
             # Where the crowd holds their own pick, it would only tell attendees what they have told it.
             personal[own] = likeness_weight[own[0]] * likeness[own]
-            logits[count > 0] = self._appeal + weights.appeal["crowded_topic"] * self.likeness.crowding
-            logits += personal
+            logits = personal + (self._appeal + weights.appeal["crowded_topic"] * self.likeness.crowding)
+            logits[count == 0] = self._appeal
+        else:
+            logits = np.tile(self._appeal, (len(profiles), 1))
         logits[own] += weights.appeal["popularity"] * (
             self.appeal.popularity(own[1], 1) - self.appeal.popularity(own[1])
         )
@@ -137,7 +140,10 @@ class Model:
             logits[cells(friends)] += weights.priors["friend"] * friends.data.clip(max=MOST_FRIENDS)
 
         probabilities = suitability(logits)
-        probabilities *= sigmoid(appetites @ _vector(weights.appetite, APPETITES))[:, None]
+        # The odds are the suitability times the attendee's appetite.
+        probabilities /= (
+            probabilities + np.exp(-(appetites @ _vector(weights.appetite, APPETITES)).clip(-30, 30))[:, None]
+        )
         by_interest = {}
         for row, interests in enumerate(profiles.interests):
             if interests and (matches := self.matches(interests)).any():

@@ -51,10 +51,8 @@ class Reasons:
                 strengths, model.telling(verdict.profiles.wanted), who, targets, personal, alike, own
             )
 
-        kinds, names = strengths.argmax(0), self._names
-        distinct, which = np.unique(about * len(_WORDS) + kinds, return_inverse=True)
-        phrases = [_WORDS[key % len(_WORDS)].format(names[key // len(_WORDS)]) for key in distinct.tolist()]
-        found: list[str] = np.array(phrases, object)[which].tolist()
+        kinds = strengths.argmax(0)
+        found: list[str] = model.catalogue.part(Reasons, self._phrases)[kinds, about].tolist()
         for k in np.flatnonzero(kinds == EARLIER):
             found[k] = _WORDS[EARLIER].format(
                 _name(model.history.nearest(verdict.profiles.ids[who[k]], targets[k]).title)
@@ -64,7 +62,7 @@ class Reasons:
             if (own_matches := matches[:, targets[k]]).max() > otherwise[targets[k]]:
                 interests = verdict.profiles.interests[who[k]]
                 best = [interests[m] for m in np.argsort(-own_matches)[:2] if own_matches[m] > own_matches.max() / 2]
-                verb = "matches" if own_matches.max() > 0.12 else "loosely matches"
+                verb = "matches" if own_matches.max() > 0.15 else "loosely matches"
                 found[k] = f"{verb} {' and '.join(map(_name, dict.fromkeys(best)))}"
         return found
 
@@ -111,10 +109,13 @@ class Reasons:
     def _voters(self) -> int:
         return int(np.count_nonzero(np.diff(self._model.crowd.indptr)))
 
-    @cached_property
-    def _names(self) -> list[str]:
-        catalogue = self._model.catalogue
-        return catalogue.part(Reasons, lambda: [_name(activity.title) for activity in catalogue.activities])
+    def _phrases(self) -> np.ndarray:
+        """(kinds, activities): each kind of reason about each pick."""
+        names = np.array([_name(activity.title) for activity in self._model.catalogue.activities], object)
+        parts = (words.partition("{}") for words in _WORDS)
+        return np.array(
+            [before + names + after if slot else [before] * len(names) for before, slot, after in parts], object
+        )
 
 
 def _shared(members: csr_array, firsts: Positions, seconds: Positions) -> Positions:

@@ -1,9 +1,12 @@
 """The best few activities for each attendee, from any scorer."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,14 +16,21 @@ from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Scorer
 from daywise.scoring.ranker import Ranker
 
+Item = TypeVar("Item")
 CELLS = 1_000_000
-"""How many scores are held at a time."""
+"""How many scores a thread holds at a time."""
+MOST_THREADS, ROUND = 8, 16
 
 
 class Recommendation(NamedTuple):
     activity: Activity
     score: float
     reason: str
+
+
+Lists = Iterator[list[Recommendation]]
+# Skips the named tuple's constructor, which is written in Python and would take a tenth of the whole job.
+_recommendation = partial(tuple.__new__, Recommendation)
 
 
 def recommend(
@@ -40,26 +50,31 @@ def recommend(
         scores[:, closed] = scores[cells(profiles.wanted)] = scores[cells(profiles.skipped)] = -np.inf
         return scores
 
-    def listed(scores: np.ndarray, best: np.ndarray, reasons: Iterable[str]) -> Iterator[list[Recommendation]]:
+    def listed(scores: np.ndarray, best: np.ndarray, reasons: list[str]) -> Lists:
         chosen, values = best[best >= 0].tolist(), np.take_along_axis(scores, best, 1)[best >= 0].tolist()
-        lines = map(Recommendation, map(activities.__getitem__, chosen), values, reasons)
+        lines = map(_recommendation, zip(map(activities.__getitem__, chosen), values, reasons, strict=True))
         return (list(islice(lines, count)) for count in (best >= 0).sum(1).tolist())
 
+    def ranked(ranker: Ranker, profiles: Profiles) -> Lists:
+        verdict = ranker.model.judge(profiles)
+        best = ranker.best(scores := open_to(profiles, verdict.probabilities), top)
+        return listed(scores, best, ranker.explain(verdict, np.nonzero(best >= 0)[0], best[best >= 0]))
+
+    def scored(batch: list[Attendee]) -> Lists:
+        scores = open_to(Profiles.of(programme, batch), np.array(scorer.score(batch), float))
+        best = np.argsort(-scores, 1, kind="stable")[:, :top]
+        best[np.take_along_axis(scores, best, 1) == -np.inf] = -1
+        return listed(scores, best, [""] * int((best >= 0).sum()))
+
     if isinstance(scorer, Ranker):
-        for profiles in _profiles(programme, attendees, size):
-            verdict = scorer.model.judge(profiles)
-            best = scorer.best(scores := open_to(profiles, verdict.probabilities), top)
-            yield from listed(scores, best, scorer.explain(verdict, np.nonzero(best >= 0)[0], best[best >= 0]))
+        batches = _on_all_cores(partial(ranked, scorer), _profiles(programme, attendees, size))
     else:
-        for batch in _batches(attendees, size):
-            scores = open_to(Profiles.of(programme, batch), np.array(scorer.score(batch), float))
-            best = np.argsort(-scores, 1, kind="stable")[:, :top]
-            best[np.take_along_axis(scores, best, 1) == -np.inf] = -1
-            yield from listed(scores, best, [""] * best.size)
+        batches = map(scored, _batches(attendees, size))
+    return (best for lists in batches for best in lists)
 
 
-def _batches(attendees: Iterable[Attendee], size: int) -> Iterator[list[Attendee]]:
-    waiting = iter(attendees)
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    waiting = iter(items)
     return iter(lambda: list(islice(waiting, size)), [])
 
 
@@ -68,3 +83,15 @@ def _profiles(programme: Programme, attendees: Iterable[Attendee], size: int) ->
         everyone = Profiles.of(programme, attendees)
         return (everyone[first : first + size] for first in range(0, len(everyone), size))
     return (Profiles.of(programme, batch) for batch in _batches(attendees, size))
+
+
+def _on_all_cores(job: Callable[[Profiles], Lists], batches: Iterator[Profiles]) -> Iterator[Lists]:
+    """In rounds, so that few results are held, and no thread runs while the caller has control."""
+    # The first runs alone, so that threads do not race to build the ranker's lazy parts.
+    yield from map(job, islice(batches, 1))
+    for some in _batches(batches, ROUND):
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            done = list(pool.map(job, some))
+        yield from done

@@ -18,7 +18,7 @@ _COMMENTS = {
     "many_picks": "Fitted. Added to `base` as the attendee's picks grow in number.",
     "past_days": "Fitted. Added to `base` for the share of their picks that lie on days that are over.",
     "appeal": "Fitted. Log-odds for what makes an activity attractive to anyone.",
-    "appetite": "Fitted. Log-odds that the attendee picks something that suits them perfectly.",
+    "appetite": "Fitted. Log-odds that the attendee wants something that suits them perfectly.",
     "priors": "Set, not fitted: no public data has typed interests, skips, friends or linked editions.",
     "likeness": "Set, not fitted: the parts of the likeness between two activities.",
 }

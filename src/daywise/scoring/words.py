@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count
 from typing import TypeVar
 
@@ -19,7 +19,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\u
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _TOKEN = re.compile(rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:\+\+|#(?!\w)|&\w\b)?|[{_UNSPACED}]")
-_NOISE = re.compile(r"https?://\S*|['’](?:s|t|d|m|ll|re|ve)\b")
+_NOISE = re.compile(r"https?://\S*|\((?:R|TM)\)|\bR/W\b|['’](?:s|t|d|m|ll|re|ve)\b")
+_INITIAL = re.compile(r"\b[A-Za-z]\b(?!\S*\w)")
 _VERB = re.compile(r"(?=...)([a-z]*[aeiouy][a-z]*?[a-df-z])(?:ings?|ed)")
 _NOUN = re.compile(r"(?<=[a-z]{3})(?:ies|es|e|y|(?<![sui])s)$")
 _COMMON = frozenset(
@@ -35,7 +36,7 @@ _COMMON = frozenset(
 )
 Item = TypeVar("Item", bound=Hashable)
 TITLE, LABELS, FACTS, DESCRIPTION = FIELDS = range(4)
-"""Labels are tags and the block; facts are categories and people."""
+"""Labels are the tags and block that name a subject. Facts are the others, with categories and people."""
 
 
 def terms(text: str) -> list[str]:
@@ -55,15 +56,25 @@ def _term(token: str) -> str:
     return _NOUN.sub("", word)
 
 
+_FORMATS = frozenset(
+    terms(
+        """talk lecture paper session track main maintrack other misc miscellaneous general event official lightning
+        lightningtalk short long devroom room stage presentation none uncategorized day part intro introduction"""
+    )
+)
+
+
+@lru_cache(4096)
+def names_a_subject(label: str) -> bool:
+    """Whether a label says what activities are about, as "Jazz" does and "Main Track 2" does not."""
+    return any(term not in _FORMATS and not term.isdigit() for term in terms(label))
+
+
 class Words:
     """Every term of every activity, in reading order: its `term` (a column), its `activity` and its `field`."""
 
-    def __init__(self, activities: Sequence[Activity]) -> None:
-        pieces = [
-            text.split()
-            for a in activities
-            for text in (a.title, " ".join((*a.tags, a.block)), " ".join((*a.categories, *a.people)), a.description)
-        ]
+    def __init__(self, activities: Sequence[Activity], subjects: Sequence[Sequence[str]]) -> None:
+        pieces = [text.split() for fields in map(_fields, activities, subjects) for text in fields]
         # Most pieces between spaces recur, so each is analysed only once.
         distinct, piece = numbered(chain.from_iterable(pieces))
         analysed = list(map(terms, distinct))
@@ -84,6 +95,12 @@ class Words:
     def follows(self) -> NDArray[np.intp]:
         """For each occurrence, the term just before it in the same field, or -1."""
         return np.where(self._text == np.roll(self._text, 1), np.roll(self.term, 1), -1)
+
+
+def _fields(activity: Activity, subjects: Sequence[str]) -> tuple[str, str, str, str]:
+    names = (_INITIAL.sub("", name) for name in activity.people)
+    others = (label for label in (*activity.tags, activity.block) if label not in subjects)
+    return activity.title, " ".join(subjects), " ".join((*activity.categories, *names, *others)), activity.description
 
 
 def numbered(items: Iterable[Item]) -> tuple[dict[Item, int], NDArray[np.intp]]:

@@ -18,9 +18,9 @@ from daywise.programme import ConflictError, DaywiseError
 
 SOLVERS = ("default", "ils", "ils-tp")
 # Work is counted in nodes relaxed. Where the gap is already small, less goes into closing it.
-PROOF_WORK, WORK_WHEN_CLOSE, CLOSE = 2_500_000, 250_000, 0.005
+PROOF_WORK, WORK_WHEN_CLOSE, CLOSE = 2_500_000, 180_000, 0.005
 LABEL_WORK, MOST_LABELS = 2, 2_000_000
-WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.05
+WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,7 @@ def solve(
         else:
             run.prove()
             if run.bound - run.value > WORTH_SEARCHING * abs(run.bound) and run.seconds_left() > 0:
+                run.bound = min(run.bound, _packing_bound(run.problem))
                 left = effort.seconds and max(run.seconds_left(), 1e-6)
                 run.search(replace(effort, work=SEARCH_WORK * effort.work, seconds=left))
     except KeyboardInterrupt:
@@ -168,12 +169,22 @@ def _turns() -> Iterator[tuple[int, float, int]]:
 
 
 def _packing_bound(problem: Problem) -> float:
-    """The score if the whole time could be packed with the best stops, each reached from its nearest place."""
-    elsewhere = problem.travel.astype(float)
-    alone = np.bincount(np.append(problem.place, problem.origin), minlength=len(elsewhere)) < 2
-    elsewhere[alone, alone] = np.inf
-    useful = problem.score > 0
-    score, cost = problem.score[useful], (problem.duration + elsewhere.min(0)[problem.place])[useful] + 1e-9
+    """The score if all the time in which anything is open were packed with the best stops, each a short walk away."""
+    useful = (problem.score > 0) & (problem.earliest <= problem.latest)
+    if not useful.any():
+        return 0.0
+    travel = problem.travel.astype(float)
+    visitors = np.bincount(problem.place, minlength=len(travel))
+    travel[visitors == 1, visitors == 1] = np.inf
+    nearest = travel[visitors > 0].min(0).clip(max=problem.travel.max())
+    score, walk = problem.score[useful], nearest[problem.place[useful]]
+    since, until = problem.earliest[useful] - walk, (problem.latest + problem.duration)[useful]
+    order = np.argsort(since)
+    ends = np.maximum.accumulate(until[order])
+    time = ends[-1] - since.min() - (since[order][1:] - ends[:-1]).clip(0).sum()
+    time = min(time, problem.end - problem.begin + walk.max())  # the origin may be nearer to the first stop
+
+    cost = problem.duration[useful] + walk + 1e-9
     order = np.argsort(-score / cost)
-    room = problem.end - problem.begin + 1e-9 * len(cost) - (cost[order].cumsum() - cost[order])
+    room = time + 1e-9 * len(cost) - (cost[order].cumsum() - cost[order])
     return float(score[order] @ np.clip(room / cost[order], 0, 1))

@@ -17,8 +17,8 @@ from daywise.planning.search import Interrupted, search
 from daywise.programme import ConflictError, DaywiseError
 
 SOLVERS = ("default", "ils", "ils-tp")
-# Work is counted in nodes relaxed. Where the gap is already small, less goes into closing it.
-PROOF_WORK, WORK_WHEN_CLOSE, CLOSE = 2_500_000, 180_000, 0.005
+# Work is counted in nodes relaxed. Less goes into a gap that is too small to matter, or too wide to close.
+PROOF_WORK, WORK_WHEN_SETTLED, CLOSE, FAR = 2_500_000, 180_000, 0.005, 0.15
 LABEL_WORK, MOST_LABELS = 2, 2_000_000
 WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.2
 
@@ -69,9 +69,9 @@ def solve(
             run.search(effort)
         else:
             run.prove()
-            if run.bound - run.value > WORTH_SEARCHING * abs(run.bound) and run.seconds_left() > 0:
+            if run.bound - run.value > WORTH_SEARCHING * abs(run.bound):
                 run.bound = min(run.bound, _packing_bound(run.problem))
-                left = effort.seconds and max(run.seconds_left(), 1e-6)
+                left = effort.seconds and max(run.seconds_left(), 0.1 * effort.seconds)
                 run.search(replace(effort, work=SEARCH_WORK * effort.work, seconds=left))
     except KeyboardInterrupt:
         return replace(run.solution(), interrupted=True)
@@ -124,10 +124,13 @@ class _Run:
             self.bound = min(self.bound, bound)
             work += (rounds * len(pricing.graph.stop) + LABEL_WORK * labels) / self.effort.work
             gap = self.bound - self.value
-            if self.effort.seconds:
-                spent = self.seconds_left() < 0.4 * self.effort.seconds  # the rest is the search's
+            share = gap / max(abs(self.bound), TOLERANCE)
+            if share > FAR and work > WORK_WHEN_SETTLED and not self.routine.rationed:
+                spent = True
+            elif self.effort.seconds:  # each turn takes about as long as all before it
+                spent = self.seconds_left() < 0.7 * self.effort.seconds
             else:
-                spent = work > (WORK_WHEN_CLOSE if gap < CLOSE * abs(self.bound) else PROOF_WORK)
+                spent = work > (WORK_WHEN_SETTLED if share < CLOSE else PROOF_WORK)
             if spent or gap <= 2 * TOLERANCE:
                 return
 

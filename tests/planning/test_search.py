@@ -33,7 +33,8 @@ def all_routes(problem, route=(), clock=None):
     here = problem.place[route[-1]] if route else problem.origin
     for stop in range(len(problem.score)):
         arrival = (clock if route else problem.begin) + int(problem.travel[here, problem.place[stop]])
-        if arrival <= problem.latest[stop] and problem.group[stop] not in problem.group[list(route)]:
+        wanted = problem.score[stop] > 0 or problem.required[problem.group[stop]]
+        if wanted and arrival <= problem.latest[stop] and problem.group[stop] not in problem.group[list(route)]:
             yield from all_routes(
                 problem, (*route, stop), max(arrival, problem.earliest[stop]) + problem.duration[stop]
             )

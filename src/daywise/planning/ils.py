@@ -1,5 +1,6 @@
 """The papers' solvers: the iterated local search of Vansteenwegen et al. (2009), and ILS_TP, which adds transitions."""
 
+import math
 import time
 
 import numpy as np
@@ -7,12 +8,15 @@ from numpy.typing import NDArray
 
 from daywise.compiling import compiled
 from daywise.planning.problem import Effort, Floats, Ints, Problem
-from daywise.planning.search import Interrupted
 from daywise.planning.slack import (
+    Interrupted,
     Route,
+    Short,
     Stops,
+    copy,
     cut,
     fits,
+    inner,
     insert,
     measure,
     new_route,
@@ -22,8 +26,12 @@ from daywise.planning.slack import (
     time_forward,
     walk,
 )
+from daywise.programme import DaywiseError
 
 PATIENCE = 150  # shakes without a better route, as published
+SLICE = 2_000  # stops times shakes between two looks at the clock and at Ctrl-C
+# Where the search stands between slices. `first` and `count` are the paper's S and R.
+_STATE = np.dtype([*((name, np.int64) for name in ("size", "first", "count", "stale", "best_size")), ("record", float)])
 
 
 def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | None = None) -> Ints:
@@ -35,49 +43,70 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
         start: A feasible route that holds every required group. The result does too, and is never worse.
         transitions: For ILS_TP, the probability of each stop after each other; the last row is for a first visit.
     """
-    stops = prepare(problem)
-    route, size = new_route(stops, start)
-    best, record = start, measure(stops, route, size)[0]
+    count = len(problem.score)
+    if transitions is not None and transitions.shape != (count + 1, count):
+        raise DaywiseError(f"transitions must have shape {(count + 1, count)}, not {transitions.shape}")
     chances = np.empty((0, 0)) if transitions is None else np.ascontiguousarray(transitions, np.float64)
-    taken = np.zeros(len(problem.required) + 2, np.bool_)
-    first, count, stale, ends = 1, 1, 0, None
+    stops = prepare(problem, start)
+    route, size = new_route(stops, start)
+    best, taken = route.stop.copy(), np.zeros(len(problem.required) + 2, np.bool_)
+    states = np.array([(size, 1, 1, 0, size, measure(stops, route, size)[0])], _STATE)
+    state, patience = states[0], math.ceil(PATIENCE * effort.work)
     try:
-        while stale < PATIENCE * effort.work and (ends is None or time.perf_counter() < ends):
-            size = _insert_all(stops, route, size, chances, taken)
-            if effort.seconds and ends is None:  # only now, so that compiling is not counted
-                ends = time.perf_counter() + effort.seconds
-            value = measure(stops, route, size)[0] if size else -np.inf
-            if value > record:
-                best, record, count, stale = stops.number[route.stop[1 : size - 1]], value, 1, 0
-            else:
-                stale += 1
-            if not size:
-                route, size = new_route(stops, best)
-            visits = max(size - 2, 1)
-            size = _shake(stops, route, size, first, count)
-            first, count = (first + count) % visits, count + 1
-            if count >= max(len(stops.number) // 3, 3):
-                count = 1
+        _iterate(stops, route, best, states, chances, taken, 1)
+        ends = time.perf_counter() + (effort.seconds or np.inf)  # only now, so that compiling is not counted
+        while state["stale"] < patience and time.perf_counter() < ends:
+            shakes = min(SLICE // len(best) + 1, patience - int(state["stale"]))
+            _iterate(stops, route, best, states, chances, taken, shakes)
     except KeyboardInterrupt:
-        raise Interrupted(best) from None
-    return best
-
-
-def _shake(stops: Stops, route: Route, size: int, first: int, count: int) -> int:
-    """Removes `count` visits in a row, going on from the route's start if need be. Required ones stay."""
-    visits = route.stop[1 : size - 1]
-    if not len(visits):
-        return size
-    shaken = (np.arange(1, size - 1) - first) % len(visits) < count
-    kept = np.append(visits[~shaken | stops.required[visits]], route.stop[size - 1])
-    route.stop[1 : len(kept) + 1] = kept
-    return len(kept) + 1
+        raise Interrupted(stops.number[best[1 : state["best_size"] - 1]]) from None
+    return stops.number[best[1 : state["best_size"] - 1]]
 
 
 @compiled
-def _insert_all(stops: Stops, route: Route, size: int, chances: Floats, taken: NDArray[np.bool_]) -> int:
-    """Inserts the stop with the highest ratio until none fits. Returns the size, or 0 if the route cannot be kept."""
-    # Where travel is not metric, the shake may have taken a short cut away.
+def _iterate(
+    stops: Stops,
+    route: Route,
+    best: Short,
+    states: NDArray[np.void],
+    chances: Floats,
+    taken: NDArray[np.bool_],
+    shakes: int,
+) -> None:
+    state = states[0]
+    for _ in range(shakes):
+        size = _retime(stops, route, state["size"])
+        if not size:
+            copy(best, route.stop, state["best_size"])
+            size = _retime(stops, route, state["best_size"])
+        size = _insert_all(stops, route, size, chances, taken)
+        value = measure(stops, route, size)[0]
+        state["stale"] += 1
+        if value > state["record"]:
+            copy(route.stop, best, size)
+            state["best_size"], state["record"], state["count"], state["stale"] = size, value, 1, 0
+        state["size"] = _shake(stops, route, size, state["first"], state["count"])
+        state["first"] += state["count"]
+        state["count"] += 1
+        if state["first"] >= state["size"] - 2:
+            state["first"] -= state["size"] - 2
+        if state["count"] >= max(len(stops.number) // 3, 3):
+            state["count"] = 1
+
+
+@inner
+def _shake(stops: Stops, route: Route, size: int, first: int, count: int) -> int:
+    """Removes `count` visits in a row, going on from the route's start if need be. Required ones stay."""
+    visits = size - 2
+    for position in range(visits, 0, -1):
+        if (position - first) % visits < count and not stops.required[route.stop[position]]:
+            size = cut(route, size, position, 1)
+    return size
+
+
+@inner
+def _retime(stops: Stops, route: Route, size: int) -> int:
+    """Returns the size, or 0 if the route cannot be kept: unless travel is metric, a shake can remove a short cut."""
     late = time_forward(stops, route, 1, size)
     while late < size:
         while late and (late == size - 1 or stops.required[route.stop[late]]):
@@ -86,44 +115,41 @@ def _insert_all(stops: Stops, route: Route, size: int, chances: Floats, taken: N
             return 0
         size = cut(route, size, late, 1)
         late = time_forward(stops, route, late, size)
-    time_backward(stops, route, size - 1, size)
-    taken[:] = False
+    time_backward(stops, route, size - 2, size)
+    return size
+
+
+@inner
+def _insert_all(stops: Stops, route: Route, size: int, chances: Floats, taken: NDArray[np.bool_]) -> int:
+    """Makes the insertion with the highest ratio until none is left. Returns the size."""
+    for group in range(len(taken)):
+        taken[group] = False
     for position in range(size):
         taken[stops.group[route.stop[position]]] = True
     while True:
-        top, chosen, place = (-1.0, 0.0), -1, 0
-        for stop in range(len(stops.number)):
-            if not taken[stops.group[stop]]:
-                ratio, position = _best_insertion(stops, route, size, stop, chances)
-                if position >= 0 and ratio > top:
-                    top, chosen, place = ratio, stop, position
+        top, chosen, place = (-np.inf, 0.0), -1, 0
+        for position in range(size - 1):
+            for stop in range(stops.first_after[route.stop[position]], stops.last_before[route.stop[position + 1]]):
+                if not taken[stops.group[stop]] and fits(stops, route, position, stop):
+                    ratio, rate = _ratio(stops, route, position, stop, chances)
+                    if rate > 0 and (ratio, rate) > top:
+                        top, chosen, place = (ratio, rate), stop, position
         if chosen < 0:
             return size
         size = insert(stops, route, size, place, chosen)
         taken[stops.group[chosen]] = True
 
 
-@compiled
-def _best_insertion(
-    stops: Stops, route: Route, size: int, stop: int, chances: Floats
-) -> tuple[tuple[float, float], int]:
-    """The stop's highest ratio, and the position to follow for it, or -1.
+@inner
+def _ratio(stops: Stops, route: Route, position: int, stop: int, chances: Floats) -> tuple[float, float]:
+    """Score² / shift for ILS, and score × transition probability / shift for ILS_TP.
 
-    The ratio is score² / shift for ILS, and score × transition probability / shift for ILS_TP. It comes with score /
-    shift, which breaks ties, such as those between transitions that were never seen.
+    It comes with score / shift, which breaks ties, such as those between transitions that were never seen.
     """
-    top, place = (-1.0, 0.0), -1
-    for position in range(size - 1):
-        if route.leave[position] > stops.latest[stop]:
-            break
-        if route.deadline[position + 1] < stops.earliest[stop] or not fits(stops, route, position, stop):
-            continue
-        before, after = route.stop[position], route.stop[position + 1]
-        onward = walk(stops, stop, after) - walk(stops, before, after)
-        gain = stops.score[stop] - stops.travel_cost * (walk(stops, before, stop) + onward)
-        shift = start_after(stops, route, position, stop) - route.leave[position] + stops.duration[stop] + onward
-        weight = chances[stops.number[before] if position else -1, stops.number[stop]] if len(chances) else gain
-        rate = gain / max(shift, 0.5)
-        if gain > 0 and (rate * weight, rate) > top:
-            top, place = (rate * weight, rate), position
-    return top, place
+    before, after = route.stop[position], route.stop[position + 1]
+    onward = walk(stops, stop, after) - walk(stops, before, after)
+    gain = stops.score[stop] - stops.travel_cost * (walk(stops, before, stop) + onward)
+    shift = start_after(stops, route, position, stop) - route.leave[position] + stops.duration[stop] + onward
+    weight = chances[stops.number[before] if position else -1, stops.number[stop]] if len(chances) else gain
+    rate = gain / max(shift, 0.5)
+    return rate * weight, rate

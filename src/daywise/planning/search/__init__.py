@@ -1,55 +1,96 @@
-"""The search for problems with wide windows."""
+"""The search for problems with wide windows.
 
+Many routes start out, some of them drafted by a sweep through time. Each is disturbed and repaired again and again
+under a falling temperature, and the worst drop out, until all the effort goes to a few.
+"""
+
+import math
 import time
 
 import numpy as np
 
-from daywise.compiling import compiled
-from daywise.planning.problem import Effort, Floats, Ints, Problem
-from daywise.planning.search.moves import Bench, disturb, fill, new_bench, trim, uniform
-from daywise.planning.slack import Short, Stops, copy, measure, new_route, prepare
+from daywise.planning.problem import Effort, Ints, Problem
+from daywise.planning.search.annealing import BEST, Population, admit, anneal, new_population
+from daywise.planning.search.bench import Bench, new_bench
+from daywise.planning.search.sweep import draft
+from daywise.planning.slack import Interrupted, Stops, new_route, prepare
 
+__all__ = ["Interrupted", "search"]
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the best route found until then."""
-
-    def __init__(self, route: Ints) -> None:
-        super().__init__()
-        self.route = route
+USUAL_WORK = 150_000_000  # for 100 stops, in the units of `Bench.work`
+WORK_PER_SECOND = 500_000_000  # only sizes the population and the slices; the clock says when to stop
+SLICES, LONGEST_SLICE = 60, 10_000_000
+FOUNDERS, MOST_FOUNDERS, SURVIVORS = 1.2, 2_000, 0.06
+DRAFTING, WIDEST = 0.2, 128  # the share of the effort that goes to drafts, and their beam's greatest width
+HOT, COLD, TOLL = 0.35, 0.1, 0.6
 
 
 def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
-    """Improves on `start`, a feasible route that holds every required group. The result does too."""
-    stops = prepare(problem)
+    """Improves on `start`, a feasible route that holds every required group. The result does too.
+
+    Raises:
+        Interrupted: On Ctrl-C, with the best route so far.
+    """
+    stops = prepare(problem, start)
     if not len(stops.number):
         return start
     route, size = new_route(stops, start)
     bench = new_bench(stops, route, effort.seed)
-    routes, sizes = np.array([route.stop, route.stop]), np.array([size, size])
-    values = np.full(2, measure(stops, route, size)[0])
-    scale, done, progress = float(np.median(np.abs(stops.score))), 0, 0.0
-    _anneal(stops, bench, routes, sizes, values, 0.0, 1)
-    began = time.perf_counter()
+    budget = _Budget(bench, effort, len(stops.number))
+    population = new_population(stops, bench, size, budget.founders + 1)
     try:
-        while progress < 1:
-            _anneal(stops, bench, routes, sizes, values, scale * (1 - progress), 20)
-            done += 20 * (len(stops.number) + 50)
-            progress = (time.perf_counter() - began) / effort.seconds if effort.seconds else done / 6e6 / effort.work
+        _evolve(stops, bench, population, budget)
     except KeyboardInterrupt:
-        raise Interrupted(stops.number[routes[1, 1 : sizes[1] - 1]]) from None
-    return stops.number[routes[1, 1 : sizes[1] - 1]]
+        raise Interrupted(_best(stops, population)) from None
+    return _best(stops, population)
 
 
-@compiled
-def _anneal(stops: Stops, bench: Bench, routes: Short, sizes: Ints, values: Floats, heat: float, steps: int) -> None:
-    for _ in range(steps):
-        copy(routes[0], bench.route.stop, sizes[0])
-        size, pinned = disturb(stops, bench, sizes[0])
-        size = trim(stops, bench, size, pinned)
-        if size:
-            size = fill(stops, bench, size)
-            value = measure(stops, bench.route, size)[0]
-            for row in range(2):
-                if value > values[row] + (0.0 if row else heat * np.log(uniform(bench.random))):
-                    copy(bench.route.stop, routes[row], size)
-                    sizes[row], values[row] = size, value
+class _Budget:
+    """How much of the effort is spent, by the clock or by the count of work."""
+
+    def __init__(self, bench: Bench, effort: Effort, stops: int) -> None:
+        self.done, self.seconds, self.began = bench.work, effort.seconds, time.perf_counter()
+        usual = USUAL_WORK * min(stops / 100, math.sqrt(stops / 100))
+        self.work = effort.seconds * WORK_PER_SECOND if effort.seconds else effort.work * usual
+        self.slice = int(min(self.work / SLICES, LONGEST_SLICE))
+        self.founders = min(math.ceil(FOUNDERS * math.sqrt(self.work / (300 * stops))), MOST_FOUNDERS)
+
+    def spent(self) -> float:
+        return (time.perf_counter() - self.began) / self.seconds if self.seconds else self.done[0] / self.work
+
+
+def _evolve(stops: Stops, bench: Bench, population: Population, budget: _Budget) -> None:
+    alive = np.arange(1, budget.founders + 1)
+    admit(stops, bench, population, 1, population.size[1])
+    anneal(stops, bench, population, alive[:1], 0.0, 0.0, 0)
+    visits, usual, small = _scales(stops, population)
+    before = bench.work[0]
+    draft(stops, bench, visits, usual, 1)  # to learn what one costs
+    budget.began = time.perf_counter()  # only now, so that compiling is not counted
+
+    affordable = min(DRAFTING * budget.work / 2, 3 * LONGEST_SLICE) / (bench.work[0] - before)
+    width = min(2 ** int(math.log2(max(affordable, 1))), WIDEST)
+    for row in alive[: len(alive) // 2 : -1]:
+        if budget.spent() > DRAFTING:
+            break
+        admit(stops, bench, population, row, draft(stops, bench, visits, usual, width))
+
+    drafted = budget.spent()
+    while (spent := budget.spent()) < 1:
+        progress = (spent - drafted) / (1 - drafted)
+        heat = HOT * usual * (COLD * small / (HOT * usual)) ** progress
+        toll = TOLL * heat * visits / (stops.latest[-1] + 1)
+        ranks = np.argsort(toll * population.travel[alive] - population.value[alive], kind="stable")
+        alive = alive[ranks[: math.ceil(budget.founders * SURVIVORS**progress)]]
+        anneal(stops, bench, population, alive, heat, toll, budget.slice)
+
+
+def _scales(stops: Stops, population: Population) -> tuple[int, float, float]:
+    """A first route's count of visits, and a usual and a small score in it. A few huge scores sway neither."""
+    scores = stops.score[population.route[BEST, : population.size[BEST]]]
+    positive = np.sort(scores[scores > 0]) if scores.max() > 0 else [stops.score.max() or 1.0]
+    return len(scores), float(positive[len(positive) // 2]), float(positive[len(positive) // 10])
+
+
+def _best(stops: Stops, population: Population) -> Ints:
+    return stops.number[population.route[BEST, 1 : population.size[BEST] - 1]]

@@ -78,6 +78,11 @@ class Guide:
         fit = method(self._method, self._weights) if isinstance(self._method, str) else self._method
         return fit(Evidence(self.crowd, self._history, self._day))
 
+    def revised(self, crowd: Crowd) -> "Guide":
+        """The same method, for another crowd and its programme."""
+        options: dict[str, Any] = {"history": self._history, "weights": self._weights, "day": self._day}
+        return Guide(crowd.programme, crowd, method=self._method, **options)
+
     def recommend(self, attendee: Attendee, *, day: date | None = None, top: int = 10) -> list["Recommendation"]:
         """The attendee's best activities, without those that they have picked."""
         from daywise.scoring import recommend

@@ -24,7 +24,7 @@ def calendar(plan: Plan, programme: Programme) -> bytes:
 
     def add(key: str, start: datetime, end: datetime, **texts: str) -> None:
         event = Event()
-        event.add("uid", str(uuid5(NAMESPACE_URL, f"daywise:{min(programme.days).year}:{key}")))
+        event.add("uid", str(uuid5(NAMESPACE_URL, f"daywise:{key}")))
         for name, instant in {"dtstamp": stamp, "dtstart": start, "dtend": end}.items():
             event.add(name, instant.astimezone(UTC))
         for name, text in texts.items():

@@ -137,6 +137,8 @@ def main():
     compare("ils-tp", "ils")
     for name in results.methods[4:]:
         compare(name, "no bonus")
+        if not name.startswith("equal"):
+            compare(name, f"equal {name.split(maxsplit=1)[1]}")
 
 
 if __name__ == "__main__":

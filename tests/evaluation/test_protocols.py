@@ -66,7 +66,7 @@ def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, wit
 def test_what_is_shown_of_other_attendees(protocol, editions):
     crowd = editions[1]
     first = np.array([min(s.opens for s in a.showings).date() for a in crowd.programme.activities])
-    case = cases(crowd, protocol)[0]
+    case = next(cases(crowd, protocol))
     latest = first[case.evidence.crowd.activity].max()
     assert latest == crowd.programme.days[{"2019": 1, "next-day": 2}.get(protocol, 0)]
 
@@ -96,10 +96,10 @@ def test_a_run_hands_over_only_the_cases_evidence(editions):
 
 def test_returning_means_an_earlier_edition_where_there_is_one(editions):
     earlier, crowd = editions
-    found = cases(crowd, "2019", history=[earlier])
+    found = list(cases(crowd, "2019", history=[earlier]))
     assert {name for case in found for name in case.judged} == set(earlier.attendees) & set(crowd.attendees)
     assert found[0].evidence.day == crowd.programme.days[0]
-    assert cases(crowd, "2019")[0].evidence.day == crowd.programme.days[1]
+    assert next(cases(crowd, "2019")).evidence.day == crowd.programme.days[1]
 
 
 def test_an_event_cannot_be_its_own_history(editions):

@@ -128,7 +128,7 @@ def test_only_a_plain_no_makes_someone_public():
     assert read_private(Upload(b"attendee\na\n", "list.csv")) == {"a"}
 
 
-def test_the_duration_rules_apply_in_order():
+def test_the_duration_rules_apply_in_order(caplog):
     signing = {"categories": ("3: Autographs > Group",)}
     event = programme(
         activity("in the programme", showing("10:00-14:00", minutes=5), description="Duration: 9 min", **signing),
@@ -144,3 +144,6 @@ def test_the_duration_rules_apply_in_order():
 
     assert minutes(looked_up={"Film": 100, "in the text": 7}) == [5, 90, 100, 60, 40, 240]
     assert minutes(stated=False, by_category={"3: Autographs": 60, "group": 10}) == [5, 10, 10, 10, 10, 240]
+    assert not caplog.text
+    minutes(by_category={"Singings": 10})
+    assert "match nothing: 'Singings'" in caplog.text

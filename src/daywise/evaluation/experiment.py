@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
 from daywise import scoring
 from daywise.evaluation.itineraries import Itineraries
 from daywise.evaluation.metrics import METRICS, Answers
-from daywise.evaluation.protocols import PROTOCOLS, Case, Positions, cases
+from daywise.evaluation.protocols import Case, Positions, cases, protocol_named
 from daywise.evaluation.results import ALL, Figure, Observations, Results
+from daywise.planning import SOLVERS
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Method
 from daywise.scoring.papers.transitions import GAP, Transitions, sequences
@@ -32,7 +32,7 @@ def evaluate(
     gap: timedelta = GAP,
     folds: int = 5,
     seed: int = 0,
-    progress: Callable[[list[Any]], Iterable[Any]] = iter,
+    progress: Callable[[range], Iterable[int]] = iter,
 ) -> Results:
     """Measures each method on picks of the crowd that the protocol hides from it.
 
@@ -41,21 +41,26 @@ def evaluate(
         history: The crowds of earlier editions.
         solvers: The solvers that plan from every method's scores, in place of the protocol's own choice.
         gap: The longest pause that is still a transition, for `ils-tp`.
-        progress: Wraps the list of steps, as `tqdm` does.
+        progress: Wraps the range of steps, as `tqdm` does.
     """
-    splits, rules = cases(crowd, protocol, history=history, folds=folds, seed=seed), PROTOCOLS[protocol]
-    given = rules.methods if methods is None else methods
+    rules, given = protocol_named(protocol), [methods] if isinstance(methods, str) else methods
+    given = rules.methods if given is None else given
     labelled = given if isinstance(given, Mapping) else {name: name for name in given}
     fitters = {name: scoring.method(fit) if isinstance(fit, str) else fit for name, fit in labelled.items()}
     if not fitters or not (rules.metrics or solvers is None or solvers):
         raise DaywiseError("there is nothing to measure: give a method and, for itineraries, a solver")
-    if solvers and None in splits[0].targets:
+    if unknown := [name for name in solvers or () if name not in SOLVERS]:
+        raise DaywiseError(f"unknown solver {unknown[0]!r}: use {', '.join(SOLVERS)}")
+    # Each case holds a copy of the picks, so they are made once to be counted, and again one at a time.
+    splits = partial(cases, crowd, protocol, history=history, folds=folds, seed=seed)
+    days = [case.evidence.day for case in splits()]
+    if solvers and None in days:
         raise DaywiseError(f"the protocol {protocol} predicts no single day, so there is no plan for a solver to make")
 
-    seen, trial = Observations(len(crowd)), _Trial(splits[0], gap)
-    for case, name in progress([(case, name) for case in splits for name in fitters]):
-        trial = trial if trial.case is case else _Trial(case, gap)
-        who = np.array([crowd.index[attendee] for attendee in case.judged])
+    seen, trials = Observations(len(crowd)), (_Trial(case, gap) for case in splits())
+    steps = ((trial, name) for trial in trials for name in fitters)
+    for _, (trial, name) in zip(progress(range(len(days) * len(fitters))), steps, strict=True):
+        case, who = trial.case, np.array([crowd.index[attendee] for attendee in trial.case.judged])
         for day, rows, answers in trial.answers(name, fitters[name]):
             for metric in rules.metrics:
                 seen.add(name, metric, case.part, who[rows], METRICS[metric](answers))

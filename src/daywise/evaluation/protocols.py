@@ -7,6 +7,7 @@ takes the truth from the others, so the two cannot overlap.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -179,8 +180,10 @@ def protocol_named(name: str) -> Protocol:
     return PROTOCOLS[name]
 
 
-def cases(crowd: Crowd, protocol: str, *, history: Sequence[Crowd] = (), folds: int = 5, seed: int = 0) -> list[Case]:
-    """The protocol's splits of the crowd's picks. `history` holds the crowds of earlier editions."""
+def cases(
+    crowd: Crowd, protocol: str, *, history: Sequence[Crowd] = (), folds: int = 5, seed: int = 0
+) -> Iterator[Case]:
+    """The protocol's splits of the crowd's picks, one at a time. `history` holds the crowds of earlier editions."""
     rules = protocol_named(protocol)
     if folds < 2 or seed < 0:
         raise DaywiseError("an evaluation needs at least 2 folds, and a seed that is not negative")
@@ -190,7 +193,7 @@ def cases(crowd: Crowd, protocol: str, *, history: Sequence[Crowd] = (), folds: 
             raise DaywiseError(
                 f"the edition {edition.programme.title!r} does not end before {days[0]}: it is no history"
             )
-    found = [case for case in rules.split(Picks(crowd, history, folds, seed)) if case.judged]
-    if not found:
+    found = (case for case in rules.split(Picks(crowd, history, folds, seed)) if case.judged)
+    if (first := next(found, None)) is None:
         raise DaywiseError(f"the protocol {protocol} needs attendees with {rules.needs}; there are none")
-    return found
+    return chain([first], found)

@@ -81,9 +81,7 @@ def attendance(traces: Traces, programme: Programme, presence: Presence = Presen
             start = programme.clock.local(datetime.fromtimestamp(since, UTC)) if showing.drop_in else showing.opens
             visits[stay.who].setdefault((activity.id, showing), Pick(activity.id, Level.ATTENDED, start))
     if unclear:
-        log.warning(
-            f"Left out {unclear:,} stays that fit several activities at once. Floors or rooms would settle them."
-        )
+        log.warning(f"Left out {unclear:,} stays that fit several activities at once. They share a place and a time.")
     if not any(visits):
         log.warning("No stay matches an activity. Check the traces' dates and time zone, and the rooms.")
     people = zip(traces.attendees, visits, strict=True)
@@ -95,7 +93,7 @@ def _smoothed(values: NDArray[np.float64], who: NDArray[np.int32], time: NDArray
     window = np.full((len(values), 2 * SMOOTHED + 1), np.nan)
     window[:, 0], here = values, np.arange(len(values))
     for step in range(1, SMOOTHED + 1):
-        pair = np.clip(here[:, None] + [-step, step], 0, len(values) - 1)
+        pair = np.stack([here - step, here + step], 1).clip(0, len(values) - 1)
         near = (who[pair] == who[:, None]) & (abs(time[pair] - time[:, None]) <= SMOOTHED_SECONDS)
         window[:, 2 * step - 1 : 2 * step + 1] = np.where(near.all(1, keepdims=True), values[pair], np.nan)
     window.sort(1)
@@ -159,7 +157,7 @@ class _Timetable:
 
     def matches(self, stay: _Stay, share: float) -> list[_Match]:
         near = self.windows[bisect_left(self.all_closed, stay.since) : bisect_left(self.opens, stay.until)]
-        cut = (_Match(max(stay.since, since), min(stay.until, until), *rest) for since, until, *rest in near)
+        cut = (_Match(max(stay.since, since), min(stay.until, until), a, s) for since, until, a, s in near)
         return [match for match in cut if match.until - match.since >= share * match.showing.duration.total_seconds()]
 
 

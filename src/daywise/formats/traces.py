@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -68,7 +69,7 @@ class _Reader:
         self.rooms = {key: k for k, room in enumerate(programme.rooms) for key in (fold(room.name), room.name)}
         self.attendees: dict[str, int] = {}
         self.unknown: dict[str, None] = {}
-        self.parsers = {
+        self.parsers: dict[str, Callable[[str], float]] = {
             "attendee": self.attendee,
             "time": cache(self.time),
             "floor": cache(lambda text: parse_floor(text) if text else math.nan),

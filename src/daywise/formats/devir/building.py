@@ -40,6 +40,10 @@ class Durations:
                 raise DaywiseError(f"{name!r} cannot take {minutes:g} minutes: give 1 to 1,440")
 
     def apply(self, programme: Programme) -> Programme:
+        known = {fold(name) for a in programme.activities for name in (a.id, a.title, *_kinds(a))}
+        given = (name for name in (*self.looked_up, *self.by_category) if name not in PAPER_MINUTES)
+        if unused := [repr(name) for name in given if fold(name) not in known]:
+            log.warning(f"{programme.title}: {len(unused):,} durations match nothing: {', '.join(unused[:3])}")
         return replace(programme, activities=tuple(map(self._timed, programme.activities)))
 
     @cached_property
@@ -48,14 +52,18 @@ class Durations:
 
     def _timed(self, activity: Activity) -> Activity:
         said = _STATED.search(fold(activity.description)) if self.stated else None
-        kinds = [*activity.categories, *(part for c in activity.categories for part in c.split(SUBCATEGORY)[::-1])]
-        keys = zip(self._tables, ((activity.id, activity.title), kinds), strict=True)
+        keys = zip(self._tables, ((activity.id, activity.title), _kinds(activity)), strict=True)
         listed = (timedelta(minutes=table[key]) for table, names in keys for key in map(fold, names) if key in table)
         duration = (said and parse_duration(said[1])) or next(listed, None)
         if not duration:
             return activity
         showings = (s if s.drop_in else replace(s, duration=min(duration, s.duration)) for s in activity.showings)
         return replace(activity, showings=tuple(showings))
+
+
+def _kinds(activity: Activity) -> list[str]:
+    """Its categories by each name that they go by, the narrowest first."""
+    return [*activity.categories, *(part for name in activity.categories for part in name.split(SUBCATEGORY)[::-1])]
 
 
 def read_minutes(location: Location) -> dict[str, float]:

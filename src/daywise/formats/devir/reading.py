@@ -91,7 +91,7 @@ class _Labels:
     """Categories and tags, from an event's own lists and from the tables that repeat them."""
 
     def __init__(self, folder: _Folder) -> None:
-        self.names = dict(folder.rows("tag", "tag_link", "tag_name"))
+        self.names = {link.rstrip("/"): name for link, name in folder.rows("tag", "tag_link", "tag_name")}
         self.parents = {}
         for link, name, parent in folder.rows("category", "category_link", "category_name", "parent_link"):
             self.names[link.rstrip("/")], self.parents[link.rstrip("/")] = name, parent.rstrip("/")

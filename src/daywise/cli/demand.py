@@ -22,6 +22,7 @@ def demand(
     outlets: Outlets,
     expected: Annotated[int | None, typer.Option(metavar="N", help="The size of the whole crowd, if larger.")] = None,
     revised: Annotated[str | None, typer.Option(metavar="PROGRAMME", help="Compare with this revision.")] = None,
+    followed: Annotated[bool, typer.Option("--followed", help="Count every recommended visit in full.")] = False,
     sample: Annotated[int, typer.Option(metavar="N", help="The most plans to make.")] = 2000,
     smallest: Smallest = 5,
     seed: Annotated[int, typer.Option(metavar="N", help="Draws the sample.")] = 0,
@@ -36,7 +37,7 @@ def demand(
     guide = Guide(programme, read_picks(picks, programme))
     if expected is not None and expected < len(guide.crowd):
         raise DaywiseError(f"--expected {expected} is fewer than the {len(guide.crowd):,} attendees in {picks}")
-    options: dict[str, Any] = {"sample": sample, "smallest": smallest, "seed": seed}
+    options: dict[str, Any] = {"followed": followed, "sample": sample, "smallest": smallest, "seed": seed}
     options["progress"] = lambda plans, total: progress(plans, "Planning", total)
     if revised:
         later = replace(source, programme=revised, timezone=source.timezone or programme.clock.zone).read()

@@ -6,9 +6,11 @@ from daywise.insights.demand_tables import demand_report, preview_report
 from daywise.insights.flows import Flow
 from daywise.insights.forecasts import Forecast
 from daywise.insights.report import Report, Section, Table
+from daywise.insights.stats import Statistics, statistics
+from daywise.insights.stats_tables import statistics_report
 from daywise.insights.swaps import Swap
 
 __all__ = [
-    "Clash", "Demand", "Flow", "Forecast", "Preview", "Report", "Section", "Swap", "Table", "demand_report", "forecast",
-    "preview", "preview_report",
+    "Clash", "Demand", "Flow", "Forecast", "Preview", "Report", "Section", "Statistics", "Swap", "Table",
+    "demand_report", "forecast", "preview", "preview_report", "statistics", "statistics_report",
 ]  # fmt: skip

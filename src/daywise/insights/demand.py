@@ -1,10 +1,12 @@
 """Demand before the doors open, from the plans of a sample of the crowd; and what a revision would do to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from daywise.evaluation.simulate import is_simulated
 from daywise.guide import Guide
@@ -14,7 +16,7 @@ from daywise.insights.forecasts import Forecast, forecasts
 from daywise.insights.privacy import SMALLEST
 from daywise.insights.sample import SAMPLE, Sample, wants
 from daywise.insights.swaps import Swap, swaps
-from daywise.programme import Crowd, Plan, Programme, Room, Showing, Walks, Wishes
+from daywise.programme import Attendee, Crowd, Plan, Programme, Room, Showing, Visit, Walks, Wishes
 from daywise.programme.revisions import Revision, diff
 
 MOST_LISTED = 50
@@ -69,15 +71,26 @@ def forecast(
     guide: Guide,
     expected: int | None = None,
     *,
+    plans: Mapping[str, Plan] | None = None,
+    followed: bool = False,
     wishes: Wishes = Wishes(),
     sample: int = SAMPLE,
     smallest: int = SMALLEST,
     seed: int = 0,
     progress: Progress = lambda plans, _: plans,
 ) -> Demand:
-    """The demand of the guide's crowd, scaled to `expected` people. It makes at most `sample` plans."""
-    people = Sample.draw(guide, expected, sample, smallest, seed)
-    return _demand(guide, people, wishes, progress)[0]
+    """The demand of the guide's crowd, scaled to `expected` people. It rests on at most `sample` plans.
+
+    Args:
+        plans: Ready-made plans of a random part of the crowd, by attendee. The sample is then drawn from these.
+        followed: Whether people follow their plans to the letter. Otherwise they go to their picks, and to a
+            recommendation only as often as its score says.
+    """
+    people = Sample.draw(guide, expected, sample, smallest, seed, among=plans)
+    ready = [] if plans is None else [plans[person.id] for person in people.real]
+    rest = people.everyone[len(ready) :]
+    made = [*ready, *progress(guide.plan_everyone(rest, wishes), len(rest))]
+    return _demand(guide, people, made, followed, wishes)
 
 
 def preview(
@@ -85,6 +98,7 @@ def preview(
     revised: Programme,
     expected: int | None = None,
     *,
+    followed: bool = False,
     wishes: Wishes = Wishes(),
     sample: int = SAMPLE,
     smallest: int = SMALLEST,
@@ -98,21 +112,25 @@ def preview(
     rooms = {room.name: room for room in guide.programme.rooms}
     rooms |= {room.name: room for room in revised.rooms if room.name not in rooms or room != Room(room.name)}
     revised = replace(revised, rooms=tuple(rooms.values()), travel=revised.travel or guide.programme.travel)
-    revision = diff(guide.programme, revised)
-    people = Sample.draw(guide, expected, sample, smallest, seed)
-    before, had = _demand(guide, people, wishes, progress)
-    later = guide.revised(_carried(guide.crowd, revision))
-    after, have = _demand(later, people.changed(revision.carry), wishes, progress)
-    better, worse = (people.scale(int(np.count_nonzero(changed))) for changed in (have > had, have < had))
+    revision, drawn = diff(guide.programme, revised), Sample.draw(guide, expected, sample, smallest, seed)
+
+    def outcome(guide: Guide, people: Sample) -> tuple[Demand, NDArray[np.int64]]:
+        plans = list(progress(guide.plan_everyone(people.everyone, wishes), len(people.everyone)))
+        visited = ({visit.activity.id for visit in plan.visits} for plan in plans)
+        fitted = [len(own.intersection(wants(person))) for person, own in zip(people.real, visited, strict=False)]
+        return _demand(guide, people, plans, followed, wishes), np.array(fitted)
+
+    before, had = outcome(guide, drawn)
+    after, have = outcome(guide.revised(_carried(guide.crowd, revision)), drawn.changed(revision.carry))
+    better, worse = (drawn.scale(int(changed.sum())) for changed in (have > had, have < had))
     return Preview(revision, before, after, better, worse)
 
 
-def _demand(guide: Guide, sample: Sample, wishes: Wishes, progress: Progress) -> tuple[Demand, np.ndarray]:
-    """With how many of their picks each real person gets to."""
+def _demand(guide: Guide, sample: Sample, plans: list[Plan], followed: bool, wishes: Wishes) -> Demand:
     programme, walks = guide.programme, Walks(guide.programme, wishes.pace)
-    plans = list(progress(guide.plan_everyone(sample.everyone, wishes), len(sample.everyone)))
+    plans = plans if followed else list(map(_kept_to, plans, sample.everyone))
     showings = tuple(forecasts(programme, sample, plans))
-    demand = Demand(
+    return Demand(
         programme,
         sample.known,
         len(sample.real),
@@ -125,8 +143,17 @@ def _demand(guide: Guide, sample: Sample, wishes: Wishes, progress: Progress) ->
         flows(sample, plans, {room.name: room.name for room in programme.rooms}),
         flows(sample, plans, {room.name: room.building for room in programme.rooms}),
     )
-    visited = ({visit.activity.id for visit in plan.visits} for plan in plans)
-    return demand, np.array([len(own.intersection(wants(p))) for p, own in zip(sample.real, visited, strict=False)])
+
+
+def _kept_to(plan: Plan, person: Attendee) -> Plan:
+    """The person's picks, and each recommendation by a throw of the dice that stays the same in a revision."""
+    wanted = set(wants(person))
+
+    def goes(visit: Visit) -> bool:
+        throw = blake2b(ascii((person.id, visit.activity.title)).encode(), digest_size=4).digest()
+        return visit.activity.id in wanted or int.from_bytes(throw) < visit.score * 2**32
+
+    return replace(plan, visits=tuple(filter(goes, plan.visits)))
 
 
 def _carried(crowd: Crowd, revision: Revision) -> Crowd:

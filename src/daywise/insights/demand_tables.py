@@ -89,7 +89,7 @@ def _attendance(demand: Demand) -> Section:
         for f in ranked
     )  # fmt: skip
     note = (
-        "From plans, in which nobody is in two rooms at once. A plan also holds recommendations, so a forecast can "
+        "From plans, in which nobody is in two rooms at once. Plans hold recommendations too, so a forecast can "
         "exceed those who want the activity. Low to high is a 90% range, if the known people are typical."
     )
     return Section(

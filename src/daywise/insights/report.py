@@ -40,7 +40,7 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A cell is None where it is unknown or hidden. The first `brief` rows suit a first look; `empty` stands for none."""
+    """A cell is None if unknown or hidden. The first `brief` rows suit a first look; `empty` stands for no rows."""
 
     name: str
     title: str

@@ -1,9 +1,9 @@
 """The people whose plans speak for the whole crowd, and how their counts become figures."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from math import sqrt
 from typing import Self, TypeVar
 
@@ -36,7 +36,15 @@ class Sample:
     smallest: int
 
     @classmethod
-    def draw(cls, guide: Guide, expected: int | None, size: int, smallest: int, seed: int) -> Self:
+    def draw(
+        cls,
+        guide: Guide,
+        expected: int | None,
+        size: int,
+        smallest: int,
+        seed: int,
+        among: Container[str] | None = None,
+    ) -> Self:
         """At most `size` people in all. More may be known than were expected; then that is the crowd."""
         check_smallest(smallest)
         if size < 1 or seed < 0 or not (expected is None or 1 <= expected <= MOST_EXPECTED):
@@ -44,8 +52,8 @@ class Sample:
                 f"the expected crowd must be 1 to {MOST_EXPECTED:,}, the sample above 0, the seed from 0"
             )
         known, random = _outspoken(guide.crowd), np.random.default_rng(seed)
-        chosen = np.sort(random.permutation(known)[:size])
-        real = tuple(guide.crowd.attendee(guide.crowd.attendees[k]) for k in chosen)
+        names = (guide.crowd.attendees[k] for k in random.permutation(known))
+        real = tuple(map(guide.crowd.attendee, islice((k for k in names if among is None or k in among), size)))
         expected = max(expected or 0, len(known))
         copies = min(MOST_COPIES, size // len(real) - 1) if len(real) >= smallest and expected > len(known) else 0
         others = stand_ins(guide, real, copies * len(real), random) if copies >= FEWEST_COPIES else ()
@@ -59,7 +67,7 @@ class Sample:
         return replace(self, real=tuple(map(change, self.real)), stand_ins=tuple(map(change, self.stand_ins)))
 
     def tally(self, items: Sequence[Item], keys: Callable[[Item], Iterable[Key]]) -> dict[Key, int]:
-        """How many of the expected crowd have each key, from an item for each of `everyone`. Small groups are absent."""
+        """The expected people with each key, from an item for each of `everyone`. Small groups are absent."""
         parts = items[: len(self.real)], items[len(self.real) :]
         real, imagined = (Counter(chain.from_iterable(set(keys(item)) for item in part)) for part in parts)
         figures = {key: self.scale(real[key], imagined[key]) for key in real.keys() | imagined.keys()}

@@ -32,7 +32,7 @@ class _Session:
 
 
 def swaps(programme: Programme, showings: Sequence[Forecast], hidden: int, walks: Walks) -> Iterator[Swap]:
-    """The best first; all can be made together. A showing with no forecast counts as `hidden` people if it moves down."""
+    """The best first; all can be made together. A hidden forecast counts as `hidden` people where it moves down."""
     rooms = {room.name: room for room in programme.rooms if room.capacity is not None}
     closed = [Forecast(a, s, None, None) for a in programme.activities if a.filler for s in a.showings]
     sessions = _sessions([*showings, *closed])

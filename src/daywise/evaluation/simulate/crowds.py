@@ -65,7 +65,10 @@ class _Themes:
         self.number = {label: k for k, label in enumerate(members)}
         self._sizes = np.array([len(found) for found in members.values()])
         self._members = np.concatenate(list(members.values()))
-        appeal = random.lognormal(0, 0.9, len(programme.activities))
+        # Organisers know their crowd: what they put in a large room tends to be popular.
+        seats = {room.name: room.capacity for room in programme.rooms}
+        appeal = np.array([seats.get(activity.showings[0].room) or 100 for activity in programme.activities]) ** 0.7
+        appeal *= random.lognormal(0, 0.7, len(appeal))
         self._running = np.cumsum(appeal[self._members])
         self._edges = np.concatenate([[0], self._running[np.cumsum(self._sizes) - 1]])
 

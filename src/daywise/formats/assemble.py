@@ -1,6 +1,7 @@
 """Makes a programme of a draft: puts its entries on the clock, and joins repeats into activities."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -9,9 +10,9 @@ from hashlib import blake2s
 from daywise.formats.draft import Draft, Entry, Options
 from daywise.formats.guesses import STAY, is_drop_in, is_filler, is_generic
 from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Room, Showing, find_activity, fold
-from daywise.programme.clock import pinned
 
 OPENING = 50  # characters of two descriptions that must agree: repeats often differ in a day or a place further on
+MOST_NAMES = 200  # people, tags or categories gathered from an activity's repeats
 Placed = tuple[Entry, Showing]
 _FLOOR = re.compile(r"\b(?:decks?|floor|level|ebene) (-?\d\d?)\b|\b(\d\d?)(?:st|nd|rd|th) floor", re.IGNORECASE)
 _USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing else
@@ -47,11 +48,11 @@ def _zone_from_offsets(draft: Draft) -> str:
 
 def _place(draft: Draft, clock: Clock) -> list[Placed]:
     """Each usable entry with its showing. All-day entries run for as long as the rest of their day does."""
-    instants: dict[datetime, datetime] = {}
+    instants: dict[object, datetime] = {}
 
     def instant(moment: datetime) -> datetime:
-        moment = pinned(moment) if moment.tzinfo else moment
-        return instants.get(moment) or instants.setdefault(moment, clock.instant(moment))
+        key = moment, moment.utcoffset()
+        return instants.get(key) or instants.setdefault(key, clock.instant(moment))
 
     hours: dict[date, tuple[datetime, datetime]] = {}
     any_all_day, placed = any(entry.all_day for entry in draft.entries), {}
@@ -97,8 +98,13 @@ def _repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]:
         return number
 
     first: dict[object, int] = {}
+    titles = {title: fold(title) for title in {entry.title for entry, _ in placed}}
+    counts = Counter(titles[entry.title] for entry, _ in placed)
+    generic = {title: is_generic(title) for title, count in counts.items() if count > 1}
     for number, (entry, _) in enumerate(placed):
-        for key in [entry.id] if literal and entry.id else _signs(entry):
+        title = titles[entry.title]
+        by_title = _signs(entry, title, generic[title]) if title in generic else ()
+        for key in [entry.id] if literal and entry.id else by_title:
             earlier = first.setdefault(key, number)
             if earlier != number:
                 low, high = sorted((root(earlier), root(number)))
@@ -109,11 +115,10 @@ def _repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]:
     return list(groups.values())
 
 
-def _signs(entry: Entry) -> Iterator[object]:
-    title = fold(entry.title)
+def _signs(entry: Entry, title: str, generic: bool) -> Iterator[object]:
     if entry.id:
         yield title, entry.id
-    if is_generic(title):
+    if generic:
         return
     terms = title, entry.language
     if entry.description:
@@ -127,35 +132,48 @@ def _signs(entry: Entry) -> Iterator[object]:
 def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
     stated, taken = {group[0][0].id for group in groups}, set()
     for group in groups:
-        entries = [entry for entry, _ in group]
-        main, title = entries[0], fold(entries[0].title)
-        name = main.id
+        main, showings = group[0][0], tuple([showing for _, showing in group])
+        for repeat, _ in group[1:]:
+            _absorb(main, repeat)
+        name, title = main.id, fold(main.title)
         if not name or name in taken:
             # Made of what the entry says, not of its position, so that it outlasts changes elsewhere in the file.
-            name = "-".join([name, *re.findall(r"\w+", title)[:6]]).strip("-")[:60] or "entry"
-            salt = f"{title} {group[0][1].opens} {main.room}"
+            name = stem = "-".join([name, *re.findall(r"\w+", title)[:6]]).strip("-")[:60] or "entry"
+            salt = f"{title} {showings[0].opens} {main.room}"
             while name in taken or name in stated:
-                salt += f" {len(taken)}"
-                name = f"{name}-{blake2s(salt.encode(errors='replace'), digest_size=2).hexdigest()}"
+                name = f"{stem}-{blake2s(salt.encode(errors='replace'), digest_size=3).hexdigest()}"
+                salt += str(len(taken))
         taken.add(name)
-        categories = tuple(dict.fromkeys(category for entry in entries for category in entry.categories))
-        link = next((entry.link for entry in entries if entry.link), "")
         yield Activity(
             name,
             main.title,
-            tuple(showing for _, showing in group),
-            next((entry.description for entry in entries if entry.description), ""),
-            categories,
-            tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags)),
-            tuple(dict.fromkeys(person for entry in entries for person in entry.people)),
-            next((entry.block for entry in entries if entry.block), ""),
-            link if link.lower().startswith(("http://", "https://")) else "",
-            max((entry.price for entry in entries if entry.price is not None), default=None),
-            max((entry.min_age for entry in entries if entry.min_age is not None), default=None),
+            showings,
+            main.description,
+            main.categories,
+            main.tags,
+            main.people,
+            main.block,
+            main.link if main.link.lower().startswith(("http://", "https://")) else "",
+            main.price,
+            main.min_age,
             main.language,
             main.recorded,
-            is_filler(title, categories) if main.filler is None else main.filler,
+            is_filler(title, main.categories) if main.filler is None else main.filler,
         )
+
+
+def _absorb(main: Entry, repeat: Entry) -> None:
+    """Adds what only the repeat says. The higher price and age limit count, so that no filter lets one slip."""
+    for name in ("categories", "tags", "people"):
+        known, more = getattr(main, name), getattr(repeat, name)
+        if known != more and len(known) < MOST_NAMES:
+            setattr(main, name, tuple(dict.fromkeys(known + more)))
+    main.description, main.block = main.description or repeat.description, main.block or repeat.block
+    main.link, main.language = main.link or repeat.link, main.language or repeat.language
+    if repeat.price is not None:
+        main.price = max(main.price or 0.0, repeat.price)
+    if repeat.min_age is not None:
+        main.min_age = max(main.min_age or 0, repeat.min_age)
 
 
 def _overridden(programme: Programme, drop_in: Sequence[str], whole: Sequence[str]) -> Programme:

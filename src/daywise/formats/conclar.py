@@ -57,7 +57,7 @@ def _entry(item: Mapping[str, Any], people: Mapping[str, str]) -> Entry:
     categories = names(*(label for is_track, label in tags if is_track))
     labels = names(*(label for is_track, label in tags if not is_track), text("format"))
     return Entry(
-        line(prose(text("title"))),
+        line(prose(title)) if "<" in (title := text("title")) else unescape(title),
         parse_moment(text("datetime") or f"{text('date')} {text('time')}".strip()),
         length=parse_duration(text("mins")),
         room=unescape(", ".join(names(*members(item.get("loc"))))),

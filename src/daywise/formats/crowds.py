@@ -24,7 +24,7 @@ _ALIASES = {
     "start": "starttime",
 }
 _LEVELS = {"": Level.LIKE, "liked": Level.LIKE, "must go": Level.MUST, "must-go": Level.MUST, "skipped": Level.SKIP}
-_UNKNOWN = -1
+_UNKNOWN, _BLANK = -1, -2
 log = logging.getLogger(__name__)
 
 
@@ -57,6 +57,7 @@ class _Pairs:
         self.attendees: dict[str, int] = {}
         self.unknown: dict[str, None] = {}
         self.other_names: dict[str, int] = {}
+        self.any_blank = False
         self.who, self.activity = _Codes("attendee", self._attendee), _Codes("activity", self._activity)
 
     def read(self, stream: BinaryIO, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Iterator[Table]:
@@ -64,7 +65,15 @@ class _Pairs:
         for table in whole_rows(chunks(stream, self.name, columns)):
             self.who.add(table)
             self.activity.add(table)
+            if self.any_blank:
+                self._check_blanks(table)
             yield table
+
+    def _check_blanks(self, table: Table) -> None:
+        """A row without an activity only says that an attendee exists."""
+        for k, (name, *said) in enumerate(zip(*map(table.text, ("activity", "level", "score")), strict=True)):
+            if not name and any(said):
+                raise table.error(k, "it names no activity")
 
     def _attendee(self, name: str) -> int:
         if not name:
@@ -72,8 +81,11 @@ class _Pairs:
         return self.attendees.setdefault(name, len(self.attendees))
 
     def _activity(self, name: str) -> int:
-        if not name or name in self.programme.index:
-            return self.programme.index.get(name, _UNKNOWN)
+        if not name:
+            self.any_blank = True
+            return _BLANK
+        if name in self.programme.index:
+            return self.programme.index[name]
         if not self.other_names:
             for position, activity in enumerate(self.programme.activities):
                 for other in {_loose(n) for n in (activity.id, activity.title, *(s.uid for s in activity.showings))}:
@@ -85,7 +97,7 @@ class _Pairs:
 
     def known(self) -> NDArray[np.bool_] | slice:
         """The rows whose activity is in the programme. The others are reported, as sessions do get cancelled."""
-        known = self.activity.array() != _UNKNOWN
+        known = self.activity.array() >= 0
         if self.unknown:
             name, some = self.name, ", ".join(repr(name[:60]) for name in list(self.unknown)[:3])
             if not known.any():
@@ -127,7 +139,7 @@ def read_pick_table(stream: BinaryIO, file_name: str, programme: Programme) -> C
         if any(any(table.cells.get(name, ())) for name in ("start", "daily")):
             for k, (start, daily) in enumerate(zip(table.text("start"), table.text("daily"), strict=True)):
                 position, level = pairs.activity.codes[first + k], LEVELS[levels.codes[first + k]]
-                if (start or truth(daily)) and position != _UNKNOWN:
+                if (start or truth(daily)) and position >= 0:
                     activity = programme.activities[position]
                     try:
                         opens = _showing_start(start, activity, programme) if start else None

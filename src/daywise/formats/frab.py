@@ -12,6 +12,11 @@ from daywise.formats.times import DAY, parse_duration, parse_when
 from daywise.programme import DaywiseError, Room
 
 Event = tuple[str, str, str, Mapping[str, Any]]  # where it is in the file, its day's date, its room, its fields
+_FIELDS = (
+    "title", "time_zone_name", "timezone", "day_change", "date", "start", "end", "duration", "room", "subtitle",
+    "abstract", "description", "track", "type", "url", "language",
+)  # fmt: skip
+_LINES = ("id", "code", "guid", "title", "date", "start", "end", "duration", "room", "track", "type", "url", "language")
 
 
 def read_xml(stream: BinaryIO) -> Draft:
@@ -23,7 +28,7 @@ def read_xml(stream: BinaryIO) -> Draft:
     )
     try:
         for _, element in parts:
-            record = {child.tag: _text(child) for child in element}
+            record = {child.tag: _text(child) for child in element.iterchildren(*_FIELDS)}
             if element.tag == "conference":
                 _read_conference(draft, record)
                 continue
@@ -88,34 +93,32 @@ def _with_events(draft: Draft, events: list[Event]) -> Draft:
 
 
 def _entry(event: Mapping[str, Any], day: str, room: str, change: timedelta) -> Entry:
-    def text(name: str) -> str:
-        return line(event.get(name))
-
-    start = _start(text("date"), text("start"), day, change)
-    ends, end = parse_when(text("end")), None
-    if ends.wall is not None and (ends.day or text("start")):
+    text = {name: line(value) if (value := event.get(name)) is not None else "" for name in _LINES}
+    start = _start(text["date"], text["start"], day, change)
+    ends, end = parse_when(text["end"]), None
+    if ends.wall is not None and (ends.day or text["start"]):
         if ends.day:
             end = ends.on(ends.day)
         else:  # measured from <start>, because <date> may be in UTC
-            end = start + (ends.wall - (parse_when(text("start")).wall or timedelta())) % DAY
+            end = start + (ends.wall - (parse_when(text["start"]).wall or timedelta())) % DAY
     parts = [prose(event.get(name)) for name in ("subtitle", "abstract", "description")]
     parts = [part for k, part in enumerate(parts) if not any(part in later for later in parts[k + 1 :])]
-    track, unrecorded = text("track"), truth(event.get("do_not_record"))
+    track, unrecorded = text["track"], truth(event.get("do_not_record"))
     return Entry(
-        unescape(text("title")),
+        unescape(text["title"]),
         start,
         end,
-        parse_duration(text("duration")),
-        room=text("room") or line(room),
-        id=text("id") or text("code") or text("guid"),
-        uid=text("guid") or text("id"),
+        parse_duration(text["duration"]),
+        room=text["room"] or line(room),
+        id=text["id"] or text["code"] or text["guid"],
+        uid=text["guid"] or text["id"],
         description="\n\n".join(filter(None, parts)),
         categories=names(track),
-        tags=names(text("type"), *members(event.get("tags"))),
+        tags=names(text["type"], *members(event.get("tags"))),
         people=names(*members(event.get("persons"))),
         block=track,
-        link=text("url"),
-        language=text("language"),
+        link=text["url"],
+        language=text["language"],
         recorded=None if unrecorded is None else not unrecorded,
     )
 

@@ -34,11 +34,14 @@ _COMPANIONS = _set(
     " congressistes des participants de et und monday tuesday wednesday thursday friday saturday sunday"
 )
 _PLACEHOLDERS = {"tba", "tbd", "tbc", "placeholder", "reserved"}
+_WORD = re.compile(r"[^\W\d_]+")
 _FILLER = re.compile(
     r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)) (?:is )?"
     r"(?:unavailable|closed|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
     r"|\b(?:unavailable|closed) (?:until|for (?:a )?(?:private|set ?up|clean|lunch|rehears|maint))"
-    r"|^(?:lunch|dinner) on your own|^(?:theme(?: day)?|day theme|dress code) ?:|^(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
+    r"|^(?:lunch|dinner) on your own"
+    r"|^(?:theme(?: day)?|day theme|dress code) ?:"
+    r"|^(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
     r"|^\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]|[-[(:] ?(?:cancell?ed|abgesagt)\W*$"
     r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
     r"|^(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
@@ -52,14 +55,15 @@ _GENERIC = _set(
     " round roundtable networking social party sponsor sponsored invited short papers paper oral breakout outro"
     " words notes questions answers registration live act"
 )
-_SAYS_DROP_IN = re.compile(r"\bdrop[- ]?in\b(?! replacement)|\bcome and go\b|\bwalk[- ]in\b")
-_SAYS_DROP_BY = re.compile(r"\bdrop[- ]?in (?:session|workshop|activity|event|any|at any|when)|\b(?:stop|drop) by any")
+_SAYS_DROP_IN = re.compile(r"drop[- ]?in\b(?! replacement)")
+_SAYS_DROP_BY = re.compile(r"rop(?:[- ]?in (?:session|workshop|activity|event|any|at any|when)| by any)")  # "[Dd]rop"
 _TO_BROWSE = re.compile(
     r"\b"
     + _words(
         "exhibit(?:s|ion|ions|ors?)? expo ausstellung installations? gallery museum art_show posters? signings?"
         " autograph(?:s|ing)? market dealers? library lounge open_(?:hours|house|gaming|play|bar|studio|crafting)"
-        " hours quiet_(?:zone|room) booths? stands fair shop store merch desk arcade buffet (?:food|pizza)_service breakfast lunch dinner dining"
+        " hours quiet_(?:zone|room) booths? stands fair shop store merch desk arcade buffet"
+        " (?:food|pizza)_service breakfast lunch dinner dining"
     )
     + r"\b"
 )
@@ -75,7 +79,7 @@ _TO_SIT_THROUGH = re.compile(
 
 
 def _title_words(title: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", title.replace("check-in", "checkin").replace("check in", "checkin")))
+    return set(_WORD.findall(title.replace("check-in", "checkin").replace("check in", "checkin")))
 
 
 def is_filler(title: str, categories: tuple[str, ...]) -> bool:
@@ -85,7 +89,7 @@ def is_filler(title: str, categories: tuple[str, ...]) -> bool:
         return True
     if words & _PLACEHOLDERS and words - _PLACEHOLDERS <= _COMPANIONS | _GENERIC | {"speaker", "title"}:
         return True
-    return _FILLER.search(title) is not None or any(category.lower() in _FILLER_KINDS for category in categories)
+    return _FILLER.search(title) is not None or not _FILLER_KINDS.isdisjoint(map(str.lower, categories))
 
 
 def is_generic(title: str) -> bool:
@@ -97,18 +101,19 @@ def is_drop_in(entry: Entry, window: timedelta) -> bool:
     """Whether people come when they like, rather than stay from start to end."""
     if entry.drop_in is not None:
         return entry.drop_in
-    hours = window / timedelta(hours=1)
+    hours = window.total_seconds() / 3600
     if hours < 1:
         return False
-    title, kinds = fold(entry.title), fold(" ".join(entry.categories))
-    if _SAYS_DROP_IN.search(f"{title} {kinds} {' '.join(entry.tags).lower()}"):
+    labels = f"{entry.title} {entry.categories} {entry.tags}".lower()
+    if _SAYS_DROP_IN.search(labels):
         return True
     if hours < 2:
         return False
-    if _SAYS_DROP_BY.search(entry.description.lower()) or hours > 16:
+    if hours > 16 or _SAYS_DROP_BY.search(entry.description):
         return True
     if entry.price:
         return False
+    title, kinds = fold(entry.title), fold(" ".join(entry.categories))
     for text in (title, kinds):
         if _TO_BROWSE.search(text) and (hours >= 6 or not _TO_SIT_THROUGH.search(f"{title} {kinds}")):
             return True

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,9 @@ from daywise.programme import DaywiseError, fold
 
 CHUNK = 512  # rows at a time: few enough to stay in the processor's cache and out of the garbage collector's way
 HEADER_ROWS = 50  # how far down the header may be
-MOST_COLUMNS = 1000
+MOST_COLUMNS, LONGEST_HEADING = 1000, 200
 OVERLONG = "it has more cells than the header; put quotes around a cell that holds the separator"
+Value = TypeVar("Value")
 Row = Sequence[str]
 Target = str | PathLike[str] | TextIO
 Sheet = tuple[str, Iterator[Row]]
@@ -31,7 +33,7 @@ csv.field_size_limit(max(csv.field_size_limit(), 10**7))
 
 def column_key(heading: str) -> str:
     """The same for "Start Time", "start_time" and "startTime (local)"."""
-    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", fold(heading[:200]))
+    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", fold(heading[:LONGEST_HEADING]))
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,20 @@ class Columns:
     aliases: Mapping[str, str] = field(default_factory=dict)
     chosen: Mapping[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def _keys(self) -> list[tuple[str, str]]:
+        wanted = [name for name in "|".join([*self.required, *self.optional]).split("|") if name not in self.chosen]
+        aliases = [(name, alias) for name in wanted for alias in self.aliases.get(name, "").split()]
+        return [(name, column_key(name)) for name in wanted] + aliases
+
     def match(self, row: Row) -> dict[str, int]:
         """The position of each column that this row would be the header of."""
-        keys, exact = [column_key(cell) for cell in row[:MOST_COLUMNS]], [fold(cell) for cell in row[:MOST_COLUMNS]]
-        found = {name: exact.index(fold(heading)) for name, heading in self.chosen.items() if fold(heading) in exact}
-        wanted = [name for name in "|".join([*self.required, *self.optional]).split("|") if name not in self.chosen]
-        aliases = ((name, alias) for name in wanted for alias in self.aliases.get(name, "").split())
-        for name, key in chain(zip(wanted, map(column_key, wanted), strict=True), aliases):
-            if name not in found and key in keys and keys.index(key) not in found.values():
-                found[name] = keys.index(key)
+        cells = [(k, cell) for k, cell in enumerate(row[:MOST_COLUMNS]) if len(cell) < LONGEST_HEADING][::-1]
+        keys, exact = {column_key(cell): k for k, cell in cells}, {fold(cell): k for k, cell in cells if self.chosen}
+        found = {name: exact[fold(heading)] for name, heading in self.chosen.items() if fold(heading) in exact}
+        for name, key in self._keys:
+            if key in keys and name not in found and keys[key] not in found.values():
+                found[name] = keys[key]
         return found
 
     def missing(self, found: Mapping[str, int]) -> list[str]:
@@ -97,7 +104,14 @@ class Table:
 
     def text(self, column: str) -> list[str]:
         """The column's trimmed cells; all empty if the table lacks it."""
-        return list(map(cell_text, self.cells[column])) if column in self else [""] * len(self)
+        return self.values(column, str)
+
+    def values(self, column: str, convert: Callable[[str], Value]) -> list[Value]:
+        """What `convert` makes of each trimmed cell. It runs once for each distinct one."""
+        if column not in self:
+            return [convert("")] * len(self)
+        converted = {cell: convert(cell_text(cell)) for cell in dict.fromkeys(self.cells[column])}
+        return list(map(converted.__getitem__, self.cells[column]))
 
     def numbers(self, column: str, *, blank: float | None = None, marks: str = "either") -> NDArray[np.float64]:
         """The column's finite numbers. An empty cell is an error, unless `blank` stands for it.
@@ -152,7 +166,12 @@ def chunks(stream: BinaryIO, name: str, columns: Columns) -> Iterator[Table]:
         return sheet_chunks([record_sheet(parse_json(stream.read().decode("utf-8-sig")))], name, columns)
     head = stream.read(HEAD).decode("utf-8-sig", "ignore")
     stream.seek(0)
-    separator = max(",;\t|", key=lambda mark: len(_likeliest(_first_rows(head, mark), columns)[1]))
+    headers = {}
+    for mark in ",;\t|":
+        headers[mark] = _likeliest(_first_rows(head, mark), columns)[1]
+        if not columns.missing(headers[mark]):
+            break
+    separator = max(reversed(headers), key=lambda mark: (len(headers[mark]), mark == ","))
     return sheet_chunks([("", _csv_rows(stream, separator))], name, columns, comma=separator == ";")
 
 

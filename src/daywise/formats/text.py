@@ -10,10 +10,11 @@ _TAG = re.compile(
     r"|style|iframe|html)(?:\s[^<>]*)?/?>|<!--",
     re.IGNORECASE,
 )
-_LINE_TAG = re.compile(r"<(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li|tr)\b", re.IGNORECASE)
+_LINE_TAG = re.compile(r"<(?=(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li|tr)\b)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _QUOTED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
+_NAME_KEYS = ("public_name", "fullName", "name", "label", "title", "en")
 
 
 def line(value: Any) -> str:
@@ -21,8 +22,10 @@ def line(value: Any) -> str:
     if isinstance(value, str):
         return " ".join(value.split())
     if isinstance(value, dict):
-        named = (value.get(key) for key in ("public_name", "fullName", "name", "label", "title", "en"))
-        return line(next((text for text in (*named, *value.values()) if text and isinstance(text, str)), ""))
+        for key in _NAME_KEYS:
+            if isinstance(name := value.get(key), str) and name:
+                return " ".join(name.split())
+        return line(next((text for text in value.values() if isinstance(text, str)), ""))
     return "" if value is None or isinstance(value, list) else str(value)
 
 
@@ -36,9 +39,9 @@ def prose(text: object) -> str:
     if not (text and isinstance(text, str)):
         return ""
     if "<" in text and _TAG.search(text):
-        text = _tag_remover().clean(_LINE_TAG.sub(r"\n\g<0>", text))
-    text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines()))
-    return _BLANK_LINES.sub("\n\n", text).strip()
+        text = _tag_remover().clean(_LINE_TAG.sub("\n<", text))
+    text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines())).strip()
+    return _BLANK_LINES.sub("\n\n", text) if "\n\n\n" in text else text
 
 
 @cache
@@ -50,7 +53,7 @@ def _tag_remover() -> Any:
 
 def names(*values: Any) -> tuple[str, ...]:
     """The distinct names among these, each fit to stand in a list that semicolons separate."""
-    return tuple(dict.fromkeys(name.replace(";", ",") for name in map(line, values) if name))
+    return tuple({name.replace(";", ","): None for name in map(line, values) if name})
 
 
 def defuse(cell: str) -> str:

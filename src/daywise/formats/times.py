@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
 from typing import NamedTuple
 
 from daywise.programme import DaywiseError, fold
@@ -42,7 +43,11 @@ def day_comes_first(cells: Iterable[str]) -> bool | None:
     """Whether dates such as 03/04/2027 have the day first, as far as any of these cells shows."""
     shown: dict[bool, str] = {}
     for cell in cells:
-        if (found := _NUMERIC.search(_TIME.sub("", cell[:80].lower()))) and len(found[1]) < 4:
+        if (
+            not cell[:4].isdecimal()
+            and (found := _NUMERIC.search(_TIME.sub("", cell[:80].lower())))
+            and len(found[1]) < 4
+        ):
             first, second = int(found[1]), int(found[2])
             if (first > 12) != (second > 12) and max(first, second) < 32:
                 shown.setdefault(first > 12, cell)
@@ -55,6 +60,7 @@ class DateError(DaywiseError):
     """The file's dates cannot be read until the user says more of them."""
 
 
+@lru_cache(4096)
 def parse_when(text: str, day_first: bool | None = None, near: date | None = None) -> When:
     """A date, a time or both. A date with no year takes the one that puts it closest to `near`."""
     try:
@@ -142,6 +148,7 @@ def parse_moment(text: str) -> datetime:
     return when.on(when.day)
 
 
+@lru_cache(1024)
 def parse_duration(text: str, unit: int = 1, *, days: bool = True) -> timedelta | None:
     """From HH:MM, D:HH:MM, PT1H30M, "1h 30", "1.5 hours", or a number of `unit` minutes; None if empty.
 

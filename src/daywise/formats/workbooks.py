@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any, BinaryIO
 
@@ -13,7 +14,7 @@ from daywise.formats.tables import Sheet
 from daywise.programme import DaywiseError
 
 MOST_CELLS = 30_000_000  # in the rectangle around a sheet's cells, all of which is held in memory
-_FAR_COLUMN, _ROW = re.compile(rb'c r="([A-Z]{2,})\d'), re.compile(rb'row r="(\d{1,12})"')
+_FAR_CELL = re.compile(rb' r="(?=[B-Z][A-Z]|[A-Z]{3}|[A-Z]{0,2}\d{6})([A-Z]{0,8})(\d{1,12})')  # past AZ or row 99,999
 
 
 def sheets(stream: BinaryIO) -> list[Sheet]:
@@ -32,10 +33,7 @@ def sheets(stream: BinaryIO) -> list[Sheet]:
         if isinstance(error, DaywiseError):
             raise
         raise DaywiseError(f"the workbook is damaged, locked or in an unknown format ({error})") from None
-    return [
-        (name, ([cell if type(cell) is str else _text(cell) for cell in row] for row in grid))
-        for name, grid in grids.items()
-    ]
+    return [(name, zip(*map(_texts, zip(*grid, strict=True)), strict=True)) for name, grid in grids.items()]
 
 
 def _grid(sheet: Any, merged: bool) -> list[list[Any]]:
@@ -57,14 +55,17 @@ def _survey(stream: BinaryIO) -> bool:
             # Reading stops at the stated size, so a member that understates it fails its checksum.
             with archive.open(member) as part:
                 content = part.read(member.file_size + 1)
-            if b"sheetData" not in content:
-                continue
-            letters = max(set(_FAR_COLUMN.findall(content)), key=lambda name: (len(name), name), default=b"Z")
-            width = sum((letter - 64) * 26**k for k, letter in enumerate(letters[:8][::-1]))
-            if width * max(map(int, _ROW.findall(content)), default=0) > MOST_CELLS:
+            far = _FAR_CELL.findall(content)
+            letters = max([b"AZ", *(name for name, _ in far)], key=lambda name: (len(name), name))
+            width = sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters)))
+            if far and width * max(int(row) for row in re.findall(rb' r="[A-Z]*(\d{1,12})', content)) > MOST_CELLS:
                 raise DaywiseError(f"a sheet spans more than the limit of {MOST_CELLS:,} cells")
             merged |= b"mergeCell " in content
     return merged
+
+
+def _texts(column: Sequence[Any]) -> Iterable[str]:
+    return map({cell: cell if type(cell) is str else _text(cell) for cell in set(column)}.__getitem__, column)
 
 
 def _text(cell: Any) -> str:

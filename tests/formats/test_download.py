@@ -1,0 +1,75 @@
+"""A URL in place of a file, against a server on the loopback interface."""
+
+import gzip
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+from samples import SAMPLES
+
+from daywise.formats import download, files, read_programme
+from daywise.programme import DaywiseError
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    site = SimpleNamespace(status=200, body=SAMPLES["frab"], tag="one", answers=[], awake=threading.Event())
+    site.awake.set()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if not site.awake.is_set():
+                site.awake.wait()
+                return
+            site.answers.append(304 if self.headers["If-None-Match"] == site.tag else site.status)
+            self.send_response_only(site.answers[-1])
+            self.send_header("ETag", site.tag)
+            self.send_header("Content-Encoding", "gzip")
+            self.end_headers()
+            self.wfile.write(gzip.compress(site.body) * (site.answers[-1] != 304))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/schedule"
+        site.title = lambda: read_programme(url, timezone="UTC").activities[0].title
+        yield site
+        site.awake.set()
+        server.shutdown()
+
+
+def test_an_unchanged_file_is_not_sent_again(site):
+    assert [site.title(), site.title()] == ["Soil", "Soil"]
+    site.body, site.tag = site.body.replace(b"Soil", b"Sand"), "two"
+    assert (site.title(), site.answers) == ("Sand", [200, 304, 200])
+
+
+@pytest.mark.parametrize("trouble", [{"status": 503}, {"body": b"<!DOCTYPE html><p>Sign in to the Wi-Fi"}])
+def test_the_last_copy_serves_when_the_site_does_not(site, trouble, caplog):
+    site.title()
+    vars(site).update(trouble, tag="two")
+    assert site.title() == "Soil"
+    assert "using the copy" in caplog.text
+
+
+def test_a_silent_server_times_out(site, monkeypatch):
+    monkeypatch.setattr(download, "PATIENCE", 0.05)
+    site.awake.clear()
+    with pytest.raises(DaywiseError, match=r"timed out.*no earlier copy"):
+        site.title()
+
+
+def test_a_missing_file_is_an_error_even_with_a_copy(site):
+    site.title()
+    site.status, site.tag = 404, "two"
+    with pytest.raises(DaywiseError, match="/schedule: the server answered 404"):
+        site.title()
+
+
+def test_a_download_counts_at_its_unpacked_size(site, monkeypatch):
+    monkeypatch.setattr(download, "check_size", lambda size: files.check_size(size, 10**6))
+    site.body = bytes(2 * 10**6)
+    with pytest.raises(DaywiseError, match="limit of 1 MB"):
+        site.title()

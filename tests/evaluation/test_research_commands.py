@@ -87,3 +87,11 @@ def test_a_built_data_set_hides_names_and_can_be_evaluated_and_unpacked(daywise,
     tables = unpacked / "2027"
     words = tables / "programme.csv", "--picks", tables / "picks.csv", "--timezone", "Europe/London"
     assert daywise("evaluate", *words, "--protocol", "2019", "--method", "popularity", "--json").lines == lines
+
+
+def test_the_published_figures_are_reproduced(daywise, data):
+    folder = data / "conferences" / "chi2013"
+    words = folder / "programme.csv", "--picks", folder / "picks.csv", "--timezone", "Europe/Paris"
+    lines = daywise("evaluate", *words, "--method", "hybrid", "--solver", "none", "--json").lines
+    found = {line["metric"]: line["value"] for line in lines if line["part"] == "all"}
+    assert found == pytest.approx({"mae": 0.089, "rmse": 0.197, "auc": 0.697, "precision@k": 0.169}, abs=0.001)

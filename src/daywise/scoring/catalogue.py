@@ -17,7 +17,7 @@ from daywise.scoring.words import Words, membership, names_a_subject, numbered
 
 Part = TypeVar("Part")
 LARGEST_THEME = 25
-_SERIES = re.compile(r"[^:(#\d]*?(?= [-–—] |[:(#\d]|$)")
+_SUBTITLE = re.compile(r" [-–—] |[:(#\d]")
 _known: dict[int, "Catalogue"] = {}
 
 
@@ -99,5 +99,11 @@ class Catalogue:
     @cached_property
     def series(self) -> Positions:
         """A number that "Quest 1: The Cave" and "Quest 2: The Tower" share."""
-        titles = (fold(a.title) for a in self.activities)
-        return numbered(((match := _SERIES.match(title)) and match[0].strip()) or title for title in titles)[1]
+        return numbered(_series(fold(a.title)) for a in self.activities)[1]
+
+
+def _series(title: str) -> str:
+    """The first few long words of the title, up to a subtitle or a number."""
+    head = _SUBTITLE.split(title, 1)[0].strip() or title
+    words = [word for word in head.split() if len(word) > 3]
+    return " ".join(words[:3]) if len(words) >= 3 else head

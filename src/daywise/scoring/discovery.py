@@ -65,13 +65,17 @@ def _cover(groups: dict[str, list[int]], vectors: Floats, count: int) -> list[st
     return [labels[k] for k in found]
 
 
-def starters(vectors: Floats, probabilities: Floats, answered: list[int], titles: np.ndarray, count: int) -> list[int]:
+def starters(
+    catalogue: Catalogue, vectors: Floats, probabilities: Floats, answered: list[int], count: int
+) -> list[int]:
     """Greedy experimental design: each question is the one whose answer leaves the least doubt about all the rest.
 
-    A question that is likelier to get a yes is worth more, since most answers are no.
+    A question that is likelier to get a yes is worth more, since most answers are no. One from a category
+    that is already on show is worth less.
     """
     gram, doubt = vectors.T @ vectors, np.eye(vectors.shape[1], dtype=np.float32)
-    open_, found = (probabilities > 0) & ~np.isin(titles, titles[answered]), list[int]()
+    titles, categories, found = catalogue.titles, catalogue.categories, list[int]()
+    worth = probabilities * ~np.isin(titles, titles[answered])
 
     def learn(position: int) -> None:
         direction = doubt @ vectors[position]
@@ -79,10 +83,10 @@ def starters(vectors: Floats, probabilities: Floats, answered: list[int], titles
 
     for position in answered:
         learn(position)
-    while len(found) < count and open_.any():
+    while len(found) < count and worth.any():
         directions = vectors @ doubt
         gains = row_dots(directions @ gram, directions) / (row_dots(directions, vectors) + 1)
-        found.append(int(np.where(open_, np.sqrt(gains.clip(0) * probabilities), -1).argmax()))
-        open_ &= titles != titles[found[-1]]
+        found.append(int((gains.clip(1e-9) * worth).argmax()))
+        worth = worth * (titles != titles[found[-1]]) / (1 + categories @ categories[found[-1:]].toarray()[0])
         learn(found[-1])
     return found

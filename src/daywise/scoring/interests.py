@@ -9,7 +9,7 @@ import numpy as np
 
 from daywise.scoring.algebra import Floats
 from daywise.scoring.catalogue import Catalogue
-from daywise.scoring.words import DESCRIPTION, terms
+from daywise.scoring.words import DESCRIPTION, is_fragment, terms
 
 LONGEST, MOST_TERMS = 300, 24
 REMEMBERED = 512
@@ -41,7 +41,7 @@ class Interests:
     def _search(self, text: str, keep: bool = False) -> Floats:
         found = np.zeros(self._catalogue.size, np.float32)
         for part in [part.strip() for part in re.split("[,;]", text[:LONGEST]) if part.strip()][:MOST_TERMS]:
-            np.maximum(found, self._strengths(part, keep), found)
+            np.maximum(found, self._strengths(part, keep), out=found)
         found.flags.writeable = False
         return found
 
@@ -79,7 +79,10 @@ class Interests:
             counts = np.bincount(words.activity, found * self._weights, size)
             holders = np.count_nonzero(counts)
             weight = np.log(1 + (size + 1) / (holders + 2)) ** 2
-            if k >= len(occurrences):
+            if k < len(wanted):
+                weight *= 0.15 if is_fragment(wanted[k]) else 1
+            elif not is_fragment(wanted[k - len(wanted)]):
+                # Two words that the programme never puts together are no phrase.
                 weight *= holders / (holders + 4)
             covered += weight * counts / (counts + 2)
             total += weight

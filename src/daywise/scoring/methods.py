@@ -6,10 +6,11 @@ from pathlib import Path
 from daywise.programme import DaywiseError
 from daywise.scoring.protocol import Method
 from daywise.scoring.ranker import Ranker
+from daywise.scoring.weights import Weights
 
 
-def method(name: str = "default", weights: Path | str | None = None) -> Method:
-    """The default ranker, with the weights in a file if one is given, or one of the papers' methods."""
+def method(name: str = "default", weights: Weights | Path | str | None = None) -> Method:
+    """The default ranker, with other weights if they are given, or one of the papers' methods."""
     if name.casefold() == "default":
         return partial(Ranker, weights=weights)
     from daywise.scoring.papers import METHODS

@@ -77,7 +77,7 @@ class Ranker:
         """Varied activities to react to, chosen to teach the ranker most beyond what it knows of the attendee."""
         answered = [self.programme.index[id] for id in attendee.levels if id in self.programme.index]
         model, probabilities = self.model, self.score([attendee])[0]
-        found = discovery.starters(model.tastes.joint, probabilities, answered, model.catalogue.titles, count)
+        found = discovery.starters(model.catalogue, model.tastes.joint, probabilities, answered, count)
         return [self.programme.activities[k] for k in found]
 
     def best(self, scores: Floats, top: int) -> Positions:

@@ -44,6 +44,11 @@ def terms(text: str) -> list[str]:
     return [term for token in _TOKEN.findall(_NOISE.sub(" ", text)) if (term := _term(token))]
 
 
+def is_fragment(term: str) -> bool:
+    """Whether the term is a character of a script without spaces, and so most likely part of a word."""
+    return bool(re.match(f"[{_UNSPACED}\u1100-\u11ff]", term))
+
+
 def _term(token: str) -> str:
     word = fold(token)
     # The shortest words keep their capitals, which are all that tells Go from go and IT from it.
@@ -58,7 +63,7 @@ def _term(token: str) -> str:
 
 _FORMATS = frozenset(
     terms(
-        """talk lecture paper session track main maintrack other misc miscellaneous general event official lightning
+        """talk lecture paper session track main maintrack other misc miscellaneous general info event official lightning
         lightningtalk short long devroom room stage presentation none uncategorized day part intro introduction"""
     )
 )

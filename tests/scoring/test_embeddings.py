@@ -1,0 +1,71 @@
+import socket
+
+import numpy as np
+import pytest
+from builders import activity, programme, showing
+
+from daywise.programme import Attendee, Crowd, DaywiseError
+from daywise.scoring import Evidence, Ranker
+from daywise.scoring.embeddings import DEFAULT_MODEL, Encoder
+
+hub = pytest.importorskip("huggingface_hub", reason="needs the extra `semantic`")
+pytest.importorskip("onnxruntime", reason="needs the extra `semantic`")
+TITLES = ["Training neural networks", "Washing machine repair", "Sourdough bread", "Jazz piano", "Birds of the marsh"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Where the default model has been downloaded to."""
+    if Encoder(DEFAULT_MODEL, tmp_path_factory.mktemp("cache")).encode(["hello"]) is None:
+        pytest.skip("the language model cannot be downloaded")
+    return hub.hf_hub_download(DEFAULT_MODEL, "tokenizer.json", local_files_only=True).removesuffix("tokenizer.json")
+
+
+def scores(interest):
+    event = programme(*(activity(title, showing("10:00-11:00")) for title in TITLES))
+    return Ranker(Evidence(Crowd.of(event))).score([Attendee(interests=(interest,))])[0]
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_an_interest_matches_by_meaning(folder, by_name, monkeypatch, tmp_path):
+    assert scores("machine learning")[0] < 0.05
+    monkeypatch.setenv("DAYWISE_MODEL", DEFAULT_MODEL if by_name else folder)
+    monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path))
+    found = scores("machine learning")
+    assert found.argmax() == 0
+    assert found[0] > 0.25
+    assert found[2:].max() < 0.05
+
+
+def test_a_cached_text_needs_no_model(folder, tmp_path):
+    first = Encoder(DEFAULT_MODEL, tmp_path).encode(TITLES)
+    again = Encoder(DEFAULT_MODEL, tmp_path)
+    np.testing.assert_array_equal(again.encode(TITLES[::-1]), first[::-1])
+    assert "_runtime" not in vars(again)
+
+
+def test_a_broken_cache_is_reported_and_does_no_harm(folder, tmp_path, caplog):
+    encoder = Encoder(folder, tmp_path)
+    encoder.file.write_text("not a database, and long enough to be taken for one")
+    assert np.linalg.norm(encoder.encode(["jazz"])) == pytest.approx(1, abs=0.01)
+    assert "cannot be cached" in caplog.text
+
+
+def test_without_a_network_it_says_so_and_goes_by_words(monkeypatch, tmp_path, caplog):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(hub, "hf_hub_url", lambda *_: f"http://127.0.0.1:{closed.getsockname()[1]}/model")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("DAYWISE_MODEL", "daywise-test/absent")
+        monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path))
+        assert scores("jazz").argmax() == 3
+    assert caplog.text.count("Going on by words alone") == 1
+
+
+def test_a_folder_without_a_model_is_an_error(tmp_path):
+    with pytest.raises(DaywiseError, match=r"needs tokenizer\.json"):
+        Encoder(str(tmp_path), tmp_path)
+    for name in ("tokenizer.json", "model.onnx"):
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(DaywiseError, match="cannot be loaded"):
+        Encoder(str(tmp_path), tmp_path).encode(["jazz"])

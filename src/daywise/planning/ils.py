@@ -29,9 +29,10 @@ from daywise.planning.slack import (
 from daywise.programme import DaywiseError
 
 PATIENCE = 150  # shakes without a better route, as published
-SLICE = 2_000  # stops times shakes between two looks at the clock and at Ctrl-C
+SLICE = 3_000_000  # shakes times the square of the stops, between two looks at the clock and at Ctrl-C
 # Where the search stands between slices. `first` and `count` are the paper's S and R.
-_STATE = np.dtype([*((name, np.int64) for name in ("size", "first", "count", "stale", "best_size")), ("record", float)])
+_COUNTS = ("size", "first", "count", "stale", "best_size", "fresh_size")
+_STATE = np.dtype([*((name, np.int64) for name in _COUNTS), ("record", np.float64)])
 
 
 def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | None = None) -> Ints:
@@ -49,15 +50,15 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
     chances = np.empty((0, 0)) if transitions is None else np.ascontiguousarray(transitions, np.float64)
     stops = prepare(problem, start)
     route, size = new_route(stops, start)
-    best, taken = route.stop.copy(), np.zeros(len(problem.required) + 2, np.bool_)
-    states = np.array([(size, 1, 1, 0, size, measure(stops, route, size)[0])], _STATE)
+    best, fresh, taken = route.stop.copy(), route.stop.copy(), np.zeros(len(problem.required) + 2, np.bool_)
+    states = np.array([(size, 1, 1, 0, size, 0, measure(stops, route, size)[0])], _STATE)
     state, patience = states[0], math.ceil(PATIENCE * effort.work)
     try:
-        _iterate(stops, route, best, states, chances, taken, 1)
+        _iterate(stops, route, best, fresh, states, chances, taken, 1)
         ends = time.perf_counter() + (effort.seconds or np.inf)  # only now, so that compiling is not counted
         while state["stale"] < patience and time.perf_counter() < ends:
-            shakes = min(SLICE // len(best) + 1, patience - int(state["stale"]))
-            _iterate(stops, route, best, states, chances, taken, shakes)
+            shakes = min(SLICE // len(best) ** 2 + 1, patience - int(state["stale"]))
+            _iterate(stops, route, best, fresh, states, chances, taken, shakes)
     except KeyboardInterrupt:
         raise Interrupted(stops.number[best[1 : state["best_size"] - 1]]) from None
     return stops.number[best[1 : state["best_size"] - 1]]
@@ -68,18 +69,27 @@ def _iterate(
     stops: Stops,
     route: Route,
     best: Short,
+    fresh: Short,
     states: NDArray[np.void],
     chances: Floats,
     taken: NDArray[np.bool_],
     shakes: int,
 ) -> None:
+    """Many shakes leave nothing, so `fresh` remembers what the empty route grows into."""
     state = states[0]
     for _ in range(shakes):
         size = _retime(stops, route, state["size"])
         if not size:
             copy(best, route.stop, state["best_size"])
             size = _retime(stops, route, state["best_size"])
-        size = _insert_all(stops, route, size, chances, taken)
+        if size > 2:
+            size = _insert_all(stops, route, size, chances, taken)
+        elif state["fresh_size"]:
+            size = state["fresh_size"]
+            copy(fresh, route.stop, size)
+        else:
+            size = state["fresh_size"] = _insert_all(stops, route, size, chances, taken)
+            copy(route.stop, fresh, size)
         value = measure(stops, route, size)[0]
         state["stale"] += 1
         if value > state["record"]:

@@ -130,8 +130,10 @@ def test_the_guess_can_be_overridden_by_category_and_by_activity(read):
 
 
 FILLER = ["Coffee break", "Registration desk", "Lunch", "Room closed", "Hudson Room Unavailable Until 3 pm", "TBA"]
+FILLER += ["Board Game Library Closed"]
 FILLER += ["Theme: Formal Night", "Registration & Check-In", "[CANCELLED] Kites", "Mittagspause", "Keynote: TBD"]
 TALKS = ["Breaking TLS", "Image registration", "Closed-loop control", "Badge Talk", "No free lunch", "The Doors"]
+TALKS += ["Case Closed", "Beating the deadline"]
 TALKS += ["Coffee roasting at home", "Break the monolith", "Why your request was cancelled", "Theme parks"]
 
 

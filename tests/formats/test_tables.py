@@ -178,3 +178,26 @@ def test_scores_across_many_chunks_and_with_decimal_commas():
         1.234,
         -0.5,
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "price"),
+    [
+        ("12,50 €", 12.5),
+        ("$1,200", 1200),
+        ("1.225E+01", 12.25),
+        ("７．５", 7.5),
+        ("50p", 0.5),
+        ("Free", 0),
+        ("#DIV/0!", None),
+    ],
+)
+def test_prices(cell, price, read):
+    assert read(f"title;start;end;price\nSoil;2027-07-23 10:00;11:00;{cell}\n").activities[0].price == price
+
+
+def test_stray_controls_and_letter_case_of_rooms_are_tidied(read):
+    found = read(
+        "title,start,end,room\n\x1b[32mSoil\x00,2027-07-23 10:00,11:00,Barn\nSeas,2027-07-23 11:00,12:00,barn\n"
+    )
+    assert (found.activities[0].title, found.rooms) == ("Soil", (Room("Barn"),))

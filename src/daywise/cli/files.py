@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -91,7 +92,7 @@ def _showing(activity: "Activity", showing: "Showing") -> dict[str, object]:
 
 
 def _describe(programme: "Programme", everything: bool) -> None:
-    def section(title: str, header: tuple[str, ...], rows: list[tuple[object, ...]]) -> None:
+    def section(title: str, header: tuple[str, ...], rows: Sequence[tuple[object, ...]]) -> None:
         if rows:
             console().print(plain(f"\n{title}", "bold"))
             print_table("", header, rows if everything else rows[:SHOWN])
@@ -108,7 +109,7 @@ def _describe(programme: "Programme", everything: bool) -> None:
             f"Times are in {programme.clock.zone}; days end at {programme.clock.day_change:%H:%M}"
         )
     )
-    days: list[tuple[object, ...]] = [
+    days = [
         (f"{day:%a %Y-%m-%d}", len(on), f"{on[0][1].opens:%H:%M}", f"{max(s.closes for _, s in on):%H:%M}")
         for day, on in programme.by_day.items()
     ]

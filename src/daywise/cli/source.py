@@ -41,7 +41,13 @@ class Source:
     whole: Annotated[list[str] | None, _option("NAME", "A category or activity to attend from start to end.")] = None
 
     def read(self) -> "Programme":
-        from daywise.formats.reading import example, read_programme
+        from daywise.formats import example, read_programme
+
+        options = self.options()
+        return example(**options) if self.programme == "example" else read_programme(self.programme, **options)
+
+    def options(self) -> dict[str, Any]:
+        """What was given, as keyword arguments of `read_programme`."""
         from daywise.formats.times import parse_when
         from daywise.programme import DaywiseError
 
@@ -63,5 +69,4 @@ class Source:
             "drop_in": self.drop_in,
             "whole": self.whole,
         }
-        given = {name: value for name, value in options.items() if value}
-        return example(**given) if self.programme == "example" else read_programme(self.programme, **given)
+        return {name: value for name, value in options.items() if value}

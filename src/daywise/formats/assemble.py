@@ -20,6 +20,7 @@ _USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing el
 
 def assemble(draft: Draft, options: Options) -> Programme:
     clock = Clock(options.timezone or draft.zone or _zone_from_offsets(draft), draft.changes, draft.day_change)
+    _unify_rooms(draft)
     placed = _place(draft, clock)
     if not placed:
         first = "".join(f"; {skipped.where}: {skipped.reason}" for skipped in draft.skipped[:1])
@@ -29,6 +30,16 @@ def assemble(draft: Draft, options: Options) -> Programme:
     rooms = tuple(_with_floor(draft.rooms.get(name) or Room(name)) for name in sorted(named))
     programme = Programme(draft.title, clock, activities, rooms, skipped=tuple(draft.skipped))
     return _overridden(programme, options.drop_in, options.whole)
+
+
+def _unify_rooms(draft: Draft) -> None:
+    """Gives "Big Top" and "big top" the commoner spelling, so that there is no walk between them."""
+    spellings: dict[str, str] = {}
+    counts = Counter(entry.room for entry in draft.entries)
+    usual = {name: spellings.setdefault(name.casefold(), name) for name, _ in counts.most_common()}
+    if len(spellings) < len(usual):
+        for entry in draft.entries:
+            entry.room = usual[entry.room]
 
 
 def _with_floor(room: Room) -> Room:
@@ -130,7 +141,7 @@ def _signs(entry: Entry, title: str, generic: bool) -> Iterator[object]:
 
 
 def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
-    stated, taken = {group[0][0].id for group in groups}, set()
+    stated, taken = {group[0][0].id for group in groups}, set[str]()
     for group in groups:
         main, showings = group[0][0], tuple([showing for _, showing in group])
         for repeat, _ in group[1:]:

@@ -18,6 +18,7 @@ from daywise.formats.text import line, names, prose, unescape
 from daywise.formats.times import DAY
 from daywise.programme import DaywiseError, Room
 
+DEEPEST = 32
 _UTC_NAMES = re.compile(r"(Etc/)?(UTC|GMT|Z|Zulu)", re.IGNORECASE)
 
 
@@ -37,7 +38,7 @@ def read_calendar(content: bytes) -> Draft:
         entry = draft.read(where, line(_first(event, "SUMMARY")), _entry, event, by_pretalx)
         if entry is None:
             continue
-        with suppress(AttributeError, DaywiseError):
+        with suppress(AttributeError, ValueError):
             if entry.room and entry.room not in draft.rooms:
                 draft.rooms[entry.room] = Room(entry.room, event.get("GEO").latitude, event.get("GEO").longitude)
         try:
@@ -52,7 +53,12 @@ def read_calendar(content: bytes) -> Draft:
 
 
 def _parse(content: bytes) -> list[Any]:
-    check_showings(len(re.findall(rb"\nBEGIN:VEVENT", content, re.IGNORECASE)))
+    depth = events = 0
+    for mark in re.finditer(rb"\n(?:(BEGIN):(VEVENT)?|END:)", content, re.IGNORECASE):
+        depth, events = depth + (1 if mark[1] else -1), events + bool(mark[2])
+        check_showings(events)
+        if depth > DEEPEST:
+            raise DaywiseError(f"it is nested beyond the limit of {DEEPEST} levels")
     try:
         calendars = Calendar.from_ical(content.removeprefix(b"\xef\xbb\xbf").strip(), multiple=True)
     except Exception as error:  # a damaged time zone comes through as any of a dozen kinds

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
+from unicodedata import normalize
 
 from daywise.formats.files import Location, check_showings
 from daywise.formats.times import DateError
 from daywise.programme import DaywiseError, Room, Skipped
+
+_AMOUNT = re.compile(r"([1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?")
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,10 @@ def truth(value: object) -> bool | None:
 
 def price_in(text: str) -> float | None:
     """The first amount in "£5", "12,50 €", "$1,200" or "free"."""
-    if amount := re.search(r"([1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?", text):
+    text = normalize("NFKC", text[:200])
+    if re.fullmatch(r"\d\.?\d*[eE][-+]?0?\d", text):
+        return float(text)
+    if not text.startswith("#") and (amount := _AMOUNT.search(text)):  # "#DIV/0!" is a spreadsheet's error
         return float(f"{re.sub('[,.]', '', amount[1])}.{amount[2] or 0}") / (100 if amount[3] else 1)
     return 0.0 if "free" in text.lower() else None
 

@@ -22,13 +22,13 @@ _LINES = ("id", "code", "guid", "title", "date", "start", "end", "duration", "ro
 def read_xml(stream: BinaryIO) -> Draft:
     from lxml import etree
 
-    draft, events = Draft(), []
+    draft, events = Draft(), list[Event]()
     parts = etree.iterparse(
         stream, tag=("conference", "event"), resolve_entities=False, no_network=True, load_dtd=False
     )
     try:
         for _, element in parts:
-            record = {child.tag: _text(child) for child in element.iterchildren(*_FIELDS)}
+            record: dict[str, Any] = {child.tag: _text(child) for child in element.iterchildren(*_FIELDS)}
             if element.tag == "conference":
                 _read_conference(draft, record)
                 continue

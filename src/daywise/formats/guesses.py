@@ -36,14 +36,16 @@ _COMPANIONS = _set(
 _PLACEHOLDERS = {"tba", "tbd", "tbc", "placeholder", "reserved"}
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLER = re.compile(
-    r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)) (?:is )?"
-    r"(?:unavailable|closed|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
+    r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)|library|shops?|bar|desk|casino)"
+    r" (?:is )?"
+    r"(?:unavailable|closed|closes|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
     r"|\b(?:unavailable|closed) (?:until|for (?:a )?(?:private|set ?up|clean|lunch|rehears|maint))"
     r"|^(?:lunch|dinner) on your own"
     r"|^(?:theme(?: day)?|day theme|dress code) ?:"
     r"|^(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
     r"|^\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]|[-[(:] ?(?:cancell?ed|abgesagt)\W*$"
     r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
+    r"|(?<!\bthe)(?<!\ba)(?<!your) deadline$"
     r"|^(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
 )
 _FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable", "placeholder", "cancelled"}

@@ -85,5 +85,6 @@ def example(**options: Any) -> Programme:
     folder = files("daywise") / "example"
     programme, rooms = (Upload((folder / name).read_bytes(), name) for name in ("programme.csv", "rooms.csv"))
     zone = (folder / "timezone.txt").read_text(encoding="utf-8").strip()
-    festival = read_programme(programme, **{"rooms": rooms, "timezone": zone} | options)
+    options = {"rooms": rooms, "timezone": zone} | options
+    festival = read_programme(programme, **options)
     return replace(festival, title="Wrenhaven Festival (fictional)")

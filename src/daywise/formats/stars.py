@@ -45,7 +45,7 @@ def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
             keys = {"uid": showing.uid, "id": activity.id, "link": _page(activity.link), "title": fold(activity.title)}
             for key in keys.items():
                 index.setdefault(key, []).append((activity, showing))
-    picks, unknown = {}, []
+    picks, unknown = dict[Pick, None](), []
     for star in _stars(content):
         if found := _find(star, index, programme):
             activity, showing = found[0]

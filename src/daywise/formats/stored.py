@@ -47,8 +47,9 @@ def load_programme(content: bytes) -> Programme:
 
 
 def _activity(stored: dict[str, Any]) -> Activity:
-    lists = {name: tuple(stored[name]) for name in ("categories", "tags", "people")}
-    return Activity(**stored | lists | {"showings": tuple(map(_showing, stored["showings"]))})
+    lists: dict[str, Any] = {name: tuple(stored[name]) for name in ("categories", "tags", "people")}
+    lists["showings"] = tuple(map(_showing, stored["showings"]))
+    return Activity(**stored | lists)
 
 
 def _showing(stored: dict[str, Any]) -> Showing:

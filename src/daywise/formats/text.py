@@ -12,6 +12,8 @@ _TAG = re.compile(
 )
 _LINE_TAG = re.compile(r"<(?=(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li|tr)\b)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
+# Colour codes, control characters other than white space, and halves of characters: no database or calendar takes them.
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _QUOTED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 _NAME_KEYS = ("public_name", "fullName", "name", "label", "title", "en")
@@ -20,11 +22,11 @@ _NAME_KEYS = ("public_name", "fullName", "name", "label", "title", "en")
 def line(value: Any) -> str:
     """One line of text, from a string, a number, nothing, or an object that has a name or translations."""
     if isinstance(value, str):
-        return " ".join(value.split())
+        return " ".join((value if value.isprintable() else _CONTROLS.sub("", value)).split())
     if isinstance(value, dict):
         for key in _NAME_KEYS:
             if isinstance(name := value.get(key), str) and name:
-                return " ".join(name.split())
+                return line(name)
         return line(next((text for text in value.values() if isinstance(text, str)), ""))
     return "" if value is None or isinstance(value, list) else str(value)
 
@@ -38,6 +40,8 @@ def prose(text: object) -> str:
     """A description without its HTML. Angle brackets in text that is not HTML, as in Vec<T>, stay."""
     if not (text and isinstance(text, str)):
         return ""
+    if not text.replace("\n", "").isprintable():
+        text = _CONTROLS.sub("", text)
     if "<" in text and _TAG.search(text):
         text = _tag_remover().clean(_LINE_TAG.sub("\n<", text))
     text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines())).strip()

@@ -120,8 +120,7 @@ def _parse_day(text: str, day_first: bool | None, near: date | None) -> When:
     if month and len(numbers) == 1:
         if near is None:
             raise DateError(f"the date {text.strip()!r} has no year; give the event's first date with --first-day")
-        years = range(near.year - 1, near.year + 2)
-        year = min(years, key=lambda year: abs(date(year, month, 1) - near))
+        year = near.year + round((near.month - month) / 12)
         day = int(numbers[0])
     elif month and len(numbers) == 2:
         day, year = map(int, numbers[::-1] if len(numbers[0]) == 4 else numbers)

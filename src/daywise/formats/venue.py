@@ -107,7 +107,7 @@ def _check_known(named: Iterable[str], programme: Programme, location: Location)
 
 def read_zone_changes(location: Location) -> tuple[tuple[datetime, str], ...]:
     """Lines of an instant (in UTC unless it has an offset) and the zone in force from then on."""
-    changes = []
+    changes: list[tuple[datetime, str]] = []
     with opened(location, 1_000_000) as stream:
         for number, text in enumerate(stream.read().decode("utf-8-sig").splitlines(), 1):
             cells = [cell for part in re.split(r"[\t,;]", text.partition("#")[0]) if (cell := part.strip(' "'))]

@@ -1,5 +1,8 @@
 import pytest
 from attending import set_clock
+from pydantic import TypeAdapter
+
+from daywise.web import shapes
 
 
 def found(client, search):
@@ -18,7 +21,6 @@ def found(client, search):
         ("category=Music > Jazz&room=B", ["drums"]),
         ("room=Nowhere", []),
         ("day=2027-07-23&order=room&offset=2&limit=2", ["moons", "comets"]),
-        ("since=2027-07-23T14:30&until=2027-07-23T16:00", ["pots/2"]),
     ],
 )
 def test_search_and_filters(visitor, search, expected):
@@ -40,6 +42,16 @@ def test_for_you_lists_each_unpicked_activity_once_with_a_reason(join):
     assert "comets" not in ids and len(ids) == len(set(ids))
 
 
+def test_alternatives_leave_time_to_walk_to_the_next_visit(join):
+    def instead_of_piano(**wishes):
+        person = join(picks=[{"activity": "piano"}, {"activity": "bread"}], wishes=wishes)
+        found = person.ok("GET", "/api/me/alternatives?since=2027-07-23T10:00&until=2027-07-23T10:50")
+        return [entry["activity"] for entry in found]
+
+    assert instead_of_piano() == ["comets"]
+    assert instead_of_piano(pace={"speed": 1}) == []
+
+
 def test_an_activity_has_its_showings_its_like_and_only_a_web_link(visitor):
     moons, pots, choir = (visitor.get(f"/api/activities/{id}").json() for id in ("moons", "pots%2F2", "choir"))
     assert [showing["day"] for showing in moons["showings"]] == ["2027-07-23", "2027-07-24"]
@@ -49,10 +61,6 @@ def test_an_activity_has_its_showings_its_like_and_only_a_web_link(visitor):
 
 
 def test_answers_have_the_shapes_that_openapi_states(app, join):
-    from pydantic import TypeAdapter
-
-    from daywise.web import shapes
-
     person = join(picks=[{"activity": "piano"}, {"activity": "comets"}], interests=["jazz"])
     for path, shape in {
         "event": shapes.EventJson,

@@ -89,6 +89,11 @@ class Agenda:
         withdrawn = {key for key, pick in picks.items() if pick is None and key in self.account.picks}
         withdrawn -= {key for key in withdrawn if self.account.picks[key].level is Level.ATTENDED}
         previous = tuple(visit for visit in self.visits if visit.activity.id not in withdrawn or self._begun(visit))
+        # A fallback that is swapped in keeps the time at which it was offered.
+        skipped = {key for key, pick in picks.items() if pick and pick.level is Level.SKIP}
+        offered = (visit["fallback"] for visit in self.stored if visit["activity"] in skipped)
+        if swapped := visits_of(self.programme, (one for one in offered if one and picks.get(one["activity"]))):
+            previous = tuple(sorted((*previous, *swapped), key=lambda visit: visit.start))
         insisted = {key for key, pick in picks.items() if pick and pick.level is Level.MUST}
         return self._replanned(replace(self.account, picks=merged), previous, insisted, strict=not self.account.plan)
 

@@ -2,15 +2,22 @@
 
 from collections import Counter
 from datetime import date, datetime, time
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.programme import SUBCATEGORY, Programme, fold
+from daywise.programme import SUBCATEGORY, Programme, Walks, fold
 
 Order = Literal["time", "room", "for-you"]
 MOST_WORDS = 8
+
+
+class Anchor(NamedTuple):
+    """Where someone has to be, until or from a time."""
+
+    time: datetime
+    room: str = ""
 
 
 class Catalogue:
@@ -58,15 +65,15 @@ class Catalogue:
         category: str = "",
         room: str = "",
         after: datetime | None = None,
-        between: tuple[datetime, datetime] | None = None,
+        among: NDArray[np.bool_] | None = None,
         order: Order = "time",
         scores: NDArray[np.floating] | None = None,
     ) -> NDArray[np.intp]:
-        """The rows that pass every filter; `between` keeps those that can be done whole in that time.
+        """The rows that pass every filter.
 
         With `scores` by activity, one row for each that is above zero, the best first.
         """
-        keep = np.ones(len(self.rows), bool)
+        keep = np.ones(len(self.rows), bool) if among is None else among.copy()
         if day:
             keep &= self._day == day.toordinal()
         if category:
@@ -75,9 +82,6 @@ class Catalogue:
             keep &= self._room == self._rooms.get(room, -1)
         if after:
             keep &= self._closes > after.timestamp()
-        if between:
-            since, until = (moment.timestamp() for moment in between)
-            keep &= np.minimum(self._closes, until) - np.maximum(self._opens, since) >= self._length
         relevance = self._relevance(text)[self.activity]
         rows = np.flatnonzero(keep & (relevance > 0))
         if scores is not None:
@@ -85,6 +89,15 @@ class Catalogue:
             rows = rows[np.unique(self.activity[rows], return_index=True)[1]]
             return rows[np.argsort(-scores[self.activity[rows]], kind="stable")]
         return rows[np.argsort(self._room[rows] if order == "room" else -relevance[rows], kind="stable")]
+
+    def fitting(
+        self, stretch: tuple[datetime, datetime], before: Anchor, after: Anchor, walks: Walks
+    ) -> NDArray[np.bool_]:
+        """By row, whether it overlaps the stretch and can be done whole between the anchors, with both walks."""
+        places = np.array([walks.place[name] for name in self._rooms])[self._room]
+        since = np.maximum(self._opens, before.time.timestamp() + walks.seconds[walks.place[before.room], places])
+        until = np.minimum(self._closes, after.time.timestamp() - walks.seconds[places, walks.place[after.room]])
+        return (until - since >= self._length) & (since < stretch[1].timestamp()) & (until > stretch[0].timestamp())
 
     def _relevance(self, text: str) -> NDArray[np.int64]:
         """By activity: zero unless it holds every word, and more where they start words of its title or labels."""

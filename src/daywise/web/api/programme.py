@@ -1,19 +1,23 @@
 """What is on. Only "for you" depends on who asks."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Annotated
 
+import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
+from numpy.typing import NDArray
 
-from daywise.programme import Activity, Attendee, Programme
+from daywise.programme import Activity, Appointment, Attendee, Level, Visit
+from daywise.web.agenda import within
 from daywise.web.api.caller import Calling, Visiting, answer
 from daywise.web.api.inputs import MOST_INTERESTS, Line, Moment, RoomName, distinct
-from daywise.web.catalogue import Order
+from daywise.web.catalogue import Anchor, Order
 from daywise.web.documents import activity_json, entry
+from daywise.web.event import Live
 from daywise.web.shapes import ActivityPage, Entry, EventJson, Listing
 
-SIMILAR, STARTERS = 5, 6
+SIMILAR, STARTERS, ALTERNATIVES = 5, 6, 6
 router = APIRouter(prefix="/api", tags=["programme"])
 
 
@@ -56,30 +60,41 @@ def showings(
     category: Annotated[str, Query(max_length=500)] = "",
     room: RoomName = "",
     upcoming: Annotated[bool, Query(description="During the event, leave out what is over.")] = False,
-    since: Annotated[Moment | None, Query(description="With `until`: only what fits between the two.")] = None,
-    until: Moment | None = None,
     order: Order = "time",
     offset: Annotated[int, Query(ge=0, le=10**7)] = 0,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> Response:
     """Searches the programme. `for-you` lists each unpicked activity once, the best first, with a reason."""
-    live, now, attendee, scores = caller.event.live(), caller.event.now(), Attendee(), None
+    live, now, attendee, scores = caller.event.live(), caller.event.now(), None, None
     programme, catalogue = live.programme, live.catalogue
     if order == "for-you":
-        attendee = caller.account().attendee(programme) if caller.token else attendee
-        scores = live.ranker.score([attendee])[0].copy()
-        scores[[programme.index[pick.activity] for pick in attendee.picks]] = 0
+        attendee = caller.account().attendee(programme) if caller.token else Attendee()
+        scores = _scores(live, attendee, attendee.levels)
     after = now if upcoming and now < catalogue.ends else None
-    between = (programme.clock.instant(since), programme.clock.instant(until)) if since and until else None
-    rows = catalogue.find(
-        q, day=day, category=category, room=room, after=after, between=between, order=order, scores=scores
+    rows = catalogue.find(q, day=day, category=category, room=room, after=after, order=order, scores=scores)
+    return answer({"total": len(rows), "entries": _entries(live, rows[offset : offset + limit], attendee)})
+
+
+@router.get("/me/alternatives", response_model=list[Entry])
+def alternatives(caller: Calling, since: Moment, until: Moment) -> Response:
+    """The best things to do instead, in this stretch of the plan, that leave time to walk from and to the rest."""
+    agenda = caller.agenda()
+    live, programme, wishes = agenda.live, agenda.programme, agenda.account.wishes
+    since, until = programme.clock.instant(since), programme.clock.instant(until)
+    fixed: list[Visit | Appointment] = [*agenda.visits, *within(programme, wishes).appointments]
+    opens, closes = programme.clock.span(programme.clock.day_of(since))
+    spare = timedelta(minutes=wishes.buffer)
+    before = max(
+        [Anchor(agenda.now or opens), *(Anchor(one.end + spare, one.room) for one in fixed if one.end <= since)]
     )
-    page = rows[offset : offset + limit]
-    reasons = [""] * len(page) if scores is None else live.ranker.reasons(attendee, catalogue.activity[page].tolist())
-    entries = [
-        entry(programme, *catalogue.rows[row], reason=why) for row, why in zip(page.tolist(), reasons, strict=True)
-    ]
-    return answer({"total": len(rows), "entries": entries})
+    after = min([Anchor(closes), *(Anchor(one.start - spare, one.room) for one in fixed if one.start >= until)])
+    fitting = live.catalogue.fitting(
+        (since, until), before, after, live.guide.planner(within(programme, wishes)).options.walks
+    )
+    attendee = agenda.account.attendee(programme)
+    done = [pick.activity for pick in attendee.picks if pick.level in (Level.SKIP, Level.ATTENDED)]
+    scores = _scores(live, attendee, [*done, *(visit.activity.id for visit in agenda.visits)])
+    return answer(_entries(live, live.catalogue.find(among=fitting, scores=scores)[:ALTERNATIVES], attendee))
 
 
 @router.get("/activities/{id:path}", response_model=ActivityPage)
@@ -90,7 +105,7 @@ def activity(caller: Visiting, id: str) -> Response:
         raise HTTPException(410, f"“{live.cancelled[id]}” has been cancelled.")
     if id not in live.programme.index:
         raise HTTPException(404, "The programme has no such activity.")
-    similar = _first_showings(live.programme, live.ranker.similar(id, SIMILAR))
+    similar = _still_on(live, live.ranker.similar(id, 3 * SIMILAR), caller.event.now())[:SIMILAR]
     return answer({**activity_json(live.programme, live.programme.activity(id)), "similar": similar})
 
 
@@ -98,8 +113,27 @@ def activity(caller: Visiting, id: str) -> Response:
 def starters(caller: Visiting, interest: Annotated[list[Line], Query(max_length=MOST_INTERESTS)] = []) -> Response:  # noqa: B006
     """A few varied activities for a newcomer with these interests to react to."""
     live = caller.event.live()
-    return answer(_first_showings(live.programme, live.ranker.starters(Attendee("", distinct(interest)), STARTERS)))
+    found = live.ranker.starters(Attendee("", distinct(interest)), 3 * STARTERS)
+    return answer(_still_on(live, found, caller.event.now())[:STARTERS])
 
 
-def _first_showings(programme: Programme, activities: Iterable[Activity]) -> list[Entry]:
-    return [entry(programme, one, min(one.showings, key=lambda showing: showing.opens)) for one in activities]
+def _still_on(live: Live, activities: Iterable[Activity], now: datetime) -> list[Entry]:
+    """The next showing of each that can still be done. Once the event is over, all count again."""
+    entries = []
+    for one in activities:
+        if ahead := [s for s in one.showings if now <= s.closes - s.duration or now >= live.catalogue.ends]:
+            entries.append(entry(live.programme, one, min(ahead, key=lambda showing: showing.opens)))
+    return entries
+
+
+def _scores(live: Live, attendee: Attendee, without: Iterable[str]) -> NDArray[np.floating]:
+    scores = live.ranker.score([attendee])[0].copy()
+    scores[[live.programme.index[id] for id in without]] = 0
+    return scores
+
+
+def _entries(live: Live, rows: NDArray[np.intp], attendee: Attendee | None) -> list[Entry]:
+    """With reasons, if they are for an attendee."""
+    reasons = live.ranker.reasons(attendee, live.catalogue.activity[rows].tolist()) if attendee else [""] * len(rows)
+    pairs = zip(rows.tolist(), reasons, strict=True)
+    return [entry(live.programme, *live.catalogue.rows[row], reason=reason) for row, reason in pairs]

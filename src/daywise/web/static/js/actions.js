@@ -1,7 +1,7 @@
 // Everything that changes the plan, and how the attendee is told what came of it.
 
 import { Refusal, api } from "./api.js";
-import { button, count, h, redraw } from "./dom.js";
+import { button, count, h, redraw, shortened } from "./dom.js";
 import { choice, sheet, toast } from "./overlay.js";
 import { accept, forget, keep, loadMe, pickOf, state, visits } from "./state.js";
 import { clock, weekday } from "./time.js";
@@ -37,7 +37,7 @@ function difference(before, after) {
   const key = (visit) => `${visit.activity} ${visit.opens}`;
   const without = (these, those) => these.filter((visit) => !those.some((other) => key(other) === key(visit)));
   const [added, removed] = [without(after, before), without(before, after)];
-  const name = (list) => (list.length === 1 ? `“${list[0].title}”` : count(list.length, "visit"));
+  const name = (list) => (list.length === 1 ? `“${shortened(list[0].title, 36)}”` : count(list.length, "visit"));
   const when = added.length === 1 ? `, ${weekday(added[0].day)} ${clock(added[0].start)}` : "";
   return [added.length && `In: ${name(added)}${when}.`, removed.length && `Out: ${name(removed)}.`].filter(Boolean).join(" ");
 }
@@ -52,7 +52,7 @@ export const change = (done, method, path, body) =>
   attempt(async () => {
     const before = visits();
     accept(await api(method, path, body));
-    report(done, before);
+    report(done instanceof Function ? done() : done, before);
   });
 
 export const undo = (version = state.me.version) => change("Undone.", "POST", "me/undo", { version });
@@ -121,7 +121,7 @@ function offerWaysOut(conflict, picks) {
   const asLike = ({ activity, level, start, daily }) => ({ activity, level: level === "must" ? "like" : level, start, daily });
   const isRival = (pick) => conflict.activities.includes(pick.activity) && picks.every((own) => own.activity !== pick.activity);
   const rivals = state.me.picks.filter((pick) => pick.level === "must" && isRival(pick));
-  const titles = rivals.map((pick) => `“${pick.title}”`).join(" and ");
+  const titles = rivals.map((pick) => `“${shortened(pick.title)}”`).join(" and ");
   sheet(
     "That does not fit",
     h("p", conflict.message),

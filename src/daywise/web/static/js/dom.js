@@ -86,3 +86,5 @@ export const button = (classes, label, onclick, options = {}) =>
   h(`button${classes}`, { type: "button", onclick, ...options }, label);
 
 export const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+
+export const shortened = (text, most = 48) => (text.length > most ? `${text.slice(0, most - 1).replace(/\s+\S*$/, "")}…` : text);

@@ -37,6 +37,7 @@ export function grid(entries) {
   const marker = present > 0 && present < 60 * hours && h(".present", { "--from": present });
   const element = h(".grid", { role: "region", "aria-label": "Rooms by time", tabindex: 0, "--minute": `${pixels}px`, "--hours": hours }, h(".canvas", ruler, [...new Set(entries.map((entry) => entry.room))].map(track), marker));
   const starts = entries.map((entry) => at(entry.start)).sort((a, b) => a - b);
-  requestAnimationFrame(() => (element.scrollLeft = pixels * ((marker ? present : starts[Math.floor(starts.length / 10)]) - 30)));
+  const busy = starts[Math.floor(starts.length / 10)];
+  requestAnimationFrame(() => (element.scrollLeft = pixels * 60 * Math.floor(Math.max(marker ? present : 0, busy - 30) / 60)));
   return element;
 }

@@ -16,7 +16,7 @@ import { welcomePage } from "./pages/welcome.js";
 import { empty, heading, noPlanYet } from "./parts.js";
 import { loadEvent, loadMe, state } from "./state.js";
 
-const REFRESH = 60_000;
+const [REFRESH, RETRY] = [60_000, 4000];
 const TABS = { now: "Now", day: "My day", browse: "Browse", friends: "Friends", settings: "Settings" };
 const PUBLIC = { welcome: welcomePage, browse: browsePage, activity: activityPage, shared: sharedPage, transfer: transferPage };
 const PERSONAL = { now: nowPage, day: dayPage, print: printPage, picks: picksPage, friends: friendsPage, settings: settingsPage };
@@ -77,6 +77,12 @@ async function keepUp(...first) {
   await flush();
 }
 
+/** No event says when a dead Wi-Fi has come back to life. */
+async function retry() {
+  if (state.offline && state.queue.length) await keepUp();
+  setTimeout(retry, RETRY);
+}
+
 async function start() {
   const isKnown = state.event && state.me;
   if (!isKnown) await refresh(loadEvent, loadMe);
@@ -85,12 +91,13 @@ async function start() {
   show();
   addEventListener("hashchange", show);
   // The plan can appear or go behind the page's back: in another tab, or deleted from another device.
-  addEventListener("redraw", () => shown.hadPlan !== Boolean(state.me) && (shown.name in PERSONAL || !location.hash) && show());
+  addEventListener("redraw", () => shown.hadPlan !== Boolean(state.me) && shown.name in PERSONAL && show());
   addEventListener("click", () => history.replaceState({ scrolled: scrollY }, ""), { capture: true });
   addEventListener("online", () => keepUp());
   addEventListener("offline", () => keepUp());
   document.addEventListener("visibilitychange", () => keepUp());
   setInterval(keepUp, REFRESH);
+  setTimeout(retry, RETRY);
   if (isKnown) await keepUp(loadEvent);
   else await flush();
   redraw();

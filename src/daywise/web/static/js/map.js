@@ -6,9 +6,12 @@ import { clock } from "./time.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 260, 38];
 const METRES_PER_DEGREE = 111_195;
+const MOST_LANDMARKS = 12; // that get a name
 const LETTER = 6.2; // the mean width of a label's letters
 
-/** Null unless the route has two places with coordinates. */
+export const buildingName = (building) => (building && building.length < 4 ? `Building ${building}` : building);
+
+/** Null unless the route has a place with coordinates. */
 export function routeMap(visits) {
   const rooms = state.event.rooms.filter((room) => room.latitude != null);
   const spotOf = (room) => `${room.latitude} ${room.longitude}`;
@@ -17,10 +20,12 @@ export function routeMap(visits) {
     const room = rooms.find(({ name }) => name === visit.room);
     if (room && legs.at(-1)?.spot !== spotOf(room)) legs.push({ spot: spotOf(room), room, visit });
   }
-  if (legs.length < 2) return null;
+  if (!legs.length) return null;
 
-  const { project, scale } = projection(legs.map((leg) => leg.room));
-  const nameOf = (room) => (rooms.filter((other) => spotOf(other) === spotOf(room)).length > 1 && room.building) || room.name;
+  // The whole venue gives bearings, unless the route would be lost in it.
+  const [close, whole] = [projection(legs.map((leg) => leg.room)), projection(rooms)];
+  const { project, scale } = legs.length === 1 || whole.scale > close.scale / 2.5 ? whole : close;
+  const nameOf = (room) => (rooms.filter((other) => spotOf(other) === spotOf(room)).length > 1 && buildingName(room.building)) || room.name;
   const spots = new Map();
   legs.forEach((leg, k) => {
     if (!spots.has(leg.spot)) spots.set(leg.spot, { ...project(leg.room), name: nameOf(leg.room), numbers: [] });
@@ -32,18 +37,22 @@ export function routeMap(visits) {
   });
   separate(pins);
 
+  const others = new Map(rooms.filter((room) => !spots.has(spotOf(room))).map((room) => [spotOf(room), room]));
+  const isInside = ({ x, y }) => x > 0 && x < WIDTH && y > 20 && y < HEIGHT - 30;
+  const landmarks = [...others.values()].map((room) => ({ ...project(room), name: nameOf(room), width: 6 })).filter(isInside);
   const metres = [5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].findLast((step) => step * scale < 90) ?? 5;
   const taken = pins.map(({ x, y, width }) => [x - width / 2, y - 11, width, 22]);
   const drawing = svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "A map of the route, which the list below repeats" },
-    rooms.filter((room) => !spots.has(spotOf(room))).map(project).map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: 3 })),
+    landmarks.map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: 3 })),
     legs.slice(1).map((leg, k) => arc(spots.get(legs[k].spot), spots.get(leg.spot))),
     pins.map(({ x, y, width, text }) => svg("g.pin", svg("rect", { x: x - width / 2, y: y - 11, width, height: 22, rx: 11 }), svg("text", { x, y: y + 4 }, text))),
-    pins.map((pin) => label(pin, taken)),
+    pins.map((pin) => label("name", pin, taken)),
+    landmarks.slice(0, MOST_LANDMARKS).map((landmark) => label("name.faint", landmark, taken)),
     svg("path.scale", { d: `M12 ${HEIGHT - 14}v4h${metres * scale}v-4` }),
     svg("text.key", { x: 18 + metres * scale, y: HEIGHT - 9 }, `${metres} m`),
-    svg("text.key", { x: WIDTH - 28, y: HEIGHT - 9 }, "N ↑"),
+    svg("text.key", { x: WIDTH - 28, y: 16 }, "N ↑"),
   );
   return h("figure.map", drawing, h("ol.legend", legs.map(({ room, visit }) => h("li", h("b", clock(visit.start)), " ", nameOf(room)))));
 }
@@ -79,14 +88,15 @@ function arc(from, to) {
 }
 
 /** On the first side of the pin where it is inside the map and covers nothing. */
-function label({ x, y, width, name }, taken) {
+function label(kind, { x, y, width, name }, taken) {
   const text = name.length > 22 ? `${name.slice(0, 21)}…` : name;
   const size = text.length * LETTER;
   const left = Math.min(Math.max(4, x - size / 2), WIDTH - size - 4);
-  const boxes = [[left, y + 13], [left, y - 27], [x + width / 2 + 3, y - 7], [x - width / 2 - 3 - size, y - 7]];
+  const clear = Math.min(width, 22) / 2 + 2;
+  const boxes = [[left, y + clear], [left, y - 14 - clear], [x + width / 2 + 3, y - 7], [x - width / 2 - 3 - size, y - 7]];
   const isFree = ([bx, by]) => bx > 0 && bx + size < WIDTH && taken.every(([tx, ty, tw, th]) => bx > tx + tw || bx + size < tx || by > ty + th || by + 14 < ty);
   const box = boxes.find(isFree);
   if (!box) return null;
   taken.push([...box, size, 14]);
-  return svg("text.name", { x: box[0] + size / 2, y: box[1] + 11 }, text);
+  return svg(`text.${kind}`, { x: box[0] + size / 2, y: box[1] + 11 }, text);
 }

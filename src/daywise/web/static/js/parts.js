@@ -18,6 +18,9 @@ export function tint({ category }) {
 export const linkTo = ({ activity, title }, key = "link") =>
   h("a", { href: `#/activity/${encodeURIComponent(activity)}`, "data-key": `${key} ${activity}`, dir: "auto" }, title);
 
+/** A language's name from its code; whatever else a programme says stays as it is. */
+export const languageName = (code) => (/^[a-z]{2,3}$/i.test(code) ? new Intl.DisplayNames("en", { type: "language" }).of(code) : code);
+
 export const place = (room) => room && h("span.place", icon("place"), room);
 export const reason = (text) => text && h("p.reason", icon("spark"), h("span", text[0].toUpperCase() + text.slice(1)));
 export const badge = (text, tone = "") => h(`span.badge${tone}`, text);

@@ -2,11 +2,11 @@
 
 import { sendPicks, swap } from "./actions.js";
 import { api, query } from "./api.js";
-import { button, h, icon } from "./dom.js";
+import { button, h, icon, shortened } from "./dom.js";
 import { choice, sheet } from "./overlay.js";
 import { badge, linkTo, loading, place, reason, row, tint, verdict, verdicts } from "./parts.js";
-import { isPast, isUnderWay, pickOf, state } from "./state.js";
-import { clock, length, minutesBetween, plus, span } from "./time.js";
+import { isPast, isUnderWay, state } from "./state.js";
+import { clock, length, minutesBetween, span } from "./time.js";
 
 const NOTICEABLE = 10; // minutes of free time
 const USABLE = 25;
@@ -19,26 +19,31 @@ const when = (item) => h(".when", h("b", clock(item.start)), h("small", clock(it
 export function itemsOn(day) {
   const { visits, breaks, appointments } = state.me.plan;
   const items = [...visits, ...breaks.map((rest) => ({ ...rest, isBreak: true })), ...appointments];
-  return items.filter((item) => item.day === day).sort((a, b) => minutesBetween(b.start, a.start));
+  const ordered = items.filter((item) => item.day === day).sort((a, b) => minutesBetween(b.start, a.start));
+  return ordered[0]?.isBreak && isOver(ordered[0]) ? ordered.slice(1) : ordered;
 }
 
 export function timeline(items) {
-  const stops = items.flatMap((item, k) => [gap(items[k - 1], item), item.activity ? visitStop(item, items[k - 1], items[k + 1]) : pauseStop(item)]);
-  return h("ol.timeline", stops);
+  // A walk belongs to the visit that it leads to, but comes before a break that leaves no time for it.
+  const walks = items.map((item) => item.walk ?? 0);
+  for (let k = items.length - 1; k > 0; k--) {
+    if (items[k - 1].isBreak && minutesBetween(items[k - 1].end, items[k].start) < walks[k]) [walks[k - 1], walks[k]] = [walks[k], 0];
+  }
+  return h("ol.timeline", items.map((item, k) => [gap(items[k - 1], item, walks[k]), item.activity ? visitStop(item) : pauseStop(item)]));
 }
 
 /** Someone else's day, or the group's: only where and when. */
 export const plainTimeline = (visits, extra = () => null) =>
   h("ol.timeline.plain", visits.map((visit) => h("li.stop", tint(visit), when(visit), h(".card", h("h3", linkTo(visit)), h("p.meta", place(visit.room), extra(visit))))));
 
-function gap(before, item) {
+function gap(before, item, walk) {
   const between = before ? minutesBetween(before.end, item.start) : 0;
-  const free = between - (item.walk ?? 0);
+  const free = between - walk;
   const parts = [
     free >= NOTICEABLE && h("span", `${length(free)} free`),
-    item.walk && h("span", icon("walk"), `${item.walk} min walk`),
-    item.walk === 0 && item.room && item.room === before?.room && h("span", "Same room"),
-    free >= USABLE && !isOver(item) && button(".text", "Find something", () => fillSheet(before.end, item.start), { "data-key": `fill ${item.start}` }),
+    walk && h("span", icon("walk"), `${walk} min walk`),
+    item.room && item.room === before?.room && h("span", "Same room"),
+    free >= USABLE && !(isUnderWay() && isPast(item.start)) && button(".text", "Find something", () => fillSheet({ start: before.end, end: item.start }), { "data-key": `fill ${item.start}` }),
   ].filter(Boolean);
   return (before || parts.length) && h("li.gap", { "aria-hidden": parts.length ? null : true }, parts);
 }
@@ -61,12 +66,12 @@ export function flags(visit) {
   ];
 }
 
-function visitStop(visit, before, after) {
+function visitStop(visit) {
   const { fallback } = visit;
-  const swapper = button(".verdict", [icon("swap"), h("span", "Swap")], () => swapSheet(visit, before, after), { "aria-label": `Swap: ${visit.title}`, "data-key": `swap ${visit.start}` });
+  const swapper = button(".verdict", [icon("swap"), h("span", "Swap")], () => swapSheet(visit), { "aria-label": `Swap: ${visit.title}`, "data-key": `swap ${visit.start}` });
   return h(
     `li.stop${isOver(visit) ? ".over" : ""}`,
-    { ...tint(visit), "aria-current": isOn(visit) ? "time" : null, "data-level": pickOf(visit.activity)?.level },
+    { ...tint(visit), "aria-current": isOn(visit) ? "time" : null },
     when(visit),
     h(
       ".card",
@@ -74,32 +79,27 @@ function visitStop(visit, before, after) {
       h("h3", linkTo(visit)),
       h("p.meta", place(visit.room), isOn(visit) && badge("On now", ".hot"), flags(visit)),
       reason(visit.reason),
-      fallback && !isOver(visit) && h("p.fallback", icon("swap"), h("span", "Fallback: ", linkTo(fallback, `fallback ${visit.start}`), fallback.room && `, ${fallback.room}`)),
+      fallback && !isOver(visit) && h("p.fallback", icon("swap"), h("span", "Fallback: ", linkTo({ ...fallback, title: shortened(fallback.title) }, `fallback ${visit.start}`), fallback.room && `, ${fallback.room}`)),
       h(".controls", isOver(visit) ? verdict(visit, "attended") : [verdicts(visit), swapper]),
     ),
   );
 }
 
-const fitting = (since, until) => api("GET", `showings?${query({ since, until, order: "for-you", upcoming: true, limit: 6 })}`);
+const fitting = ({ start, end }) => api("GET", `me/alternatives?${query({ since: start, until: end })}`);
 const option = (entry, act) => row(entry, { controls: choice(".button.small", "Choose", act, { "aria-label": `Choose: ${entry.title}` }) });
 
-function swapSheet(visit, before, after) {
+function swapSheet(visit) {
   const { fallback } = visit;
   const offer = (entry) => option(entry, () => swap(visit, entry));
-  const others = ({ entries }) => {
-    const overlaps = (entry) => minutesBetween(entry.start, visit.end) > 0 && minutesBetween(visit.start, entry.end) > 0;
-    const rest = entries.filter((entry) => overlaps(entry) && ![visit.activity, fallback?.activity].includes(entry.activity));
-    return rest.length ? [h("p.lead", "Also at that time"), h("ul.rows", rest.map(offer))] : !fallback && h("p.muted", "Nothing else fits at that time.");
+  const others = (entries) => {
+    const rest = entries.filter((entry) => entry.activity !== fallback?.activity);
+    return rest.length ? [h("p.lead", "Also within reach"), h("ul.rows", rest.map(offer))] : !fallback && h("p.muted", "Nothing else fits at that time.");
   };
-  sheet(
-    `Instead of “${visit.title}”`,
-    fallback && [h("p.lead", "Leaves the rest of your day as it is"), h("ul.rows", offer({ ...fallback, drop_in: false }))],
-    loading(fitting(before?.end ?? plus(visit.start, -30), after?.start ?? plus(visit.end, 30)), others),
-  );
+  sheet(`Instead of “${shortened(visit.title)}”`, fallback && [h("p.lead", "Your fallback"), h("ul.rows", offer({ ...fallback, drop_in: false }))], loading(fitting(visit), others));
 }
 
-function fillSheet(start, end) {
+function fillSheet(stretch) {
   const offer = (entry) => option(entry, () => sendPicks([{ activity: entry.activity, level: "like", start: entry.start }], "Liked."));
-  const list = ({ entries }) => (entries.length ? h("ul.rows", entries.map(offer)) : h("p.muted", "Nothing fits this stretch. Enjoy the rest."));
-  sheet(`Free ${span({ start, end })}`, loading(fitting(start, end), list));
+  const list = (entries) => (entries.length ? h("ul.rows", entries.map(offer)) : h("p.muted", "Nothing fits this stretch. Enjoy the rest."));
+  sheet(`Free ${span(stretch)}`, loading(fitting(stretch), list));
 }

@@ -3,9 +3,9 @@
 import { setLevel } from "../actions.js";
 import { api, query } from "../api.js";
 import { button, h, icon, live } from "../dom.js";
-import { badge, check, heading, isPlanned, linkTo, loading, panel, place, reason, row, tint, verdict, verdicts } from "../parts.js";
+import { badge, check, heading, isPlanned, languageName, linkTo, loading, panel, place, reason, row, tint, verdict, verdicts } from "../parts.js";
 import { isPast, isUnderWay, pickOf, state, visits } from "../state.js";
-import { length, shortDay, span } from "../time.js";
+import { clock, length, shortDay, span } from "../time.js";
 
 export function activityPage(id) {
   const kept = Object.hasOwn(state.details, id) && state.details[id];
@@ -22,7 +22,7 @@ function page(activity, fetched) {
     activity.block !== activity.categories[0] && activity.block,
     activity.price != null && (activity.price ? `Price: ${activity.price}` : "Free"),
     activity.min_age && `Age ${activity.min_age}+`,
-    activity.language && `Language: ${activity.language}`,
+    activity.language && `In ${languageName(activity.language)}`,
     activity.recorded != null && (activity.recorded ? "Recorded" : "Not recorded"),
     ...activity.tags,
   ];
@@ -72,7 +72,7 @@ let previewed = {};
 
 function effect({ activity }) {
   const visit = visits().find((one) => one.activity === activity);
-  if (visit) return panel("In your plan", h("p", h("a", { href: `#/day/${visit.day}` }, `${shortDay(visit.day)}, ${span(visit)}`)), reason(visit.reason));
+  if (visit) return panel("Why it is in your plan", reason(visit.reason), h("p", h("a.text", { href: `#/day/${visit.day}` }, `See it in my day, ${shortDay(visit.day)} at ${clock(visit.start)}`)));
   if (state.offline || pickOf(activity)?.level === "attended") return null;
   const key = `${state.me.version} ${activity}`;
   if (previewed.key !== key) previewed = { key, panel: panel("If you add it", loading(api("GET", `me/preview?${query({ activity })}`), cost)) };
@@ -83,7 +83,7 @@ function cost({ visit, displaced, like_is_enough, conflict }) {
   if (!visit) return h("p", conflict || "It cannot be added to your plan.");
   const item = (stop) => h("li", linkTo(stop), h("p.muted", `${shortDay(stop.day)}, ${span(stop)}`));
   return [
-    h("p", `${like_is_enough ? "A like" : "It takes a must-go, which"} puts it on ${shortDay(visit.day)}, ${span(visit)}, `, displaced.length ? "in place of:" : "and nothing has to give way."),
+    h("p", `${like_is_enough ? "A like" : "A like is not enough. A must-go"} puts it on ${shortDay(visit.day)}, ${span(visit)}, `, displaced.length ? "in place of:" : "and nothing has to give way."),
     displaced.length && h("ul.items", displaced.map(item)),
   ];
 }

@@ -9,7 +9,7 @@ import { sheet } from "../overlay.js";
 import { badge, dayTabs, defaultDay, empty, heading, linkTo, panel, verdict } from "../parts.js";
 import { accept, state, visits } from "../state.js";
 import { clock, length, longDay, shortDay, span } from "../time.js";
-import { itemsOn, timeline } from "../timeline.js";
+import { isOver, itemsOn, timeline } from "../timeline.js";
 import { loadFriends } from "./friends.js";
 
 export function dayPage(wanted) {
@@ -32,8 +32,27 @@ function schedule(day) {
   const nothing = isAway
     ? empty("A day off", h("p", "You said that you are not there on this day."), h("a.button", { href: "#/settings" }, "Change my days"))
     : empty("Nothing planned", h("p", "Like a few things, and they will appear here."), h("a.button.primary", { href: `#/browse?view=for-you&day=${day}` }, "See suggestions"));
-  return h("section.stack", h("h2.summary", summary || "No visits"), items.some((item) => !item.isBreak) ? timeline(items) : nothing);
+  return h("section.stack", h("h2.summary", summary || "No visits"), shortcuts(day), items.some((item) => !item.isBreak) ? timeline(items) : nothing);
 }
+
+/** On a phone, a full day is a long way to scroll. */
+function shortcuts(day) {
+  const jump = (label, selector) => button(".chip.small", label, () => {
+    const target = document.querySelector(selector);
+    target.scrollIntoView();
+    target.querySelector("a, button").focus({ preventScroll: true });
+  });
+  const own = visits(day);
+  const likes = missedOn(day).length;
+  return h(
+    ".chips.shortcuts",
+    own.some(isOver) && !own.every(isOver) && jump("Jump to now", ".stop:not(.over, .pause)"),
+    likes && jump(`${count(likes, "like")} did not fit`, ".side .panel"),
+    own.length > 2 && jump("Calendar, print…", ".side .panel:last-child"),
+  );
+}
+
+const missedOn = (day) => state.me.plan.missed.filter((one) => one.days.includes(day));
 
 /** What revisions of the programme did to the plan, until the attendee has seen it. */
 export function changes() {
@@ -50,7 +69,7 @@ export function changes() {
 }
 
 function missed(day) {
-  const likes = state.me.plan.missed.filter((one) => one.days.includes(day));
+  const likes = missedOn(day);
   const item = (one) => h("li.spread", h("div", h("h3", linkTo(one)), h("p.muted", one.reason), one.recorded && badge("Recorded: watch it later", ".good")), verdict(one, "must"));
   return likes.length && panel("Likes that did not fit", h("ul.items", likes.map(item)));
 }

@@ -2,7 +2,7 @@
 
 import { change } from "../actions.js";
 import { button, h, icon, live } from "../dom.js";
-import { routeMap } from "../map.js";
+import { buildingName, routeMap } from "../map.js";
 import { closeSheet, sheet } from "../overlay.js";
 import { empty, field, form, heading, linkTo, panel, roomOptions, select, verdict } from "../parts.js";
 import { isPast, isUnderWay, now, state, today, visits } from "../state.js";
@@ -19,7 +19,7 @@ function draw() {
   const done = visits().filter((visit) => isPast(visit.end)).slice(-4).reverse();
   const later = rest.filter((item) => item.activity && item.day === next.day).slice(0, 3);
   const from = current ?? done[0];
-  const way = next && from?.day === next.day && routeMap([from, next]);
+  const way = next && routeMap(from?.day === next.day ? [from, next] : [next]);
   const nothing = isPast(state.event.ends)
     ? empty("The event is over", h("a.button", { href: "#/day" }, "Look back at your plan"))
     : empty("Nothing more is planned", h("a.button.primary", { href: "#/browse?view=for-you" }, "See suggestions"));
@@ -52,7 +52,7 @@ function upNext(item) {
   const wait = minutesBetween(now(), leave);
   const verb = item.walk ? "Leave" : "Starts";
   const room = state.event.rooms.find(({ name }) => name === item.room);
-  const where = [room?.building !== item.room && room?.building, room?.floor != null && (room.floor ? `floor ${room.floor}` : "ground floor")].filter(Boolean).join(", ");
+  const where = room && whereIs(room);
   const until = item.walk ? wait : minutesBetween(now(), item.start);
   return h(
     "section.hero.stack",
@@ -69,6 +69,13 @@ function upNext(item) {
     item.activity && h("p.meta", flags(item)),
     isUnderWay() && item.day === today() && h(".tiles", button(".button", "I’m running late", lateSheet, { "data-key": "late" }), item.activity && fullButton(item)),
   );
+}
+
+/** The building and the floor, unless the room's name says them already. */
+function whereIs({ name, building, floor }) {
+  const house = buildingName(building);
+  const storey = floor != null && !/\b(deck|floor|level)s?\b/i.test(name) && (floor ? `floor ${floor}` : "ground floor");
+  return [!name.includes(house) && house, storey].filter(Boolean).join(", ");
 }
 
 const fullButton = ({ activity, title }) =>

@@ -1,15 +1,15 @@
 // Everything that the planner can be asked for.
 
 import { change, changeSettings } from "../actions.js";
-import { button, h, icon, live } from "../dom.js";
-import { closeSheet, sheet, toast } from "../overlay.js";
-import { check, field, form, heading, panel, roomOptions, select } from "../parts.js";
+import { button, count, h, icon, live } from "../dom.js";
+import { closeSheet, sheet } from "../overlay.js";
+import { check, field, form, heading, languageName, panel, roomOptions, select } from "../parts.js";
 import { state } from "../state.js";
 import { clock, nextDay, shortDay } from "../time.js";
 import { dataPanel, devicesPanel } from "./devices.js";
 import { interestPicker } from "./welcome.js";
 
-const SPEEDS = [[2, "Very slow: 2 km/h"], [3, "Slow: 3 km/h"], [4.5, "Usual: 4.5 km/h"], [5.5, "Brisk: 5.5 km/h"]];
+const SPEEDS = [[2, "Very slow"], [3, "Slow"], [4.5, "Usual"], [5.5, "Brisk"]];
 
 const short = (wall) => wall?.slice(0, 5);
 const time = (name, value, more) => h("input", { type: "time", name, value: short(value), ...more });
@@ -84,7 +84,7 @@ function walking({ pace, buffer, start, end }) {
 
 function choosing(wishes) {
   const { offers, languages } = state.event;
-  const language = (name) => check(name, { name: "language", value: name, checked: wishes.languages.includes(name) });
+  const language = (name) => check(languageName(name), { name: "language", value: name, checked: wishes.languages.includes(name) });
   const controls = [
     h(".fields", field("May arrive late (min)", number("arrive_late", wishes.arrive_late, 60)), field("May leave early (min)", number("leave_early", wishes.leave_early, 60))),
     h(
@@ -158,8 +158,8 @@ function stars() {
   const onchange = async ({ target }) => {
     const [file] = target.files;
     const before = state.me.picks.length;
-    if (file && (await change("Imported.", "POST", "me/stars", file)) && state.me.picks.length === before) toast("You have all of these already.");
+    if (file) await change(() => `Imported ${count(state.me.picks.length - before, "new pick")}.`, "POST", "me/stars", file);
     target.value = "";
   };
-  return panel("Stars from another app", field("Import a file", h("input", { type: "file", onchange }), "A calendar (.ics), a favourites export or a table. Each star becomes a like."));
+  return panel("Stars from another app", field("Import a file", h("input", { type: "file", onchange }), "A calendar (.ics) of starred items, or an export from EventFahrplan or Giggity. Each star becomes a like."));
 }

@@ -27,15 +27,16 @@ export function welcomePage() {
 /** Topics to tap and a box to type in. `chosen` gives the current list, and `choose` takes the new one. */
 export function interestPicker(chosen, choose) {
   const toggle = (text) => choose((list) => (list.includes(text) ? list.filter((other) => other !== text) : [...list, text]));
-  const chip = (text) => button(".chip", text, () => toggle(text), { "aria-pressed": chosen().includes(text), "data-key": `topic ${text}` });
-  const input = h("input", { name: "interest", maxlength: 100, autocomplete: "off", enterkeyhint: "done", placeholder: "A subject, a person, anything" });
+  const chip = (text) => button(".chip", text.replace(" > ", " › "), () => toggle(text), { "aria-pressed": chosen().includes(text), "data-key": `topic ${text}` });
+  const input = h("input", { name: "interest", maxlength: 100, autocomplete: "off", enterkeyhint: "done", placeholder: "Type a subject or a name", "aria-label": "An interest" });
   const add = () => {
     const typed = input.value.split(",").map((text) => text.trim()).filter(Boolean);
     input.value = "";
     if (typed.length) choose((list) => [...new Set([...list, ...typed])]);
   };
   const topics = state.event.topics.filter((topic) => topic.length <= 100);
-  const element = h(".stack", live(".chips", () => [...new Set([...topics, ...chosen()])].map(chip)), form(add, h(".inline", field("Or type your own", input), h("button.button", icon("add"), "Add"))));
+  const typedIn = () => chosen().filter((text) => !topics.includes(text));
+  const element = h(".stack", form(add, h(".inline", input, h("button.button", icon("add"), "Add"))), live(".chips", () => [...typedIn(), ...topics].map(chip)));
   return { element, add };
 }
 
@@ -47,7 +48,7 @@ function interestsStep(draft, _, next) {
   });
   return [
     heading("What are you here for?"),
-    h("p.intro", `${count(activities, "thing")} to do in ${count(days.length, "day")}. Tap a few topics, and get a day that you can really walk. No account needed.`),
+    h("p.intro", `${count(activities, "thing")} to do in ${count(days.length, "day")}. Pick a few interests, and get a day that you can really walk. No account needed.`),
     picker.element,
     h(".footer", h("a.button.quiet", { href: "#/browse" }, "Just browse"), button(".button.primary", "Next", () => (picker.add(), next()))),
   ];
@@ -83,9 +84,11 @@ function hoursStep({ interests, levels }, back) {
     };
     const picks = [...levels].map(([activity, level]) => ({ activity, level }));
     element.inert = true;
-    const isDone = await attempt(() => signUp({ interests, picks, wishes }));
+    await attempt(async () => {
+      await signUp({ interests, picks, wishes });
+      location.hash = "#/day";
+    });
     element.inert = false;
-    if (isDone) location.hash = "#/day";
   };
   const lengths = [30, 45, 60, 90].map((minutes) => [minutes, `${minutes} min`]);
   return [
@@ -100,8 +103,8 @@ function hoursStep({ interests, levels }, back) {
       ),
       h(
         ".panel.stack",
-        check("Keep time for lunch", { name: "lunch", checked: true }),
-        h(".fields", field("After", time("from", "12:00")), field("Before", time("to", "14:00")), field("For", select(lengths, 45, { name: "minutes" }))),
+        h(".inline", check("Keep time for lunch", { name: "lunch", checked: true }), select(lengths, 45, { name: "minutes", "aria-label": "Length of lunch" })),
+        h(".fields", field("After", time("from", "12:00")), field("Before", time("to", "14:00"))),
       ),
       h(".footer", back, h("button.button.primary", "Plan my day")),
     ),

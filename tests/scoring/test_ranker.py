@@ -99,6 +99,7 @@ def test_friends_picks_count():
     without, with_friends = scorer.score([lonely, friendly])
     assert np.flatnonzero(with_friends > without).tolist() == [AT["cabaret"]]
     assert scorer.reasons(friendly, [AT["cabaret"]]) == ["picked by several of your friends"]
+    assert "friends" not in scorer.reasons(Attendee("me", friends=("a", "b", "c")), [AT["cabaret"]])[0]
 
 
 def test_earlier_editions_count_and_fade():

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Floats = NDArray[np.float32]
-Positions = NDArray[np.integer]
+Positions = NDArray[np.int64]
 ITERATIONS = 2
 
 
@@ -31,7 +31,7 @@ def _inverse_root(gram: Floats) -> Floats:
 
 
 def ridge_inverse(rows: Floats, ridge: float) -> Floats:
-    return np.linalg.inv(rows.T @ rows + ridge * np.eye(rows.shape[1], dtype=np.float32))
+    return np.linalg.inv(rows.T @ rows + ridge * np.eye(rows.shape[1])).astype(np.float32)
 
 
 def scaled(

@@ -46,7 +46,7 @@ class Appeal:
         groups = (catalogue.categories, catalogue.rooms, catalogue.people)
         shares = scaled(catalogue.categories, columns=catalogue.categories.sum(0) / catalogue.size)
         guesses = (
-            sum(_group_means(members, popularity, known) for members in groups),
+            np.sum([_group_means(members, popularity, known) for members in groups], 0),
             shares.max(1).toarray() if shares.nnz else np.zeros(catalogue.size),
             np.log(np.diff(catalogue.people.indptr).clip(1, 6)),
             np.log(times.minutes / np.median(times.minutes)).clip(0, 1),

@@ -56,7 +56,7 @@ def _cover(groups: dict[str, list[int]], vectors: Floats, count: int) -> list[st
     labels = list(groups)
     centres = np.array([vectors[members].sum(0) / (len(members) + 3) ** 0.75 for members in groups.values()])
     # How strongly each label speaks for each activity.
-    reach, covered, found = (centres @ vectors.T).clip(0), np.zeros(len(vectors), np.float32), []
+    reach, covered, found = (centres @ vectors.T).clip(0), np.zeros(len(vectors), np.float32), list[int]()
     for _ in range(min(count, len(labels))):
         gains = (reach - covered).clip(0).sum(1)
         gains[found] = -1

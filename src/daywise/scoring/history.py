@@ -27,13 +27,13 @@ class History:
             sorted(editions, key=lambda e: max(e.programme.days, default=date.min), reverse=True)
         ):
             old = crowd.programme.activities
-            self._editions.append((crowd.index, Profiles.of(crowd.programme, crowd).wanted * decay**age))
+            self._editions.append((crowd.index, Profiles.of(crowd.programme, crowd).wanted, decay**age))
             self._activities += old
             likenesses.append(catalogue.part((History, old, *parts.items()), lambda: _across(catalogue, old, parts)))  # noqa: B023
         self._steps = np.vstack(likenesses)
 
     def _picks(self, ids: Sequence[str]) -> csr_array:
-        return hstack([rows_of(picks, index, ids) for index, picks in self._editions], "csr")
+        return hstack([rows_of(picks, index, ids) * weight for index, picks, weight in self._editions], "csr")
 
     def signal(self, ids: Sequence[str]) -> Floats:
         """(attendees, activities): the likeness to earlier picks, standardised; less if they are few or old."""

@@ -53,7 +53,8 @@ class Interests:
                 "quite matches" if best else "matches",
                 interest[:LONGEST],
             )
-        found /= 1 + np.searchsorted(np.sort(-found), -found) / HALF_RANK
+        ranks = np.searchsorted(np.sort(-found), -found)
+        found = (found / (1 + ranks / HALF_RANK)).astype(np.float32)
         found.flags.writeable = False
         return found
 

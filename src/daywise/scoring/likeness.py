@@ -59,7 +59,7 @@ class Likeness:
     def nearest(self, picks: csr_array, who: Positions, targets: Positions) -> tuple[Positions, Floats]:
         """For each (who, target), the pick most like the target (-1 if none is), and how alike the two are."""
         found = loops.nearest_picks(self.steps, *loops.pattern(picks), who.astype(np.int64), targets.astype(np.int64))
-        return found, np.where(found < 0, 0, self.steps[targets, found]) / np.float32(STEPS)
+        return found, np.where(found < 0, 0, self.steps[targets, found] / STEPS).astype(np.float32)
 
 
 def _products(catalogue: Catalogue, weights: Mapping[str, float]) -> Floats:

@@ -69,7 +69,7 @@ def most_linked(factors: Floats, edges: Ints, picks: Ints, targets: Ints) -> Int
     """For each row of picks, the one whose factors have the largest dot product with its target's."""
     found = np.zeros(len(targets), np.int64)
     for row in range(len(targets)):
-        best, target = -np.inf, factors[targets[row]]
+        best, target = np.float32(-np.inf), factors[targets[row]]
         for pick in picks[edges[row] : edges[row + 1]]:
             link = np.float32(0)
             for k in range(len(target)):

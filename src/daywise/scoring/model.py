@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats, cells, scaled, sigmoid
+from daywise.scoring.algebra import Floats, Positions, cells, scaled, sigmoid
 from daywise.scoring.appeal import APPEALS, Appeal, Times
 from daywise.scoring.catalogue import Catalogue
 from daywise.scoring.interests import Interests
-from daywise.scoring.profiles import Profiles, rows_of
+from daywise.scoring.profiles import Profiles, picks_of
 from daywise.scoring.protocol import Evidence
 from daywise.scoring.tastes import SIGNALS, Tastes
 from daywise.scoring.weights import Weights
@@ -42,6 +42,7 @@ class Verdict:
     """A batch's probabilities, with the evidence behind them. Arrays are (attendees, activities) unless noted.
 
     Attributes:
+        own: The cells at which the crowd holds a pick of the attendee's own, which may be out of date.
         personal: The log-odds from the attendee's own picks.
         likeness, likeness_weight: That signal, and (by attendee) the weight at which it alone would give `personal`.
         by_interest: By row, each typed interest's probabilities, and the probabilities without any.
@@ -49,6 +50,7 @@ class Verdict:
 
     profiles: Profiles
     probabilities: Floats
+    own: tuple[Positions, Positions]
     personal: Floats | None
     likeness: Floats | None
     likeness_weight: Floats
@@ -98,10 +100,6 @@ class Model:
         picks.eliminate_zeros()
         return picks
 
-    def own_rows(self, profiles: Profiles) -> csr_array:
-        """What the crowd holds for these attendees themselves, which may be out of date."""
-        return rows_of(self.crowd, self.evidence.crowd.index, profiles.ids)
-
     def circumstances(self, picks: csr_array) -> tuple[Floats, Floats]:
         """How much is known of each attendee, as columns for CONTEXTS and for APPETITES."""
         count = np.diff(picks.indptr)
@@ -111,7 +109,8 @@ class Model:
         return np.array(contexts, np.float32).T, np.array(appetites, np.float32).T
 
     def judge(self, profiles: Profiles) -> Verdict:
-        weights, picks, own = self.weights, self.telling(profiles.wanted), cells(self.own_rows(profiles))
+        weights, picks = self.weights, self.telling(profiles.wanted)
+        own = picks_of(self.crowd, self.evidence.crowd.index, profiles.ids)
         contexts, appetites = self.circumstances(picks)
         count, by_signal = np.diff(picks.indptr), contexts @ self._by_context
         likeness_weight = by_signal[:, : SIGNALS.index("co_picks")].sum(1)
@@ -153,7 +152,7 @@ class Model:
                 probabilities[row], by_interest[row] = 1 - (1 - otherwise) * (1 - matches).prod(0), (matches, otherwise)
         probabilities[cells(picks)], probabilities[cells(profiles.skipped)] = 1, 0
         probabilities[:, ~self.catalogue.offered] = 0
-        return Verdict(profiles, probabilities, personal, likeness, likeness_weight, history, friends, by_interest)
+        return Verdict(profiles, probabilities, own, personal, likeness, likeness_weight, history, friends, by_interest)
 
     def matches(self, interests: Sequence[str]) -> Floats:
         found = [Interests.of(self.catalogue).match(interest) for interest in interests]

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from daywise.programme import LEVELS, Attendee, Crowd, Level, Programme
+from daywise.scoring.algebra import Positions
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +52,15 @@ class Profiles:
         )
 
 
-def rows_of(picks: csr_array, index: Mapping[str, int], ids: Sequence[str]) -> csr_array:
-    """The rows of these attendees; an empty one for whoever is not in the index."""
+def picks_of(picks: csr_array, index: Mapping[str, int], ids: Sequence[str]) -> tuple[Positions, Positions]:
+    """The picks in these attendees' rows, as positions in `ids` and activities. Whoever has no row has none."""
     rows = np.array([index.get(id, -1) for id in ids], np.int64)
-    found = picks[rows[rows >= 0]]
-    return csr_array(
-        (found.data, found.indices, found.indptr[np.append(0, np.cumsum(rows >= 0))]), (len(ids), picks.shape[1])
-    )
+    counts = np.where(rows < 0, 0, picks.indptr[rows + 1] - picks.indptr[rows])
+    entries = np.arange(counts.sum()) + np.repeat(picks.indptr[rows + 1] - counts.cumsum(), counts)
+    return np.repeat(np.arange(len(ids)), counts), picks.indices[entries]
+
+
+def rows_of(picks: csr_array, index: Mapping[str, int], ids: Sequence[str]) -> csr_array:
+    """The same picks as a matrix of ones, (ids, activities)."""
+    found = picks_of(picks, index, ids)
+    return csr_array((np.ones(len(found[0]), np.float32), found), (len(ids), picks.shape[1]))

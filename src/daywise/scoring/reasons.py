@@ -33,15 +33,21 @@ class Reasons:
     def __call__(self, verdict: Verdict, who: Positions, targets: Positions) -> list[str]:
         """A reason for each pair of a row of the verdict and an activity."""
         model, appeal = self._model, self._model.appeal
-        own = np.asarray(model.own_rows(verdict.profiles)[who, targets]) if len(who) else np.zeros(0)
+        if not len(who):
+            return []
+        in_crowd = np.zeros(verdict.probabilities.shape, bool)
+        in_crowd[verdict.own] = True
+        own = in_crowd[who, targets].astype(np.float32)
         # The log-odds behind each kind of reason, or 0 where it would not be true.
-        strengths, about = np.zeros((len(_WORDS), len(who)), np.float32), np.zeros(len(who), np.int64)
+        strengths, about = np.zeros((len(_WORDS), len(who)), np.float32), np.zeros_like(who)
         strengths[NOTHING] = 0.1
         popular = appeal.totals[targets] - own >= FEWEST
         strengths[POPULAR] = popular * model.weights.appeal["popularity"] * appeal.popularity(targets)
-        if verdict.friends is not None and len(who):
+        if verdict.friends is not None:
             friends = verdict.friends[who, targets]
-            strengths[FRIENDS] = (friends >= FEWEST) * model.weights.priors["friend"] * friends.clip(max=MOST_FRIENDS)
+            # Of someone with just that many friends, it would name them all.
+            vague = np.array([len(set(ids)) > FEWEST for ids in verdict.profiles.friends])[who] & (friends >= FEWEST)
+            strengths[FRIENDS] = vague * model.weights.priors["friend"] * friends.clip(max=MOST_FRIENDS)
         if verdict.history is not None:
             strengths[EARLIER] = verdict.history[who, targets]
         if verdict.personal is not None and verdict.likeness is not None:

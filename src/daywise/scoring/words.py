@@ -63,8 +63,9 @@ def _term(token: str) -> str:
 
 _FORMATS = frozenset(
     terms(
-        """talk lecture paper session track main maintrack other misc miscellaneous general info event official lightning
-        lightningtalk short long devroom room stage presentation none uncategorized day part intro introduction"""
+        """talk lecture paper session track main maintrack other misc miscellaneous general info event official
+        lightning lightningtalk short long devroom room stage presentation none uncategorized day part intro
+        introduction"""
     )
 )
 

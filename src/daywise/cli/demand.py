@@ -47,4 +47,4 @@ def demand(
         found = forecast(guide, expected, **options)
         report, more = demand_report(found), {}
     names = "known", "planned", "expected", "smallest", "simulated", "seats_short"
-    outlets.show(report, **{name: getattr(found, name) for name in names}, **more)
+    outlets.show(report, "preview" if revised else "demand", **{name: getattr(found, name) for name in names}, **more)

@@ -22,7 +22,7 @@ class Outlets:
     csv: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each table in full, as a CSV file.")] = None
     json: AsJson = False
 
-    def show(self, report: "Report", **basis: object) -> None:
+    def show(self, report: "Report", kind: str, **basis: object) -> None:
         """With --json, the first line holds `basis`; each other line is a row, with the name of its table."""
         if self.html:
             self.html.write_text(report.html(), encoding="utf-8")
@@ -30,7 +30,7 @@ class Outlets:
         if self.csv:
             self.csv.mkdir(parents=True, exist_ok=True)
             for name, table in report.tables.items():
-                table.write_csv(self.csv / f"{name}.csv")
+                table.write_csv(self.csv / f"{kind}-{name}.csv")  # The prefix spares the user's own picks.csv.
             warn(f"Wrote {len(report.tables)} tables to {self.csv}")
         if not self.json:
             return _print(report)

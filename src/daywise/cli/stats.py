@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from daywise.cli import simulate
 from daywise.cli.groups import grouped
 from daywise.cli.reports import Outlets, Smallest
 from daywise.cli.source import Source
 from daywise.cli.who import read_edition
 
 commands = typer.Typer()
+commands.add_typer(simulate.commands)
 
 
 @commands.command()
@@ -39,4 +41,6 @@ def stats(
         editions = [read_picks(picks, programme) if picks else Crowd.of(programme)]
     editions += [read_edition(folder, editions[-1].programme.clock.zone) for folder in history or ()]
     found = statistics(sorted(editions, key=lambda crowd: crowd.programme.days[:1]), smallest=smallest)
-    outlets.show(statistics_report(found), editions=len(editions), smallest=smallest, simulated=found.simulated)
+    outlets.show(
+        statistics_report(found), "stats", editions=len(editions), smallest=smallest, simulated=found.simulated
+    )

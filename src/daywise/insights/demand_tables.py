@@ -20,7 +20,7 @@ def demand_report(demand: Demand) -> Report:
             (f"{sum(swap.seats for swap in demand.swaps):,}", "seats gained by the swaps"),
         ]
     sections = _attendance(demand), _clashes(demand), _swaps(demand), _flows(demand)
-    return Report(f"Demand at {demand.programme.title}", _basis(demand), tuple(facts), sections)
+    return Report(f"Demand: {demand.programme.title}", _basis(demand), tuple(facts), sections)
 
 
 def preview_report(preview: Preview) -> Report:
@@ -46,7 +46,7 @@ def preview_report(preview: Preview) -> Report:
     table = Table.of("changes", "Showings that change, or whose forecast does", columns, rows)
     note = "The same people are planned afresh under both programmes."
     sections = Section("Before and after", note, (table,), change_chart(bars)), _attendance(after), _clashes(after)
-    return Report(f"Preview of the revised {after.programme.title}", _basis(after), tuple(facts), sections)
+    return Report(f"Preview of a revision: {after.programme.title}", _basis(after), tuple(facts), sections)
 
 
 _WHERE = ("title|Activity", "start|When", "room|Room")
@@ -148,7 +148,10 @@ def _flows(demand: Demand) -> Section:
 
     tables = table("building", demand.building_flows), table("room", demand.room_flows)
     buildings = len({room.building for room in demand.programme.rooms} - {""}) > 1
-    note = "People who leave in each quarter of an hour for a visit elsewhere that starts within the hour."
+    note = (
+        "People who leave in each quarter of an hour for a visit elsewhere that starts within the hour. Small groups "
+        "are left out, from any sum too."
+    )
     return Section(
         "Crowd flow", note, tables if buildings else tables[1:], flow_chart(demand.building_flows or demand.room_flows)
     )

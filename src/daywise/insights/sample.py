@@ -18,7 +18,7 @@ Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
 SAMPLE, MOST_EXPECTED = 2000, 10_000_000
 FEWEST_COPIES, MOST_COPIES = 4, 20  # Stand-ins for each known person. Fewer would add more noise than they remove.
-Z = 1.645  # A range of 90%.
+Z = 1.64485  # A range of 90%.
 
 
 def wants(person: Attendee) -> list[str]:

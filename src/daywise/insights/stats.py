@@ -45,7 +45,7 @@ class Day:
 
 @dataclass(frozen=True, slots=True)
 class Friends:
-    """Those who list a friend, how many they list, and (Table 6) the mean share of their picks that a friend has too."""
+    """Those who list a friend, how many they list, and the mean share of their picks that one shares (Table 6)."""
 
     attendees: int | None
     listed: Spread

@@ -30,7 +30,7 @@ def statistics_report(found: Statistics) -> Report:
         (f"{max(last.parallel.values()):,}", "activities at once, at the peak"),
     )
     sections = _overview(editions), _picks(editions), _parallel(editions), _people(found, editions), _check(found)
-    return Report(f"Statistics of {last.programme.title}", lead, facts, sections)
+    return Report(f"Statistics: {last.programme.title}", lead, facts, sections)
 
 
 def _outline(spread: Spread) -> tuple[Cell, ...]:
@@ -142,7 +142,8 @@ def _people(found: Statistics, editions: Editions) -> Section:
                 enumerate(found.participation, 1),
             ),
         ]
-    return Section("People", "A pick is shared if at least one of the person's friends has it too.", tuple(tables))
+    note = "A pick is shared if one of the person's friends has it too. In all editions, one id is one person."
+    return Section("People", note, tuple(tables))
 
 
 def _check(found: Statistics) -> Section:

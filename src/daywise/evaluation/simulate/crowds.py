@@ -89,7 +89,8 @@ def _crowd(
 ) -> Crowd:
     size, spread = len(themes.programme.activities), 0.8
     own = np.full((len(ids), len(TASTE_SHARES)), themes.number[ANYTHING])
-    own[:, :-1].flat = [themes.number.get(name, themes.number[ANYTHING]) for name in tastes.flat]
+    numbers = [themes.number.get(str(name), themes.number[ANYTHING]) for name in tastes.flat]
+    own[:, :-1] = np.reshape(numbers, tastes.shape)
     counts = np.clip(np.rint(picks * random.lognormal(-(spread**2) / 2, spread, len(ids))), 1, size).astype(int)
     who = np.repeat(np.arange(len(ids)), counts)
     activity = themes.draw(own[who, random.choice(len(TASTE_SHARES), len(who), p=TASTE_SHARES)])

@@ -24,6 +24,12 @@ TALKS = {
     "ru": ("Машинное обучение", ""),
     "ja": ("はじめての機械学習", ""),
     "school": ("学校の習字と機会", ""),
+    "ai": ("Artificial intelligence", "What AI is."),
+    "agents": ("AI agents", ""),
+    "ha": ("HA clusters", ""),
+    "home": ("Home automation", ""),
+    "techno": ("Techno night", ""),
+    "tech": ("Technology", "Technologies. " * 25),
     "hi": ("हिन्दी कविता", ""),
 }
 
@@ -58,6 +64,9 @@ def found(ranker, interest):
         ("ОБУЧЕНИЕ", "ru"),
         ("機械学習", "ja"),
         ("कविता", "hi"),
+        ("artificial intelligence", "ai agents"),
+        ("home automation", "home"),
+        ("techno", "techno"),
         ("go, baking", "go bake"),
     ],
 )

@@ -32,6 +32,7 @@ class Interests:
         self._weights = np.where(
             words.field == DESCRIPTION, mention[words.activity], np.array([4, 3, 3, 0])[words.field]
         )
+        self._uses = np.bincount(words.term, minlength=len(words.columns))
         self.search, self.match = lru_cache(REMEMBERED)(self._search), lru_cache(REMEMBERED)(self._match)
 
     @staticmethod
@@ -73,30 +74,43 @@ class Interests:
         """How much of the text each activity covers. Rare words and whole phrases count most."""
         wanted, words, size = terms(text)[:MOST_TERMS], self._words, self._catalogue.size
         forms = list(map(self._forms, wanted))
-        occurrences = [form[words.term] for form in forms]
-        phrases = [np.append(first, 0)[words.follows] * second[words.term] for first, second in pairwise(forms)]
+        singles = [self._strength(form[words.term]) for form in forms]
+        pairs = [self._strength(np.append(one, 0)[words.follows] * two[words.term]) for one, two in pairwise(forms)]
         covered, total = np.zeros(size), 1e-9
-        for k, found in enumerate(occurrences + phrases):
-            counts = np.bincount(words.activity, found * self._weights, size)
-            holders = np.count_nonzero(counts)
+        for k, strength in enumerate(singles + pairs):
+            holders = np.count_nonzero(strength)
             weight = np.log(1 + (size + 1) / (holders + 2)) ** 2
             if k < len(wanted):
                 weight *= 0.15 if is_fragment(wanted[k]) else 1
             elif not is_fragment(wanted[k - len(wanted)]):
                 # Two words that the programme never puts together are no phrase.
                 weight *= holders / (holders + 4)
-            covered += weight * counts / (counts + 2)
+            covered += weight * strength
             total += weight
-        return (covered / total / 0.8).clip(0, 1).astype(np.float32)
+        covered /= total
+        if pairs and (initials := terms("".join(term[0] for term in wanted).upper())):
+            # "AI" stands for "artificial intelligence" only if those who spell it out use it too.
+            short, spelt = self._strength(words.term == words.columns.get(initials[0], -1)), np.all(pairs, 0)
+            if np.count_nonzero(short[spelt]) >= max(1, spelt.sum() / 4):
+                covered = np.maximum(covered, 0.9 * short)
+        return (covered / 0.8).clip(0, 1).astype(np.float32)
+
+    def _strength(self, occurrences: np.ndarray) -> np.ndarray:
+        """From a value for each word of the programme to one for each activity, where repeats add less and less."""
+        counts = np.bincount(self._words.activity, occurrences * self._weights, self._catalogue.size)
+        return counts / (counts + 2)
 
     def _forms(self, term: str) -> Floats:
         """How well each term of the programme stands for this one: "postgres" is in PostgreSQL, and the reverse."""
-        columns = self._words.columns
+        columns, uses = self._words.columns, self._uses
         forms = np.zeros(len(columns), np.float32)
         if len(term) >= 5:
             longer = rf"^{re.escape(term)}.*" if len(term) < 7 else rf"^.*{re.escape(term)}.*"
+            # Far more use of the longer word marks it as another one, as "technology" is to "techno".
+            most = max(2 * uses[columns[term]], self._catalogue.size / 20, 20) if term in columns else np.inf
             for word in re.findall(longer, self._vocabulary, re.MULTILINE):
-                forms[columns[word]] = 0.9 if len(term) >= min(7, 0.6 * len(word)) else 0.25
+                related = len(term) >= min(7, 0.6 * len(word)) and uses[columns[word]] <= most
+                forms[columns[word]] = 0.9 if related else 0.15
             starts = (term[:end] for end in range(max(6, len(term) - 4), len(term)))
             forms[[columns[start] for start in starts if start in columns]] = 0.6
         # Whoever asks for "go" means the name, not the verb.

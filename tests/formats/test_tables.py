@@ -201,3 +201,20 @@ def test_stray_controls_and_letter_case_of_rooms_are_tidied(read):
         "title,start,end,room\n\x1b[32mSoil\x00,2027-07-23 10:00,11:00,Barn\nSeas,2027-07-23 11:00,12:00,barn\n"
     )
     assert (found.activities[0].title, found.rooms) == ("Soil", (Room("Barn"),))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_long_table_reads_alike_in_its_plain_and_its_untidy_stretches(ending):
+    names = [f"u{k}" if k % 2500 else f"two,{ending * 20_000}lines {k}" for k in range(1, 12_000)]
+    rows = [f'"{name}",a,{k}' if "," in name else f"{name},a,{k}" for k, name in enumerate(names)]
+    rows[9000:9000] = ["", ",,", "attendee,activity,score"]
+    text = ending.join(["attendee,activity,score", *rows, ""])
+    scores = read_scores(table(text), EVENT)
+    assert (list(scores.attendees), scores.value.tolist()) == (names, list(range(len(names))))
+    with pytest.raises(DaywiseError, match="row 12004: it has more cells"):
+        read_scores(table(f"{text}u,a,1,5{ending}u,a{ending}"), EVENT)
+
+
+def test_an_end_with_its_own_date_is_on_the_events_clock(read, spans):
+    found = read("title,start,end\nVigil,2027-10-31 02:30+02:00,2027-10-31 04:00\n")
+    assert spans(found) == ["2027-10-31 02:30+02:00 2027-10-31 04:00+01:00"]

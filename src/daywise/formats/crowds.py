@@ -35,7 +35,7 @@ class _Codes(dict[str, int]):
         self.column, self.code, self.codes = column, code, array(typecode)
 
     def __missing__(self, cell: str) -> int:
-        self[cell] = code = self.code(cell_text(cell))
+        self[cell] = code = self.code(cell_text(cell).strip("\0"))
         return code
 
     def add(self, table: Table) -> None:

@@ -85,7 +85,7 @@ class TimeColumns:
         closes = None
         if end.wall is not None or (end.day and ends):
             end_day = end.day or last.day or day + DAY * ((end.wall or timedelta()) < start.wall)
-            closes = end._replace(offset=end.offset or start.offset).on(end_day)
+            closes = (end if end.day else end._replace(offset=end.offset or start.offset)).on(end_day)
         length = parse_duration(duration, self.unit, days=self.has_days)
         return Times(start.on(day), closes, length, False, not (start.day or dated.wall or last.day))
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,7 @@ def parse_numbers(cells: Sequence[str], blank: float | None, marks: str, comma: 
             values = np.fromiter(map(float, cells), np.float64, len(cells))
             if np.isfinite(values).all():
                 return values
-    texts = [cell_text(cell).translate(_TIDY) for cell in cells]
+    texts = [normalize("NFKC", cell_text(cell)).translate(_TIDY) for cell in cells]
     # A cell that only one convention can read, such as 0,5, settles the others.
     shown = {fits[0] for text in texts if len(fits := [m for m in _SHAPES if _SHAPES[m].fullmatch(text)]) == 1}
     values = np.empty(len(texts))

@@ -85,6 +85,6 @@ def example(**options: Any) -> Programme:
     folder = files("daywise") / "example"
     programme, rooms = (Upload((folder / name).read_bytes(), name) for name in ("programme.csv", "rooms.csv"))
     zone = (folder / "timezone.txt").read_text(encoding="utf-8").strip()
-    options = {"rooms": rooms, "timezone": zone} | options
-    festival = read_programme(programme, **options)
+    defaults: dict[str, Any] = {"rooms": rooms, "timezone": zone}
+    festival = read_programme(programme, **defaults | options)
     return replace(festival, title="Wrenhaven Festival (fictional)")

@@ -1,7 +1,6 @@
 """Reads any table (CSV, a workbook or a JSON list of objects) by the names of its columns, and writes CSV."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,21 +13,17 @@ from typing import Any, BinaryIO, TextIO, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.formats.batches import HEADER_ROWS, Batch, Grid, Row, batched, csv_batches, first_rows
 from daywise.formats.files import HEAD, MOST_BYTES, FileError, Location, kind_of, name_of, opened, parse_json
 from daywise.formats.numbers import NumberError, parse_numbers
 from daywise.formats.text import cell_text, defuse, line
 from daywise.programme import DaywiseError, fold
 
-CHUNK = 512  # rows at a time: few enough to stay in the processor's cache and out of the garbage collector's way
-HEADER_ROWS = 50  # how far down the header may be
 MOST_COLUMNS, LONGEST_HEADING = 1000, 200
 OVERLONG = "it has more cells than the header; put quotes around a cell that holds the separator"
 Value = TypeVar("Value")
-Row = Sequence[str]
 Target = str | PathLike[str] | TextIO
-Sheet = tuple[str, Iterator[Row]]
-
-csv.field_size_limit(max(csv.field_size_limit(), 10**7))
+Sheet = tuple[str, Iterator[Batch]]
 
 
 def column_key(heading: str) -> str:
@@ -168,20 +163,11 @@ def chunks(stream: BinaryIO, name: str, columns: Columns) -> Iterator[Table]:
     stream.seek(0)
     headers = {}
     for mark in ",;\t|":
-        headers[mark] = _likeliest(_first_rows(head, mark), columns)[1]
+        headers[mark] = _likeliest(first_rows(head, mark), columns)[1]
         if not columns.missing(headers[mark]):
             break
     separator = max(reversed(headers), key=lambda mark: (len(headers[mark]), mark == ","))
-    return sheet_chunks([("", _csv_rows(stream, separator))], name, columns, comma=separator == ";")
-
-
-def _first_rows(head: str, separator: str) -> list[Row]:
-    return list(islice(csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True), HEADER_ROWS))
-
-
-def _csv_rows(stream: BinaryIO, separator: str) -> Iterator[Row]:
-    lines = io.TextIOWrapper(stream, "utf-8-sig", newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    return sheet_chunks([("", csv_batches(stream, separator))], name, columns, comma=separator == ";")
 
 
 def record_sheet(records: Any) -> Sheet:
@@ -190,7 +176,7 @@ def record_sheet(records: Any) -> Sheet:
         records = max((value for value in records.values() if isinstance(value, list)), key=len, default=[])
     records = [record if isinstance(record, dict) else {} for record in records]
     keys = list(islice(dict.fromkeys(chain.from_iterable(records)), MOST_COLUMNS))
-    return "", chain([keys], ([_json_cell(record.get(key)) for key in keys] for record in records))
+    return "", batched(chain([keys], ([_json_cell(record.get(key)) for key in keys] for record in records)))
 
 
 def _json_cell(value: Any) -> str:
@@ -210,9 +196,9 @@ def _likeliest(rows: Sequence[Row], columns: Columns) -> tuple[int, dict[str, in
 
 def sheet_chunks(sheets: Sequence[Sheet], name: str, columns: Columns, comma: bool = False) -> Iterator[Table]:
     failures = []
-    for title, rows in sheets:
-        top = _take(rows, HEADER_ROWS, 0)
-        number, found = _likeliest(top, columns)
+    for title, batches in sheets:
+        top = list(next(batches, ()))
+        number, found = _likeliest(top[:HEADER_ROWS], columns)
         header = top[number] if top else []
         if lacking := columns.missing(found):
             seen = ", ".join(line(cell)[:30] for cell in header[:40] if cell.strip()) or "none"
@@ -222,40 +208,33 @@ def sheet_chunks(sheets: Sequence[Sheet], name: str, columns: Columns, comma: bo
         for heading in headings.values():
             if [fold(cell) for cell in header].count(fold(heading)) > 1:
                 raise DaywiseError(f"row {number + 1}: two columns are called {heading!r}; remove or rename one")
-        batch, done = top[number + 1 :], number + 1
-        while True:
+        done = number + 1
+        for batch in chain([top[done:]], batches):
             cells, numbers, overlong = _transposed(batch, done + 1, header, min(found.values()))
             if len(sheets) > 1:
                 numbers, overlong = ([f"{k} of sheet {title!r}" for k in some] for some in (numbers, overlong))
             picked = {column: cells[k] for column, k in found.items()}
             yield Table(name, picked, numbers, headings, top[:number], overlong, comma)
             done += len(batch)
-            if not (batch := _take(rows, CHUNK, done)):
-                break
     if len(failures) == len(sheets):
         raise max(failures, key=lambda failure: failure.recognised, default=NoHeaderError("it has no sheets", 0))
 
 
-def _take(rows: Iterator[Row], count: int, done: int) -> list[Row]:
-    batch: list[Row] = []
-    try:
-        batch.extend(islice(rows, count))
-    except csv.Error as error:
-        raise DaywiseError(f"row {done + len(batch) + 1}: a quotation mark is unmatched ({error})") from None
-    return batch
-
-
 def _transposed(
-    batch: Sequence[Row], first: int, header: Row, key: int
+    batch: Batch, first: int, header: Row, key: int
 ) -> tuple[Sequence[Row], Sequence[int | str], Sequence[int | str]]:
-    """The columns, their rows' numbers and the overlong rows' numbers; without empty rows and repeated headers."""
+    """The columns, their rows' numbers and the overlong rows'; without empty rows, repeated headers or fences."""
     width = len(header)
-    if set(map(len, batch)) == {width}:
-        cells = list(zip(*batch, strict=True))
-        if all(map(str.strip, cells[key])) and header[key] not in cells[key]:
-            return cells, range(first, first + len(batch)), ()
-    filled = {number: row for number, row in enumerate(batch, first) if any(map(str.strip, row)) and row != header}
-    kept = {k: [*row, *[""] * width][:width] for k, row in filled.items() if not any(map(str.strip, row[width:]))}
+    if isinstance(batch, Grid):
+        cells = batch.columns
+    else:
+        cells = list(zip(*batch, strict=True)) if set(map(len, batch)) == {width} else []
+    if len(cells) == width and all(map(str.strip, cells[key])) and header[key] not in cells[key]:
+        return cells, range(first, first + len(batch)), ()
+    heading = [cell.strip() for cell in header]
+    trimmed = enumerate(([cell.strip() for cell in row] for row in batch), first)
+    filled = {number: row for number, row in trimmed if any(row) and row != heading and not row[0].startswith("```")}
+    kept = {k: [*row, *[""] * width][:width] for k, row in filled.items() if not any(row[width:])}
     return list(zip(*kept.values(), strict=True)) or [()] * width, list(kept), sorted(filled.keys() - kept.keys())
 
 

@@ -34,6 +34,7 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
     numbers["capacity"] = table.numbers("capacity", blank=math.nan, marks="thousands")
     rooms, spelled = {room.name: room for room in programme.rooms}, _speller(programme)
     given: dict[str, Room] = {}
+    buildings: dict[str, str] = {}  # each one's first spelling
     for k, (name, floor, building) in enumerate(zip(*map(table.text, ("room", "floor", "building")), strict=True)):
         try:
             name = spelled(name)
@@ -44,7 +45,7 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
                 said.get("latitude", None if "longitude" in said else known.latitude),
                 said.get("longitude", None if "latitude" in said else known.longitude),
                 parse_floor(floor) if floor else known.floor,
-                line(building) or known.building,
+                buildings.setdefault(line(building).casefold(), line(building)) or known.building,
                 round(said["capacity"]) if "capacity" in said else known.capacity,
             )
             if given.setdefault(name, room) != room:
@@ -90,7 +91,7 @@ def _speller(programme: Programme) -> Callable[[str], str]:
     def spelled(name: str) -> str:
         if not name:
             raise DaywiseError("it names no room")
-        return name if name in exact else loose.setdefault(fold(name), line(name))
+        return name if name in exact else loose.setdefault(fold(line(name)), line(name))
 
     return spelled
 

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from daywise.formats.batches import batched
 from daywise.formats.files import check_size
 from daywise.formats.tables import Sheet
 from daywise.programme import DaywiseError
@@ -33,7 +34,7 @@ def sheets(stream: BinaryIO) -> list[Sheet]:
         if isinstance(error, DaywiseError):
             raise
         raise DaywiseError(f"the workbook is damaged, locked or in an unknown format ({error})") from None
-    return [(name, zip(*map(_texts, zip(*grid, strict=True)), strict=True)) for name, grid in grids.items()]
+    return [(name, batched(zip(*map(_texts, zip(*grid, strict=True)), strict=True))) for name, grid in grids.items()]
 
 
 def _grid(sheet: Any, merged: bool) -> list[list[Any]]:

@@ -197,3 +197,8 @@ def test_the_first_stored_version_still_loads():
     assert load_programme(stored).activities[0].showings[0].duration == timedelta(minutes=10)
     with pytest.raises(DaywiseError, match="later release"):
         load_programme(stored.replace(b'"daywise":1', b'"daywise":2'))
+
+
+def test_a_description_of_endless_tags_is_refused(read):
+    with pytest.raises(DaywiseError, match="limit of 5,000 HTML tags"):
+        read("title,start,end,description\nSoil,2027-07-23 10:00,11:00," + "<div>" * 10**6)

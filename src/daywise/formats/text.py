@@ -5,6 +5,9 @@ import re
 from functools import cache
 from typing import Any
 
+from daywise.programme import DaywiseError
+
+MOST_TAGS = 5000  # in one text: parsing HTML takes time in the square of its depth
 _TAG = re.compile(
     r"</?(?:a|b|i|u|p|s|br|hr|em|strong|div|span|ul|ol|li|h[1-6]|img|pre|code|blockquote|table|font|sup|sub|script"
     r"|style|iframe|html)(?:\s[^<>]*)?/?>|<!--",
@@ -43,6 +46,8 @@ def prose(text: object) -> str:
     if not text.replace("\n", "").isprintable():
         text = _CONTROLS.sub("", text)
     if "<" in text and _TAG.search(text):
+        if text.count("<") > MOST_TAGS:
+            raise DaywiseError(f"the text {text[:40]!r} has more than the limit of {MOST_TAGS:,} HTML tags")
         text = _tag_remover().clean(_LINE_TAG.sub("\n<", text))
     text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines())).strip()
     return _BLANK_LINES.sub("\n\n", text) if "\n\n\n" in text else text

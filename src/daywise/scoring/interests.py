@@ -88,7 +88,7 @@ class Interests:
             covered += weight * strength
             total += weight
         covered /= total
-        if pairs and (initials := terms("".join(term[0] for term in wanted).upper())):
+        if pairs and len(initials := terms("".join(term[0] for term in wanted).upper())) == 1:
             # "AI" stands for "artificial intelligence" only if those who spell it out use it too.
             short, spelt = self._strength(words.term == words.columns.get(initials[0], -1)), np.all(pairs, 0)
             if np.count_nonzero(short[spelt]) >= max(1, spelt.sum() / 4):
@@ -109,8 +109,8 @@ class Interests:
             # Far more use of the longer word marks it as another one, as "technology" is to "techno".
             most = max(2 * uses[columns[term]], self._catalogue.size / 20, 20) if term in columns else np.inf
             for word in re.findall(longer, self._vocabulary, re.MULTILINE):
-                related = len(term) >= min(7, 0.6 * len(word)) and uses[columns[word]] <= most
-                forms[columns[word]] = 0.9 if related else 0.15
+                if uses[columns[word]] <= most:
+                    forms[columns[word]] = 0.9 if len(term) >= min(7, 0.6 * len(word)) else 0.2
             starts = (term[:end] for end in range(max(6, len(term) - 4), len(term)))
             forms[[columns[start] for start in starts if start in columns]] = 0.6
         # Whoever asks for "go" means the name, not the verb.

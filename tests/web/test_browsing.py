@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from attending import set_clock
 from pydantic import TypeAdapter
@@ -75,3 +78,10 @@ def test_answers_have_the_shapes_that_openapi_states(app, join):
         TypeAdapter(shape).validate_json(person.get(f"/api/{path}").content, extra="forbid")
     assert "/api/me/picks" in person.get("/openapi.json").json()["paths"]
     assert person.get("/healthz").json() == {"status": "ok", "revision": 1}
+
+
+def test_the_docs_list_exactly_the_routes_that_exist(app):
+    page = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    paths = {path: methods for path, methods in app.openapi()["paths"].items() if not path.startswith("/organiser")}
+    served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", page, re.MULTILINE)) == served

@@ -79,7 +79,8 @@ def test_other_peoples_likes_leave_a_plan_as_it_is(event, join):
     person = join(interests=["jazz"])
     before, guide = person.me["plan"], event.live().guide
     event.store.accounts.add(Account(picks={id: Pick(id) for id in ("comets", "bread")}) for _ in range(200))
-    event.refresh(refit=True)
+    event.store.crowds.pack(PROGRAMME)
+    event.refresh()
     assert event.live().guide is not guide
     assert person.me["plan"] == before
 
@@ -142,13 +143,26 @@ def test_i_went_feeds_the_recommendations(event, join):
     assert best() == "brass"
 
 
-def test_the_organisers_full_and_crowded_rooms_apply_only_at_the_next_replan(event, join):
+def test_the_organisers_full_room_applies_only_at_the_next_replan(event, join):
     person = join(picks=[{"activity": "piano"}])
     before = person.me["plan"]
-    full = frozenset(PROGRAMME.activity("piano").showings)
-    event.live = lambda revision=0, live=event.live(): replace(live, full=full)  # noqa: B008
+    live = replace(event.live(), full=frozenset(PROGRAMME.activity("piano").showings))
+    event.live = lambda revision=0: live
     assert (person.me["plan"], person.me["full"]) == (before, ["piano"])
     assert "piano" not in planned(person.pick(brass="like"))
+
+
+def test_a_steered_visit_says_so_for_as_long_as_it_stays(event, join):
+    def steered(me):
+        return {visit["activity"] for visit in me["plan"]["visits"] if visit["steered"]}
+
+    person = join(wishes={"fill": True})
+    crowded = frozenset(showing for id in planned(person.me) for showing in PROGRAMME.activity(id).showings)
+    live = replace(event.live(), crowded=crowded)
+    event.live = lambda revision=0: live
+    assert steered(person.me) == set()
+    moved = steered(person.ok("POST", "/api/me/plan"))
+    assert moved and moved <= steered(person.pick(brass="like"))
 
 
 def test_a_revision_says_what_touched_the_plan(event, join):

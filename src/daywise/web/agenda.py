@@ -24,6 +24,7 @@ from daywise.programme import (
 )
 from daywise.store import Account
 from daywise.web.documents import moment, plan_json, showing_of, stop, visit_json, visits_of
+from daywise.web.errors import sentence
 from daywise.web.event import Live
 from daywise.web.shapes import Change, PlanJson, Preview, VisitJson
 
@@ -239,13 +240,18 @@ class Agenda:
                     waived.append((yielding or musts)[-1])
                     picks = (replace(p, level=Level.LIKE) if p.activity == waived[-1] else p for p in attendee.picks)
                     attendee = replace(attendee, picks=tuple(picks))
-                    notes.append(f"{conflict} “{self.programme.activity(waived[-1]).title}” counts as a like for now.")
+                    notes.append(
+                        f"{sentence(conflict)} “{self.programme.activity(waived[-1]).title}” counts as a like for now."
+                    )
                 else:
                     wishes = _eased(wishes)
-                    notes.append(f"{conflict} The plan does without it for now.")
+                    notes.append(f"{sentence(conflict)} The plan does without it for now.")
         circumstances = {**account.circumstances, "waived": waived}
         account = replace(account, revision=self.live.revision, circumstances=circumstances)
-        return replace(plan, notes=(*notes, *plan.notes)), account
+        # The planner marks a visit only at the moment at which it is steered.
+        steered = {visit.showing for visit in previous if visit.steered and visit.activity.id not in account.picks}
+        visits = (replace(one, steered=True) if steered and one.showing in steered else one for one in plan.visits)
+        return replace(plan, visits=tuple(visits), notes=(*notes, *plan.notes)), account
 
     def _situation(self, account: Account, previous: tuple[Visit, ...], steer: bool) -> Situation:
         now, room, circumstances, full = self.now, "", account.circumstances, set(self.live.full)

@@ -52,15 +52,16 @@ def activity_json(programme: Programme, activity: Activity) -> ActivityJson:
 
 
 def visit_json(programme: Programme, visit: Visit) -> VisitJson:
+    start, opens = visit.start.isoformat(), visit.showing.opens
     return {
         "activity": visit.activity.id,
         "title": visit.activity.title,
         "category": category(visit.activity),
         "room": visit.room,
         "day": visit.day.isoformat(),
-        "start": visit.start.isoformat(),
+        "start": start,
         "end": visit.end.isoformat(),
-        "opens": programme.clock.local(visit.showing.opens).isoformat(),
+        "opens": start if opens == visit.start else programme.clock.local(opens).isoformat(),
         "uid": visit.showing.uid,
         "drop_in": visit.showing.drop_in,
         "score": float(visit.score),
@@ -131,24 +132,18 @@ def showing_of(programme: Programme, visit: VisitJson) -> Showing | None:
 
 def visits_of(programme: Programme, stored: Iterable[VisitJson]) -> tuple[Visit, ...]:
     """Stored visits as they stand in this programme: without the cancelled, and following the retimed."""
-    clock, visits = programme.clock, []
-    for one in stored:
-        if showing := showing_of(programme, one):
-            start, end, late, early = moment(one["start"]), moment(one["end"]), one["late"], one["early"]
-            inside = showing.opens <= start and end <= showing.closes
-            if not inside or (end - start).total_seconds() + 60 * (late + early) != showing.duration.total_seconds():
-                start, end, late, early = (
-                    clock.local(showing.opens),
-                    clock.local(showing.opens + showing.duration),
-                    0,
-                    0,
-                )
-            visit = Visit(
-                programme.activity(one["activity"]), showing, clock.day_of(start), start, end,
-                one["score"], one["walk"], late, early, one["reason"], steered=one["steered"],
-            )  # fmt: skip
-            visits.append(visit)
-    return tuple(sorted(visits, key=lambda visit: visit.start))
+    found = [_visit(programme, one, showing) for one in stored if (showing := showing_of(programme, one))]
+    return tuple(sorted(found, key=lambda visit: visit.start))
+
+
+def _visit(programme: Programme, one: VisitJson, showing: Showing) -> Visit:
+    start, end, late, early = moment(one["start"]), moment(one["end"]), one["late"], one["early"]
+    day, inside = date.fromisoformat(one["day"]), showing.opens <= start and end <= showing.closes
+    if not inside or (end - start).total_seconds() + 60 * (late + early) != showing.duration.total_seconds():
+        start, end = map(programme.clock.local, (showing.opens, showing.opens + showing.duration))
+        day, late, early = programme.clock.day_of(start), 0, 0
+    activity, score, walk, reason = programme.activity(one["activity"]), one["score"], one["walk"], one["reason"]
+    return Visit(activity, showing, day, start, end, score, walk, late, early, reason, steered=one["steered"])
 
 
 def plan_of(programme: Programme, attendee: str, stored: PlanJson) -> Plan:

@@ -103,7 +103,7 @@ async function deliver(batch) {
     const before = visits();
     accept(await api("POST", "me/picks", { picks }));
     const missed = state.me.plan.missed.find((one) => one.activity === picks.at(-1).activity);
-    report(done, before, missed ? `It is not in your plan: ${missed.reason}` : "");
+    report(done, before, missed ? `Not in your plan: ${missed.reason}.` : "");
   } catch (refusal) {
     if (!(refusal instanceof Refusal)) throw refusal;
     state.offline = refusal.passing;

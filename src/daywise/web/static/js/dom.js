@@ -51,7 +51,10 @@ export function redraw() {
   dispatchEvent(new Event("redraw"));
   keepingFocus(() => {
     for (const element of document.querySelectorAll("[data-live]")) {
-      if (element.isConnected) fill(element, drawers.get(element)());
+      if (!element.isConnected) continue;
+      // What has not changed is left alone, so that a screen reader keeps its place.
+      const fresh = fill(element.cloneNode(), drawers.get(element)());
+      if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
     }
   });
 }

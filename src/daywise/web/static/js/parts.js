@@ -21,8 +21,9 @@ export const linkTo = ({ activity, title }, key = "link") =>
 /** A language's name from its code; whatever else a programme says stays as it is. */
 export const languageName = (code) => (/^[a-z]{2,3}$/i.test(code) ? new Intl.DisplayNames("en", { type: "language" }).of(code) : code);
 
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const place = (room) => room && h("span.place", icon("place"), room);
-export const reason = (text) => text && h("p.reason", icon("spark"), h("span", text[0].toUpperCase() + text.slice(1)));
+export const reason = (text) => text && h("p.reason", icon("spark"), h("span", capitalised(text)));
 export const badge = (text, tone = "") => h(`span.badge${tone}`, text);
 export const heading = (title, lead) => h("header.heading", lead && h("p.lead", lead), h("h1", { dir: "auto" }, title));
 export const empty = (title, ...rest) => h(".empty", h("h2", title), rest);

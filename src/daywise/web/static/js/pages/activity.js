@@ -11,8 +11,14 @@ export function activityPage(id) {
   const kept = Object.hasOwn(state.details, id) && state.details[id];
   const fetched = api("GET", `activities/${encodeURIComponent(id)}`);
   const back = button(".text.back", [icon("back"), "Back"], () => (history.length > 1 ? history.back() : (location.hash = "#/browse")));
-  // What is kept on the device shows at once, however slow the network.
-  return [back, kept ? page(kept, fetched) : loading(fetched, (activity) => page(activity, fetched))];
+  if (!kept) return [back, loading(fetched, (activity) => page(activity, fetched))];
+  // What is kept on the device shows at once, however slow the network, and gives way if it is out of date.
+  const shown = page(kept, fetched);
+  fetched.then(
+    ({ similar, ...current }) => JSON.stringify(current) === JSON.stringify(kept) || shown.replaceWith(page(current, fetched)),
+    (refusal) => refusal.passing || shown.replaceWith(h("p.notice", icon("alert"), refusal.message)),
+  );
+  return [back, shown];
 }
 
 function page(activity, fetched) {

@@ -6,7 +6,7 @@ import { button, count, h, icon, live } from "../dom.js";
 import { linkControls, showLink } from "../links.js";
 import { routeMap } from "../map.js";
 import { sheet } from "../overlay.js";
-import { badge, dayTabs, defaultDay, empty, heading, linkTo, panel, verdict } from "../parts.js";
+import { badge, capitalised, dayTabs, defaultDay, empty, heading, linkTo, panel, verdict } from "../parts.js";
 import { accept, state, visits } from "../state.js";
 import { clock, length, longDay, shortDay, span } from "../time.js";
 import { isOver, itemsOn, timeline } from "../timeline.js";
@@ -70,7 +70,7 @@ export function changes() {
 
 function missed(day) {
   const likes = missedOn(day);
-  const item = (one) => h("li.spread", h("div", h("h3", linkTo(one)), h("p.muted", one.reason), one.recorded && badge("Recorded: watch it later", ".good")), verdict(one, "must"));
+  const item = (one) => h("li.spread", h("div", h("h3", linkTo(one)), h("p.muted", capitalised(one.reason)), one.recorded && badge("Recorded: watch it later", ".good")), verdict(one, "must"));
   return likes.length && panel("Likes that did not fit", h("ul.items", likes.map(item)));
 }
 

@@ -24,9 +24,9 @@ export function devicesPanel() {
 }
 
 export function dataPanel() {
-  const consent = (event) => {
-    const { checked } = event.target;
-    changeSettings(() => ({ consent: checked }));
+  const consent = async ({ target }) => {
+    const { checked } = target;
+    if (!(await changeSettings(() => ({ consent: checked })))) target.checked = !checked;
   };
   const erase = () =>
     attempt(async () => {

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from rich.table import Table as Grid
 
-from daywise.cli.output import AsJson, console, plain, print_json, print_table, warn
+from daywise.cli.output import AsJson, console, plain, print_json, warn
 
 if TYPE_CHECKING:
-    from daywise.insights import Report
+    from daywise.insights import Report, Table
 
+SHORT = 12  # characters, as in "Sat 24 09:00"
 Smallest = Annotated[
     int, typer.Option("--smallest-group", metavar="N", help="Hide smaller groups, and round counts to multiples of it.")
 ]
@@ -52,6 +54,20 @@ def _print(report: "Report") -> None:
             if not table.rows:
                 out.print(plain(table.title, "bold"), plain(table.empty), sep="\n")
                 continue
-            print_table(table.title, [column.label for column in table.columns], table.texts()[: table.brief])
+            out.print(plain(table.title, "bold"), _grid(table), sep="\n")
             if len(table.rows) > table.brief:
                 out.print(plain(f"and {len(table.rows) - table.brief:,} more, with --html, --csv or --json", "dim"))
+
+
+def _grid(table: "Table") -> Grid:
+    """Numbers and times keep their width, so that only names wrap in a narrow terminal."""
+    rows = table.texts()[: table.brief]
+    natural = sum(max(map(len, cells)) + 2 for cells in zip([c.label for c in table.columns], *rows, strict=True))
+    grid = Grid(box=None, pad_edge=False, collapse_padding=natural > console().width, header_style="dim")
+    for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True):
+        width = max(map(len, (*cells, *column.label.split())))
+        justify: Literal["left", "right"] = "right" if column.numeric else "left"
+        grid.add_column(plain(column.label), justify=justify, overflow="fold", width=width if width <= SHORT else None)
+    for row in rows:
+        grid.add_row(*map(plain, row))
+    return grid

@@ -76,5 +76,5 @@ def change_chart(changes: Sequence[tuple[str, int, int]]) -> tuple[Chart, ...]:
         axes.grid(axis="x")
         legend(axes)
 
-    description = "The forecast before and after, for the showings that change most."
+    description = "The forecast before and after, for the revised showings and those most affected."
     return (Chart("changes", description, draw, 1 + 0.34 * len(shown)),) if shown else ()

@@ -31,7 +31,9 @@ def preview_report(preview: Preview) -> Report:
     ]
     if _has_capacities(after):
         facts.append((f"{before.seats_short:,} → {after.seats_short:,}", "seats short in all"))
-    changed = sorted(_changed(preview), key=lambda pair: -abs(_people(pair[1]) - _people(pair[0])))
+    changed = sorted(
+        _changed(preview), key=lambda pair: (not _change(*pair), -abs(_people(pair[1]) - _people(pair[0])))
+    )
     rows: list[list[Cell]] = []
     bars = []
     for old, new in changed:

@@ -111,7 +111,9 @@ def stand_ins(guide: Guide, known: Sequence[Attendee], count: int, random: np.ra
     picked = np.zeros((len(known), len(programme.ids)), bool)
     for row, person in zip(picked, known, strict=True):
         row[[programme.index[name] for name in wants(person)]] = True
-    likely = np.where(picked, 0, guide.scorer.score(known).clip(0, 1))
+    # A scorer that had seen the crowd would hand its chance counts back as the prior.
+    blind = guide.revised(Crowd.of(programme)).scorer
+    likely = np.where(picked, 0, blind.score(known).clip(0, 1))
     likely *= picked.sum(1, keepdims=True) / likely.sum(1, keepdims=True).clip(1e-9)
     counts, prior = picked.sum(0), likely.sum(0)
     spread = max(0, ((counts - prior) ** 2 - prior).sum()) / max(1e-9, (prior**2).sum())

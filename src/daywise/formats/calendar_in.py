@@ -48,7 +48,8 @@ def read_calendar(content: bytes) -> Draft:
         except DaywiseError as error:
             raise DaywiseError(f"{where} ({entry.title[:80]}): {error}") from None
         else:
-            draft.extend(repeats)
+            for repeat in repeats:
+                draft.keep(repeat)
     return draft
 
 

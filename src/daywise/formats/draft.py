@@ -1,7 +1,7 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
@@ -91,16 +91,15 @@ class Draft:
 
     def add(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> None:
         if entry := self.read(where, title, read, *parts):
-            self.extend([entry])
+            self.keep(entry)
 
-    def extend(self, entries: Iterable[Entry]) -> None:
-        """Adds the entries; one that lasts for several whole days, once for each."""
-        for entry in entries:
-            later = (entry.end.date() - entry.start.date()).days if entry.all_day and entry.end else 0
-            self.entries.append(entry)
-            if later > 0:
-                self.entries += (replace(entry, start=entry.start + timedelta(k + 1)) for k in range(min(later, 366)))
-            check_showings(len(self.entries) + len(self.skipped))
+    def keep(self, entry: Entry) -> None:
+        """Adds the entry; if it lasts for several whole days, once for each."""
+        self.entries.append(entry)
+        if entry.all_day and entry.end:
+            later = min((entry.end.date() - entry.start.date()).days, 366)
+            self.entries += (replace(entry, start=entry.start + timedelta(k + 1)) for k in range(later))
+        check_showings(len(self.entries) + len(self.skipped))
 
     def skip(self, where: str, title: str, reason: object) -> None:
         check_showings(len(self.skipped))

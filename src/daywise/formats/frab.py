@@ -12,10 +12,10 @@ from daywise.formats.times import DAY, parse_duration, parse_when
 from daywise.programme import DaywiseError, Room
 
 Event = tuple[str, str, str, Mapping[str, Any]]  # where it is in the file, its day's date, its room, its fields
-_FIELDS = (
+_FIELDS = {
     "title", "time_zone_name", "timezone", "day_change", "date", "start", "end", "duration", "room", "subtitle",
     "abstract", "description", "track", "type", "url", "language",
-)  # fmt: skip
+}  # fmt: skip
 _LINES = ("id", "code", "guid", "title", "date", "start", "end", "duration", "room", "track", "type", "url", "language")
 
 
@@ -28,7 +28,7 @@ def read_xml(stream: BinaryIO) -> Draft:
     )
     try:
         for _, element in parts:
-            record: dict[str, Any] = {child.tag: _text(child) for child in element.iterchildren(*_FIELDS)}
+            record: dict[str, Any] = {tag: _text(child) for child in element if (tag := child.tag) in _FIELDS}
             if element.tag == "conference":
                 _read_conference(draft, record)
                 continue
@@ -101,7 +101,7 @@ def _entry(event: Mapping[str, Any], day: str, room: str, change: timedelta) -> 
             end = ends.on(ends.day)
         else:  # measured from <start>, because <date> may be in UTC
             end = start + (ends.wall - (parse_when(text["start"]).wall or timedelta())) % DAY
-    parts = [prose(event.get(name)) for name in ("subtitle", "abstract", "description")]
+    parts = [prose(part) for part in map(event.get, ("subtitle", "abstract", "description")) if part]
     parts = [part for k, part in enumerate(parts) if not any(part in later for later in parts[k + 1 :])]
     track, unrecorded = text["track"], truth(event.get("do_not_record"))
     return Entry(

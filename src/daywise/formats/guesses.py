@@ -35,18 +35,19 @@ _COMPANIONS = _set(
 )
 _PLACEHOLDERS = {"tba", "tbd", "tbc", "placeholder", "reserved"}
 _WORD = re.compile(r"[^\W\d_]+")
-_FILLER = re.compile(
+_FILLER_START = re.compile(
+    r"(?:lunch|dinner) on your own|(?:theme(?: day)?|day theme|dress code) ?:"
+    r"|(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
+    r"|\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]"
+    r"|(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
+    r"|(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
+)
+_NOTICES = _set("unavailable closed closes reserved available cancelled canceled abgesagt deadline")
+_NOTICE = re.compile(
     r"\b(?:room|hall|stage|lounge|venue|deck|pool|area|space|studio|theat(?:er|re)|library|shops?|bar|desk|casino)"
-    r" (?:is )?"
-    r"(?:unavailable|closed|closes|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
+    r" (?:is )?(?:unavailable|closed|closes|reserved|not available)(?:$| (?:until|for|from|after|to|today|all)\b)"
     r"|\b(?:unavailable|closed) (?:until|for (?:a )?(?:private|set ?up|clean|lunch|rehears|maint))"
-    r"|^(?:lunch|dinner) on your own"
-    r"|^(?:theme(?: day)?|day theme|dress code) ?:"
-    r"|^(?:to be (?:announced|confirmed|determined)|private event|open|close|coming soon\W*)$"
-    r"|^\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]|[-[(:] ?(?:cancell?ed|abgesagt)\W*$"
-    r"|^(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
-    r"|(?<!\bthe)(?<!\ba)(?<!your) deadline$"
-    r"|^(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
+    r"|[-[(:] ?(?:cancell?ed|abgesagt)\W*$|(?<!\bthe)(?<!\ba)(?<!your) deadline$"
 )
 _FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable", "placeholder", "cancelled"}
 _GENERIC = _set(
@@ -87,11 +88,13 @@ def _title_words(title: str) -> set[str]:
 def is_filler(title: str, categories: tuple[str, ...]) -> bool:
     """Whether this is a break, a desk, a closed room or the like. `title` is folded."""
     words = _title_words(title)
-    if words & _PAUSES and words - _PAUSES <= _COMPANIONS:
+    if not words.isdisjoint(_PAUSES) and words - _PAUSES <= _COMPANIONS:
         return True
     if words & _PLACEHOLDERS and words - _PLACEHOLDERS <= _COMPANIONS | _GENERIC | {"speaker", "title"}:
         return True
-    return _FILLER.search(title) is not None or not _FILLER_KINDS.isdisjoint(map(str.lower, categories))
+    if _FILLER_START.match(title) or (words & _NOTICES and _NOTICE.search(title)):
+        return True
+    return not _FILLER_KINDS.isdisjoint(map(str.lower, categories))
 
 
 def is_generic(title: str) -> bool:
@@ -106,8 +109,7 @@ def is_drop_in(entry: Entry, window: timedelta) -> bool:
     hours = window.total_seconds() / 3600
     if hours < 1:
         return False
-    labels = f"{entry.title} {entry.categories} {entry.tags}".lower()
-    if _SAYS_DROP_IN.search(labels):
+    if _SAYS_DROP_IN.search(" ".join((entry.title, *entry.categories, *entry.tags)).lower()):
         return True
     if hours < 2:
         return False

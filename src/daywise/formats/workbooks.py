@@ -14,8 +14,9 @@ from daywise.formats.files import check_size
 from daywise.formats.tables import Sheet
 from daywise.programme import DaywiseError
 
+_HALF_SECOND = timedelta(milliseconds=500)  # times are stored as fractions of a day, a hair short
 MOST_CELLS = 30_000_000  # in the rectangle around a sheet's cells, all of which is held in memory
-_FAR_CELL = re.compile(rb' r="(?=[B-Z][A-Z]|[A-Z]{3}|[A-Z]{0,2}\d{6})([A-Z]{0,8})(\d{1,12})')  # past AZ or row 99,999
+_FAR_CELL = re.compile(rb' r="(?=[B-Z][A-Z]|[A-Z]{3}|[A-Z]*+\d{6})([A-Z]{0,8})(\d{1,12})')  # past AZ or row 99,999
 
 
 def sheets(stream: BinaryIO) -> list[Sheet]:
@@ -73,7 +74,7 @@ def _text(cell: Any) -> str:
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else repr(cell)
     if isinstance(cell, datetime):
-        return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")
+        return (cell + _HALF_SECOND).isoformat(" ", "seconds")
     if isinstance(cell, time):
         return _text(datetime.combine(datetime.min, cell))[11:]
     if isinstance(cell, timedelta):

@@ -5,14 +5,12 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli import simulate
 from daywise.cli.groups import grouped
 from daywise.cli.reports import Outlets, Smallest
 from daywise.cli.source import Source
 from daywise.cli.who import read_edition
 
 commands = typer.Typer()
-commands.add_typer(simulate.commands)
 
 
 @commands.command()

@@ -7,7 +7,7 @@ Indices are cast to unsigned in the hottest loops, which spares Numba's check fo
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
@@ -27,7 +27,7 @@ def inner(function: Function) -> Function:
 
     Without a wrapper for Python it compiles sooner, and without reference counts on two dozen arrays it runs faster.
     """
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -121,7 +121,7 @@ def new_route(stops: Stops, numbers: Ints) -> tuple[Route, int]:
 
 
 @inner
-def walk(stops: Stops, here: int, there: int) -> int:
+def walk(stops: Stops, here: int | np.uint32, there: int | np.uint32) -> int:
     return stops.outward[np.uint32(stops.place[np.uint32(here)]), np.uint32(there)]
 
 
@@ -143,13 +143,13 @@ def fits(stops: Stops, route: Route, position: int, stop: int) -> bool:
 def time_forward(stops: Stops, route: Route, first: int, size: int) -> int:
     """Sets `leave` from position `first` on. Returns the first position that is reached too late, or else `size`."""
     here, clock = route.stop[first - 1], route.leave[first - 1]
-    for position in range(np.uint32(first), np.uint32(size)):
-        stop = np.uint32(route.stop[position])
+    for position in range(first, size):
+        stop = np.uint32(route.stop[np.uint32(position)])
         start = max(clock + walk(stops, here, stop), stops.earliest[stop])
         if start > stops.latest[stop]:
-            return np.int64(position)
-        here, clock = route.stop[position], start + stops.duration[stop]
-        route.leave[position] = clock
+            return position
+        here, clock = route.stop[np.uint32(position)], start + stops.duration[stop]
+        route.leave[np.uint32(position)] = clock
     return size
 
 
@@ -201,7 +201,7 @@ def measure(stops: Stops, route: Route, size: int) -> tuple[float, int]:
     """The route's value, which is minus infinity if a required group is missing, and its ticks of travel."""
     score, travel, held = 0.0, 0, 0
     for position in range(size - 1):
-        stop = np.uint32(route.stop[position])
+        stop = np.uint32(route.stop[np.uint32(position)])
         score += stops.score[stop]
         held += stops.required[stop]
         travel += walk(stops, stop, route.stop[position + 1])

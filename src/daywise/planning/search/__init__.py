@@ -19,10 +19,14 @@ __all__ = ["Interrupted", "search"]
 
 USUAL_WORK = 150_000_000  # for 100 stops, in the units of `Bench.work`
 WORK_PER_SECOND = 500_000_000  # only sizes the population and the slices; the clock says when to stop
-SLICES, LONGEST_SLICE = 60, 10_000_000
-FOUNDERS, MOST_FOUNDERS, SURVIVORS = 1.2, 2_000, 0.06
-DRAFTING, WIDEST = 0.2, 128  # the share of the effort that goes to drafts, and their beam's greatest width
-HOT, COLD, TOLL = 0.35, 0.1, 0.6
+SLICES = 60
+LONGEST_SLICE, LONGEST_DRAFT = 10_000_000, 40_000_000  # work between two looks at the clock and at Ctrl-C
+WORK_PER_STOP, MOST_FOUNDERS = 200, 2_000  # n routes start out where the effort is n² times this work for each stop
+SURVIVORS = 0.06  # the share of them that is left at the end
+DRAFTING = 0.3  # the share of the effort that goes to drafts
+NARROWEST, WIDEST = 8, 128
+HOT, COLD = 0.35, 0.1  # the first temperature in usual scores, and the last in small ones
+TOLL = 0.6  # what a usual visit's worth of travel counts against a route, in temperatures
 
 
 def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
@@ -53,7 +57,7 @@ class _Budget:
         usual = USUAL_WORK * min(stops / 100, math.sqrt(stops / 100))
         self.work = effort.seconds * WORK_PER_SECOND if effort.seconds else effort.work * usual
         self.slice = int(min(self.work / SLICES, LONGEST_SLICE))
-        self.founders = min(math.ceil(FOUNDERS * math.sqrt(self.work / (300 * stops))), MOST_FOUNDERS)
+        self.founders = min(math.ceil(math.sqrt(self.work / (WORK_PER_STOP * stops))), MOST_FOUNDERS)
 
     def spent(self) -> float:
         return (time.perf_counter() - self.began) / self.seconds if self.seconds else self.done[0] / self.work
@@ -64,14 +68,11 @@ def _evolve(stops: Stops, bench: Bench, population: Population, budget: _Budget)
     admit(stops, bench, population, 1, population.size[1])
     anneal(stops, bench, population, alive[:1], 0.0, 0.0, 0)
     visits, usual, small = _scales(stops, population)
-    before = bench.work[0]
-    draft(stops, bench, visits, usual, 1)  # to learn what one costs
-    budget.began = time.perf_counter()  # only now, so that compiling is not counted
+    width = _affordable_width(stops, bench, budget, visits, usual)
+    budget.began = time.perf_counter()  # all the loops have run once by now, so compiling is not counted
 
-    affordable = min(DRAFTING * budget.work / 2, 3 * LONGEST_SLICE) / (bench.work[0] - before)
-    width = min(2 ** int(math.log2(max(affordable, 1))), WIDEST)
     for row in alive[: len(alive) // 2 : -1]:
-        if budget.spent() > DRAFTING:
+        if width < NARROWEST or budget.spent() > DRAFTING:
             break
         admit(stops, bench, population, row, draft(stops, bench, visits, usual, width))
 
@@ -83,6 +84,14 @@ def _evolve(stops: Stops, bench: Bench, population: Population, budget: _Budget)
         ranks = np.argsort(toll * population.travel[alive] - population.value[alive], kind="stable")
         alive = alive[ranks[: math.ceil(budget.founders * SURVIVORS**progress)]]
         anneal(stops, bench, population, alive, heat, toll, budget.slice)
+
+
+def _affordable_width(stops: Stops, bench: Bench, budget: _Budget, visits: int, usual: float) -> int:
+    """Judged by the cost of the narrowest draft. One wide draft does more good than several narrow ones."""
+    before = bench.work[0]
+    draft(stops, bench, visits, usual, 1)
+    times = min(DRAFTING * budget.work, LONGEST_DRAFT) / (bench.work[0] - before)
+    return min(1 << int(math.log2(max(times, 1))), WIDEST)
 
 
 def _scales(stops: Stops, population: Population) -> tuple[int, float, float]:

@@ -22,7 +22,7 @@ class Bench(NamedTuple):
         affordable: The most ticks that a stop can add to a route before the travel costs more than it scores.
         sibling: The next stop of the same group, in a ring.
         successor: The next stop in the route before it was changed.
-        index: 0, 1, 2, …, because a loop's own counter has 64 bits and would halve the width of vector code.
+        counting: 0, 1, 2, …, because a loop's own counter has 64 bits and would halve the width of vector code.
         work: One counter of effort, in units of about two nanoseconds.
     """
 
@@ -35,7 +35,7 @@ class Bench(NamedTuple):
     shortest: int
     sibling: Short
     successor: Short
-    index: Short
+    counting: Short
     noise: Singles
     random: NDArray[np.uint64]
     work: Ints
@@ -59,7 +59,7 @@ def new_bench(stops: Stops, route: Route, seed: int) -> Bench:
         shortest=int(stops.duration[:-2].min()),
         sibling=sibling,
         successor=np.zeros(count, np.int32),
-        index=np.arange(count, dtype=np.int32),
+        counting=np.arange(count, dtype=np.int32),
         noise=1 + NOISE * generator.random(NOISES + count, np.float32),
         random=generator.integers(0, 2**63, 1, np.uint64),
         work=np.zeros(1, np.int64),

@@ -7,7 +7,7 @@ from daywise.planning.slack import Short, Stops, copy, cut, inner, splice, time_
 
 REMOVED = 5  # stops that a move takes out, on average
 TRIES = 9  # exchanges of two stretches drawn, of which the shortest is made
-RIVALS = 200  # an intruder is the most appealing of one draw for each so many stops
+RIVALS = 80  # an intruder is the most appealing of a few draws: up to one more for each so many stops
 CLEAR, EXCHANGE = 0.45, 0.1  # shares of the moves; the rest bring in an intruder
 
 
@@ -72,8 +72,8 @@ def _exchange(stops: Stops, bench: Bench, size: int) -> None:
         middle = a + b + c - first - last
         if first < middle < last and stops.earliest[route[last - 1]] <= stops.latest[route[first]]:
             change = 0
-            for end, old, new in ((first, first, middle), (middle, middle, last), (last, last, first)):
-                change += walk(stops, route[end - 1], route[new]) - walk(stops, route[end - 1], route[old])
+            for old, new in ((first, middle), (middle, last), (last, first)):
+                change += walk(stops, route[old - 1], route[new]) - walk(stops, route[old - 1], route[old])
             if change < least:
                 least, chosen = change, (first, middle, last)
     first, middle, last = chosen

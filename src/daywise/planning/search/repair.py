@@ -74,7 +74,7 @@ def _fill(stops: Stops, bench: Bench, size: int) -> int:
                 position, top = other, offer[other]
         if not top:
             break
-        stop = top & bench.mask
+        stop = top & int(bench.mask)
         bench.work[0] += size
         if bench.free[stop] and fits(stops, route, position, stop):
             bench.work[0] += 3 * size
@@ -109,7 +109,7 @@ def _offer(stops: Stops, bench: Bench, position: int, noise: int) -> int:
         fit = (start <= stops.latest[stop]) & (np.int32(start + back) <= deadline) & (added <= bench.affordable[stop])
         ticks = np.float32(max(added, np.int32(1))) + np.float32(WAITING) * np.float32(np.int32(start - leave - out))
         ratio = np.float32(bench.free[stop] * bench.noise[np.uint64(noise) + stop] / ticks)
-        packed = np.int32(ratio.view(np.int32) & leading | bench.index[stop])
+        packed = np.int32(ratio.view(np.int32) & leading | bench.counting[stop])
         best = max(best, packed if fit else np.int32(0))
     bench.work[0] += 20 + width // 2
     return int(best) if best > bench.mask else 0

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from daywise.compiling import compiled
 from daywise.planning.search.bench import Bench, uniform
 from daywise.planning.search.moves import reverse
-from daywise.planning.slack import Stops
+from daywise.planning.slack import Short, Stops, inner, walk
 
 PERIODS = 6  # periods of time for each visit that a route is expected to have
 AHEAD = 300  # how many stops that are not yet open a partial route looks at
-REACH = 1.0  # a next stop starts at most so many usual visits later than the soonest one
-URGENCY, JITTER = 0.6, 0.4
+URGENCY = 0.6  # the most that a stop's prize is marked down for staying open until the end
+JITTER = 0.4  # the spread of a prize around the score
+_NEVER = 2**31 - 1
 # A partial route: its last stop, when that ends, the label before, and its prizes with and without the price of time.
 LABEL = np.dtype(
     [("stop", np.int32), ("leave", np.int32), ("parent", np.int64), ("prize", np.float64), ("merit", np.float64)]
@@ -62,22 +63,18 @@ def _sweep(stops: Stops, bench: Bench, labels: NDArray[np.void], width: int, sco
         while opened < count and stops.earliest[opened] <= leave:
             opened += 1
         first, last = np.uint64(stops.first_after[here]), np.uint64(min(opened + AHEAD, count))
-        place, home, never = np.uint32(stops.place[here]), np.uint32(stops.place[-1]), np.int32(2**31 - 1)
-        for stop in range(first, last):
-            start = max(np.int32(leave + stops.outward[place, stop]), stops.earliest[stop])
-            fit = (start <= stops.latest[stop]) & (np.int32(start + stops.inward[home, stop]) <= end)
-            starts[stop] = start if fit else never
-        soonest = never
+        _time_next(stops, here, leave, starts, first, last)
+        soonest = _NEVER
         for stop in range(first, last):
             if starts[stop] < soonest and seen[stops.group[stop]] != at + 1:
-                soonest = starts[stop]
-        reach = min(int(soonest + REACH * pace), end)
-        bench.work[0] += 40 + int(last) - int(first)
+                soonest = int(starts[stop])
+        reach = min(soonest + int(pace), end)  # to go further, or wait longer, would waste a whole visit
+        bench.work[0] += 40 + max(np.int64(last) - np.int64(first), 0)
         for stop in range(first, last):
             if starts[stop] <= reach and seen[stops.group[stop]] != at + 1:
                 done = starts[stop] + stops.duration[stop]
                 gain = prize[stop] * (1 - urgency * (stops.latest[stop] - starts[stop])) + must * stops.required[stop]
-                total = label["prize"] + gain - stops.travel_cost * stops.outward[place, stop]
+                total = label["prize"] + gain - stops.travel_cost * walk(stops, here, stop)
                 period, merit = max(at // width, int(done * (PERIODS / pace))) + 1, total - done * (score / pace)
                 slot = period * width + (np.int64(stop) & (width - 1))
                 bench.work[0] += 4
@@ -91,3 +88,13 @@ def _sweep(stops: Stops, bench: Bench, labels: NDArray[np.void], width: int, sco
     reverse(route, 1, size)
     route[0], route[size] = count, count + 1
     return size + 1
+
+
+@inner
+def _time_next(stops: Stops, here: int, leave: int, starts: Short, first: np.uint64, last: np.uint64) -> None:
+    """When each stop would start if it came next and the route could still end in time. Compiles to vector code."""
+    place, home, end = np.uint32(stops.place[here]), np.uint32(stops.place[-1]), stops.latest[-1]
+    for stop in range(first, last):
+        start = max(np.int32(leave + stops.outward[place, stop]), stops.earliest[stop])
+        fit = (start <= stops.latest[stop]) & (np.int32(start + stops.inward[home, stop]) <= end)
+        starts[stop] = start if fit else np.int32(_NEVER)

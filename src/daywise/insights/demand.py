@@ -16,10 +16,12 @@ from daywise.insights.forecasts import Forecast, forecasts
 from daywise.insights.privacy import SMALLEST
 from daywise.insights.sample import SAMPLE, Sample, wants
 from daywise.insights.swaps import Swap, swaps
+from daywise.planning import Effort
 from daywise.programme import Attendee, Crowd, Plan, Programme, Room, Showing, Visit, Walks, Wishes
 from daywise.programme.revisions import Revision, diff
 
 MOST_LISTED = 50
+EFFORT = Effort(work=0.1)  # The last thousandth of a score takes most of the search, and hardly moves a count.
 Progress = Callable[[Iterator[Plan], int], Iterable[Plan]]
 """Passes on the plans as they are made, given how many there will be."""
 
@@ -89,7 +91,7 @@ def forecast(
     people = Sample.draw(guide, expected, sample, smallest, seed, among=plans)
     ready = [] if plans is None else [plans[person.id] for person in people.real]
     rest = people.everyone[len(ready) :]
-    made = [*ready, *progress(guide.plan_everyone(rest, wishes), len(rest))]
+    made = [*ready, *progress(guide.plan_everyone(rest, wishes, effort=EFFORT), len(rest))]
     return _demand(guide, people, made, followed, wishes)
 
 
@@ -115,7 +117,7 @@ def preview(
     revision, drawn = diff(guide.programme, revised), Sample.draw(guide, expected, sample, smallest, seed)
 
     def outcome(guide: Guide, people: Sample) -> tuple[Demand, NDArray[np.int64]]:
-        plans = list(progress(guide.plan_everyone(people.everyone, wishes), len(people.everyone)))
+        plans = list(progress(guide.plan_everyone(people.everyone, wishes, effort=EFFORT), len(people.everyone)))
         visited = ({visit.activity.id for visit in plan.visits} for plan in plans)
         fitted = [len(own.intersection(wants(person))) for person, own in zip(people.real, visited, strict=False)]
         return _demand(guide, people, plans, followed, wishes), np.array(fitted)

@@ -46,7 +46,7 @@ def preview_report(preview: Preview) -> Report:
         "over_after|Over after|,",
     )  # fmt: skip
     table = Table.of("changes", "Showings that change, or whose forecast does", columns, rows)
-    note = "The same people are planned afresh under both programmes."
+    note = "The same people are planned afresh under both programmes. One step of the rounding can be a single plan."
     sections = Section("Before and after", note, (table,), change_chart(bars)), _attendance(after), _clashes(after)
     return Report(f"Preview of a revision: {after.programme.title}", _basis(after), tuple(facts), sections)
 

@@ -1,21 +1,32 @@
 """Keeps one event, its attendees and their plans in SQLite or PostgreSQL."""
 
 from daywise.store.accounts import Account, Accounts, StaleError
+from daywise.store.backups import backup, restore
+from daywise.store.crowds import Crowds
 from daywise.store.database import Database
+from daywise.store.edits import Edits
+from daywise.store.organisers import Organisers
 from daywise.store.programmes import Edition, Programmes
+from daywise.store.shelf import Shelf
 from daywise.store.tokens import Kind, Tokens
 
-__all__ = ["Account", "Accounts", "Database", "Edition", "Kind", "Programmes", "StaleError", "Store", "Tokens"]
+__all__ = [
+    "Account", "Accounts", "Database", "Edition", "Edits", "Kind", "Programmes", "StaleError", "Store", "Tokens",
+    "backup", "restore",
+]  # fmt: skip
 
 
 class Store:
-    """Opens the database at a URL or a file's path, and brings its schema up to date."""
+    """Opens the database at a URL or a file's path, and brings its schema up to date. `create` allows an empty one."""
 
-    def __init__(self, url: str) -> None:
-        self.database = Database(url)
+    def __init__(self, url: str, *, create: bool = True) -> None:
+        self.url, self.database = url, Database(url, create=create)
         self.programmes = Programmes(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)
+        self.shelf = Shelf(self.database)
+        self.crowds = Crowds(self.accounts, self.shelf)
+        self.organisers = Organisers(self.shelf)
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.database.close()

@@ -1,15 +1,30 @@
 """Attendees with their picks, wishes and plans."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    cast,
+    delete,
+    func,
+    insert,
+    select,
+    true,
+    update,
+)
 
 from daywise.programme import LEVELS, Attendee, Crowd, Level, Pick, Programme, Wishes
 from daywise.store.database import Database
@@ -103,48 +118,72 @@ class Accounts:
         with self._database.write() as connection:
             connection.execute(delete(attendees).where(attendees.c.id == id))
 
-    def activity(self) -> tuple[int, int]:
-        """The number of attendees and of their saves: it differs whenever the crowd may."""
+    def activity(self) -> tuple[int, int, int]:
+        """The number of attendees, that of their saves, and the last id: it differs whenever the crowd may."""
+        query = select(func.count(), func.sum(attendees.c.version), func.max(attendees.c.id))
         with self._database.read() as connection:
-            count, saves = connection.execute(select(func.count(), func.sum(attendees.c.version))).one()
-        return count, saves or 0
+            count, saves, last = connection.execute(query).one()
+        return count, saves or 0, last or 0
 
-    def crowd(self, programme: Programme) -> Crowd:
-        """Everyone's levels and interests, which is what a scorer learns from."""
+    def crowd(self, programme: Programme, *, most: int | None = None, consenting: bool = False) -> Crowd:
+        """Levels and interests, which is what a scorer learns from: everyone's, or those of about `most` people."""
         index, code = programme.index, {level.value: position for position, level in enumerate(LEVELS)}
-        with self._database.read() as connection:
-            people = connection.execute(select(*attendees.c["id", "interests"]).order_by(attendees.c.id)).all()
+        with self._database.snapshot() as connection:
+            chosen = _sample(connection, most) & (attendees.c.consent if consenting else true())
+            query = select(*attendees.c["id", "interests"]).where(chosen).order_by(attendees.c.id)
+            people = connection.execute(query).all()
             position = {id: k for k, (id, _) in enumerate(people)}
-            rows = connection.execute(select(*picks.c["attendee", "activity", "level"]))
-            known = (
-                (position[who], index[id], code[level]) for who, id, level in rows if who in position and id in index
-            )
+            rows = connection.execute(select(*picks.c["attendee", "activity", "level"]).where(_theirs(chosen)))
+            known = ((position[who], index[id], code[level]) for who, id, level in rows if id in index)
             who, activity, level = np.fromiter(known, np.dtype((np.int32, 3))).T.copy()
         interests = {str(id): tuple(orjson.loads(typed)) for id, typed in people if typed != "[]"}
         return Crowd(programme, tuple(map(str, position)), who, activity, level.astype(np.int8), interests=interests)
 
+    def sample(self, most: int) -> list[Account]:
+        """Everyone, or about `most` people spread evenly over the order in which they came."""
+        picked: dict[int, list[Sequence[Any]]] = {}
+        with self._database.snapshot() as connection:
+            chosen = _sample(connection, most)
+            for who, *pick in connection.execute(select(picks).where(_theirs(chosen))):
+                picked.setdefault(who, []).append(pick)
+            rows = connection.execute(select(attendees).where(chosen).order_by(attendees.c.id)).all()
+        return [_account(row, picked.get(row.id, ())) for row in rows]
+
     def _one(self, query: Select[Any], values: Mapping[str, object]) -> Account | None:
         with self._database.read() as connection:
             row = connection.execute(query, values).first()
-            if row is None:
-                return None
-            picked = connection.execute(_PICKS, {"id": row.id}).all()
-        return Account(
-            row.id,
-            row.version,
-            row.name,
-            row.consent,
-            tuple(orjson.loads(row.interests)),
-            {
-                id: Pick(id, Level(level), start and datetime.fromisoformat(start), daily)
-                for id, level, start, daily in sorted(picked)
-            },
-            WISHES.validate_json(row.wishes),
-            row.revision,
-            row.plan,
-            orjson.loads(row.circumstances),
-            row.undo,
-        )
+            return row and _account(row, connection.execute(_PICKS, {"id": row.id}).all())
+
+
+def _sample(connection: Connection, most: int | None) -> ColumnElement[bool]:
+    """Multiples of the golden ratio fall evenly on a circle. So the sample has no period, and changes slowly."""
+    count = connection.execute(select(func.count()).select_from(attendees)).scalar_one()
+    if most is None or count <= most:
+        return true()
+    return cast(attendees.c.id, BigInteger) * 2654435769 % 2**32 < most * 2**32 // count
+
+
+def _theirs(chosen: ColumnElement[bool]) -> ColumnElement[bool]:
+    return picks.c.attendee.in_(select(attendees.c.id).where(chosen))
+
+
+def _account(row: Row[Any], picked: Iterable[Sequence[Any]]) -> Account:
+    return Account(
+        row.id,
+        row.version,
+        row.name,
+        row.consent,
+        tuple(orjson.loads(row.interests)),
+        {
+            id: Pick(id, Level(level), start and datetime.fromisoformat(start), daily)
+            for id, level, start, daily in sorted(picked, key=itemgetter(0))
+        },
+        WISHES.validate_json(row.wishes),
+        row.revision,
+        row.plan,
+        orjson.loads(row.circumstances),
+        row.undo,
+    )
 
 
 def _insert(connection: Connection, accounts: list[Account]) -> list[int]:

@@ -17,13 +17,15 @@ from daywise.programme import DaywiseError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK = 0x6461797769736521  # any number that other programs are unlikely to lock
-BUSY_SECONDS = 20
+BUSY_SECONDS, CONNECT_SECONDS = 20, 5
+CONNECTIONS = 6  # for each process. They are held only for a query, and PostgreSQL allows 100 by default.
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, create: bool = True, name: str = "") -> None:
         address = _address(url)
-        self.name = address.database if address.drivername == "sqlite" else address.render_as_string()
+        shown = address.set(drivername="postgresql", query={}).render_as_string()
+        self.name = name or (str(address.database) if address.drivername == "sqlite" else shown)
         """How messages name the database: without its password."""
         self.sqlite = address.drivername == "sqlite"
         # SQLite has one writer. Threads that queue here wake at once, where its own busy handler would sleep.
@@ -31,22 +33,29 @@ class Database:
         try:
             self.engine = create_engine(
                 address,
-                pool_size=8,
-                max_overflow=8,
+                pool_size=CONNECTIONS,
+                max_overflow=0,
                 pool_pre_ping=not self.sqlite,
                 hide_parameters=True,
-                connect_args={"timeout": BUSY_SECONDS} if self.sqlite else {},
+                connect_args={"timeout": BUSY_SECONDS} if self.sqlite else {"connect_timeout": CONNECT_SECONDS},
             )
         except ImportError:
             raise DaywiseError("PostgreSQL needs its driver: pip install 'daywise[postgres]'") from None
         if self.sqlite:
             if not (file := Path(str(address.database))).exists():
+                if not create:
+                    raise DaywiseError(f"{self.name}: there is no such database; name it with --database")
                 file.touch(mode=0o600)
             event.listen(self.engine, "connect", _set_up_sqlite)
         try:
-            self._migrate()
-        except DBAPIError as error:
-            raise DaywiseError(f"{self.name}: cannot open the database: {error.orig}") from None
+            self._migrate(create)
+        except (DBAPIError, DaywiseError) as error:
+            self.close()
+            cause = f"cannot open the database: {trouble(error)}" if isinstance(error, DBAPIError) else error
+            raise DaywiseError(f"{self.name}: {cause}") from None
+
+    def close(self) -> None:
+        self.engine.dispose()
 
     def read(self) -> Connection:
         """A connection for queries, to be used in a `with` block."""
@@ -60,27 +69,68 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def lock(self, connection: Connection) -> None:
-        """Makes the writes that call this take turns across all hosts. On SQLite, all writes do."""
-        if not self.sqlite:
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK})")
+    @contextmanager
+    def exclusive(self) -> Iterator[Connection]:
+        """A write that takes turns with the other exclusive ones, across all hosts. On SQLite, all writes do."""
+        with self.write() as connection:
+            if not self.sqlite:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK})")
+            yield connection
 
-    def _migrate(self) -> None:
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A connection whose queries all see one instant, without holding up writers."""
+        with self.read() as connection:
+            connection.exec_driver_sql("BEGIN" if self.sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def leading(self) -> Iterator[bool]:
+        """True on one host at a time, for work that need not be done twice. A host that dies gives way at once."""
+        with self.read() as connection:
+            yield self.sqlite or bool(
+                connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({LOCK + 1})").scalar()
+            )
+
+    def _migrate(self, create: bool) -> None:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        with self.write() as connection:
-            self.lock(connection)
+        with self.exclusive() as connection:
             current = MigrationContext.configure(connection).get_current_revision()
             if current is None and inspect(connection).get_table_names():
-                raise DaywiseError(f"{self.name}: this database holds another program's tables; give an empty one")
+                raise DaywiseError("this database holds another program's tables; give an empty one")
+            if current is None and not create:
+                raise DaywiseError("this database holds no event")
             if current is not None and current not in known:
-                raise DaywiseError(f"{self.name}: this database is from a newer version of Daywise; upgrade Daywise")
+                raise DaywiseError("this database is from a newer version of Daywise; upgrade Daywise")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
         if self.sqlite:
             with self.read() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+
+def disk_is_full(error: Exception) -> bool:
+    cause = getattr(error, "orig", None)
+    # SQLite reports a quota, and a full disk while it sets up its log, as a failure to write.
+    names = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+    return getattr(cause, "sqlite_errorname", "") in names or getattr(cause, "sqlstate", "") == "53100"
+
+
+def trouble(error: Exception) -> str:
+    """What the database said, in one line and without the statement's values."""
+    said = str(getattr(error, "orig", error)).partition("\n")[0]
+    return f"the disk is full or cannot be written ({said})" if disk_is_full(error) else said
+
+
+@contextmanager
+def blaming(name: object) -> Iterator[None]:
+    """Turns a database's failure into a message for whoever ran the command."""
+    try:
+        yield
+    except DBAPIError as error:
+        raise DaywiseError(f"{name}: {trouble(error)}") from None
 
 
 def _address(url: str) -> URL:

@@ -2,16 +2,20 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from daywise.formats import dump_programme, load_programme
 from daywise.programme import DaywiseError, Programme
-from daywise.programme.revisions import Revision, diff
+from daywise.programme.revisions import diff
 from daywise.store.database import Database
+from daywise.store.edits import Edits, with_venue
 from daywise.store.schema import cancelled, event
+from daywise.store.shelf import Document
+
+EDITS = Document("edits", Edits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +41,13 @@ class Programmes:
             return connection.scalar(select(event.c.revision)) or 0
 
     def current(self) -> Edition:
-        with self._database.read() as connection:
+        with self._database.snapshot() as connection:
             return _edition(connection)
+
+    def unedited(self) -> Programme:
+        """The current programme as it was published, without the organiser's edits."""
+        with self._database.read() as connection:
+            return _unedited(connection)
 
     def adopt(self, programme: Programme, *, simulated: bool = False) -> None:
         """Takes the programme that a server starts with: as the first, or as a revision if it is not the last start's.
@@ -47,11 +56,10 @@ class Programmes:
         """
         content = dump_programme(programme)
         source = hashlib.sha256(content).hexdigest()
-        with self._database.write() as connection:
-            self._database.lock(connection)
+        with self._database.exclusive() as connection:
             known = connection.scalar(select(event.c.source))
             if known is None:
-                first = {"id": 1, "uid": secrets.token_hex(4), "revision": 1, "programme": content}
+                first = {"id": 1, "uid": secrets.token_hex(4), "revision": 1, "programme": content, "unedited": content}
                 connection.execute(insert(event), first | {"source": source, "simulated": simulated})
             elif known != source:
                 try:
@@ -61,11 +69,32 @@ class Programmes:
                     raise DaywiseError(message) from None
                 connection.execute(update(event).values(source=source))
 
-    def revise(self, programme: Programme) -> Revision:
-        """Replaces the programme in one step. Raises DaywiseError, and changes nothing, for an unrelated one."""
-        with self._database.write() as connection:
-            self._database.lock(connection)
-            return _revise(connection, programme)
+    def preview(self, programme: Programme) -> Programme:
+        """What `revise` would make of this programme."""
+        with self._database.snapshot() as connection:
+            return EDITS.read(connection).over(_successor(connection, _edition(connection), programme))
+
+    def revise(self, programme: Programme, *, seen: int | None = None) -> None:
+        """Replaces the programme in one step, if it is still at the revision `seen`.
+
+        Raises DaywiseError, and changes nothing, for an empty or unrelated one.
+        """
+        with self._database.exclusive() as connection:
+            _check_seen(connection, seen)
+            _revise(connection, programme)
+
+    def edit(self, change: Callable[[Edits, Programme], Edits], *, seen: int | None = None) -> None:
+        """Changes the edits, given them and the current programme, if that is still at the revision `seen`."""
+        with self._database.exclusive() as connection:
+            _check_seen(connection, seen)
+            old = _edition(connection)
+            EDITS.write(connection, change(EDITS.read(connection), old.programme))
+            _publish(connection, old, _unedited(connection))
+
+
+def _check_seen(connection: Connection, seen: int | None) -> None:
+    if seen not in (None, connection.scalar(select(event.c.revision))):
+        raise DaywiseError("the programme has changed since this page was opened; reload it and try again")
 
 
 def _edition(connection: Connection) -> Edition:
@@ -74,17 +103,32 @@ def _edition(connection: Connection) -> Edition:
     return Edition(row.uid, row.revision, load_programme(row.programme), titles, row.simulated)
 
 
-def _revise(connection: Connection, programme: Programme) -> Revision:
+def _unedited(connection: Connection) -> Programme:
+    return load_programme(connection.execute(select(event.c.unedited)).scalar_one())
+
+
+def _revise(connection: Connection, programme: Programme) -> None:
     old = _edition(connection)
-    revision = diff(old.programme, programme)
-    programme = _under_old_ids(programme, revision.ids, old)
+    unedited = _successor(connection, old, programme)
+    connection.execute(update(event).values(unedited=dump_programme(unedited)))
+    _publish(connection, old, unedited)
+
+
+def _successor(connection: Connection, old: Edition, programme: Programme) -> Programme:
+    if all(activity.filler for activity in programme.activities):
+        raise DaywiseError("the new programme has nothing to attend")
+    renamed = _under_old_ids(programme, diff(old.programme, programme).ids, old)
+    return with_venue(renamed, _unedited(connection))
+
+
+def _publish(connection: Connection, old: Edition, unedited: Programme) -> None:
+    programme = EDITS.read(connection).over(unedited)
     if programme != old.programme:
         gone = {**old.cancelled, **{activity.id: activity.title for activity in old.programme.activities}}
         connection.execute(update(event).values(revision=old.revision + 1, programme=dump_programme(programme)))
         connection.execute(delete(cancelled))
         if rows := [{"activity": id, "title": title} for id, title in gone.items() if id not in programme.index]:
             connection.execute(insert(cancelled), rows)
-    return revision
 
 
 def _under_old_ids(programme: Programme, new_ids: Mapping[str, str], old: Edition) -> Programme:

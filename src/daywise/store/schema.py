@@ -16,6 +16,7 @@ event = Table(
     Column("uid", Text, nullable=False),  # tells this event's cookies from those of others on one host
     Column("revision", Integer, nullable=False),
     Column("programme", LargeBinary, nullable=False),
+    Column("unedited", LargeBinary, nullable=False),  # the programme without the organiser's edits
     Column("source", Text, nullable=False),  # digest of the programme that the server was last started with
     Column("simulated", Boolean, nullable=False),
 )
@@ -25,6 +26,14 @@ cancelled = Table(
     metadata,
     Column("activity", Text, primary_key=True),
     Column("title", Text, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("stamp", BigInteger, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 attendees = Table(

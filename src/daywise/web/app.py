@@ -7,7 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
-from daywise.web import api, pages
+from daywise.web import api, organiser, pages
 from daywise.web.errors import handle_errors
 from daywise.web.event import Event
 from daywise.web.guard import Guard
@@ -32,6 +32,7 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
     )
     app.state.event = event
     app.state.attendees, app.state.sign_ups = Buckets(limits.attendee), Buckets(limits.sign_ups)
+    app.state.guesses = Buckets(limits.guesses)
 
     @app.get("/healthz", tags=["monitoring"])
     def health() -> dict[str, str | int]:
@@ -39,6 +40,7 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
         return {"status": "ok", "revision": event.store.programmes.revision()}
 
     app.include_router(api.router)
+    app.include_router(organiser.router)
     app.include_router(pages.router)
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=4)

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from daywise.programme import ConflictError, DaywiseError
 from daywise.store import StaleError
+from daywise.store.database import disk_is_full, trouble
 from daywise.web.shapes import Problem
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,8 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(exc.OperationalError)
     @app.exception_handler(exc.TimeoutError)
     async def unavailable(_: Request, error: Exception) -> Response:
-        log.error("The database failed: %s", getattr(error, "orig", error))
-        return problem(
-            503, "The server cannot use its database just now. Try again soon.", headers={"Retry-After": "5"}
-        )
+        log.error("The database failed: %s", trouble(error))
+        detail = "The server cannot use its database just now. Try again soon."
+        if disk_is_full(error):
+            detail = "The server's disk is full, so this was not saved. Please tell the organisers."
+        return problem(503, detail, headers={"Retry-After": "5"})

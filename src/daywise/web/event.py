@@ -2,19 +2,23 @@
 
 import logging
 import threading
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from daywise.guide import Guide
 from daywise.programme import Attendee, Programme, Showing
 from daywise.scoring import Ranker
 from daywise.store import Edition, Store
+from daywise.store.crowds import PACKED
+from daywise.store.database import trouble
+from daywise.store.organisers import CONTROLS, marked
 from daywise.web.catalogue import Catalogue
 
-POLL_SECONDS, REFIT_SECONDS, TOPICS = 2, 60, 18
+POLL_SECONDS, TOPICS = 1, 18
 log = logging.getLogger(__name__)
 
 
@@ -54,7 +58,8 @@ class Event:
     def __init__(self, store: Store, shift: timedelta = timedelta(0)) -> None:
         self.store, self.shift = store, shift
         self._loading = threading.Lock()
-        self._live = self._load()
+        self._stamps = store.shelf.stamps()
+        self._live = self._marked(self._load())
 
     def now(self) -> datetime:
         return self._live.programme.clock.local((datetime.now(UTC) + self.shift).replace(microsecond=0))
@@ -66,13 +71,24 @@ class Event:
         return self._live
 
     def refresh(self, *, refit: bool = False) -> None:
-        """Picks up a new programme and, with `refit`, new picks."""
+        """Picks up a new programme, a newly packed crowd and the organiser's marks. Requests go on with the old.
+
+        With `refit`, it packs the crowd itself first, which a server leaves to its keeper.
+        """
+        if refit:
+            self.store.crowds.pack(self._live.programme)
         with self._loading:
-            if self.store.programmes.revision() != self._live.revision:
-                self._live = self._load()
-            elif refit and self.store.accounts.activity() != self._fitted_to:
-                guide, ranker = self._fit(self._live.programme)
-                self._live = replace(self._live, guide=guide, ranker=ranker)
+            stamps, live = self.store.shelf.stamps(), self._live
+            if self.store.programmes.revision() != live.revision:
+                live = self._load()
+                log.info("Now serving revision %d of the programme.", live.revision)
+            elif stamps.get(PACKED) != self._stamps.get(PACKED):
+                guide, ranker = self._fit(live.programme)
+                live = replace(live, guide=guide, ranker=ranker)
+                log.debug("Refitted the model to %d attendees.", len(guide.crowd))
+            elif stamps.get(CONTROLS.name) == self._stamps.get(CONTROLS.name):
+                return
+            self._live, self._stamps = self._marked(live), stamps
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -87,15 +103,21 @@ class Event:
             thread.join()
 
     def _follow(self, stopped: threading.Event) -> None:
-        fitted = time.monotonic()
-        while not stopped.wait(POLL_SECONDS):
-            due = time.monotonic() - fitted > REFIT_SECONDS
+        pause = POLL_SECONDS
+        while not stopped.wait(pause):
+            pause = 5 * POLL_SECONDS
             try:
-                self.refresh(refit=due)
+                self.refresh()
+                pause = POLL_SECONDS
+            except SQLAlchemyError as error:
+                log.error("The database failed: %s", trouble(error))
             except Exception:
                 log.exception("Could not refresh the programme and the model; the last ones stay in use.")
-            if due:
-                fitted = time.monotonic()
+
+    def _marked(self, live: Live) -> Live:
+        controls = CONTROLS.get(self.store.shelf)
+        crowded = marked(live.programme, controls.crowded if controls.steering else ())
+        return replace(live, full=marked(live.programme, controls.full), crowded=crowded)
 
     def _load(self) -> Live:
         edition = self.store.programmes.current()
@@ -103,9 +125,7 @@ class Event:
         return Live(edition, Catalogue(edition.programme), guide, ranker, tuple(ranker.topics(TOPICS)))
 
     def _fit(self, programme: Programme) -> tuple[Guide, Ranker]:
-        activity = self.store.accounts.activity()
-        guide = Guide(programme, self.store.accounts.crowd(programme))
+        guide = Guide(programme, self.store.crowds.unpack(programme))
         guide.plan(Attendee())  # fits the model and loads the solver, so that no request waits for either
         assert isinstance(guide.scorer, Ranker)
-        self._fitted_to = activity
         return guide, guide.scorer

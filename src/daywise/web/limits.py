@@ -30,9 +30,10 @@ class Limits:
     attendee: Rate = Rate(200, 10)
     address: Rate = Rate(50_000, 2_000)
     sign_ups: Rate = Rate(10_000, 20)
+    guesses: Rate = Rate(10, 0.1)
 
     def body_of(self, path: str) -> int:
-        if path.startswith("/organiser"):
+        if path in ("/organiser/programme", "/organiser/rooms"):
             return self.organiser
         return self.stars if path == "/api/me/stars" else self.body
 

@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("uid", sa.Text, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("programme", sa.LargeBinary, nullable=False),
+        sa.Column("unedited", sa.LargeBinary, nullable=False),
         sa.Column("source", sa.Text, nullable=False),
         sa.Column("simulated", sa.Boolean, nullable=False),
     )
@@ -21,6 +22,12 @@ def upgrade() -> None:
         "cancelled",
         sa.Column("activity", sa.Text, primary_key=True),
         sa.Column("title", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "documents",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("stamp", sa.BigInteger, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
     )
     op.create_table(
         "attendees",

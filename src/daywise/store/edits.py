@@ -1,0 +1,58 @@
+"""The organiser's corrections, which are laid over every revision of the programme."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from datetime import timedelta
+from typing import Any, Self
+
+from daywise.programme import Activity, Programme, Room, Showing
+
+
+@dataclass(frozen=True, slots=True)
+class Edits:
+    """Attributes:
+    rooms: By room, only the details that were changed, so that a revision can still change the others.
+    durations: By activity id, the minutes that a visit takes; 0 for the whole window.
+    """
+
+    rooms: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    durations: Mapping[str, int] = field(default_factory=dict)
+
+    def with_rooms(self, before: Programme, after: Programme) -> Self:
+        """These edits, and whatever makes the rooms of `before` those of `after`."""
+        known, rooms = {room.name: room for room in before.rooms}, dict(self.rooms)
+        for room in after.rooms:
+            if room != known.get(room.name):
+                old, new = asdict(known.get(room.name, Room(room.name))), asdict(room)
+                changed = {key for key in new if new[key] != old[key]}
+                changed |= _POSITION if changed & _POSITION else set()
+                rooms[room.name] = {**rooms.get(room.name, {}), **{key: new[key] for key in sorted(changed)}}
+        return replace(self, rooms=rooms)
+
+    def over(self, programme: Programme) -> Programme:
+        rooms = {room.name: room for room in programme.rooms}
+        rooms |= {name: replace(rooms.get(name, Room(name)), **details) for name, details in self.rooms.items()}
+        return replace(programme, rooms=tuple(rooms.values()), activities=tuple(map(self._timed, programme.activities)))
+
+    def _timed(self, activity: Activity) -> Activity:
+        if activity.id not in self.durations:
+            return activity
+        wanted = timedelta(minutes=self.durations[activity.id]) or timedelta.max
+
+        def timed(showing: Showing) -> Showing:
+            return replace(showing, duration=min(wanted, showing.closes - showing.opens))
+
+        return replace(activity, showings=tuple(map(timed, activity.showings)))
+
+
+_POSITION = {"latitude", "longitude"}
+
+
+def with_venue(programme: Programme, earlier: Programme) -> Programme:
+    """Rooms and walks mostly come from tables of their own, so a revision keeps what it does not mention."""
+    rooms = {room.name: room for room in earlier.rooms if room != Room(room.name)}
+    for room in programme.rooms:
+        said = {key: value for key, value in asdict(room).items() if value not in (None, "")}
+        rooms[room.name] = replace(rooms.get(room.name, room), **said)
+    order = dict.fromkeys(room.name for room in (*earlier.rooms, *programme.rooms) if room.name in rooms)
+    return replace(programme, rooms=tuple(map(rooms.__getitem__, order)), travel={**earlier.travel, **programme.travel})

@@ -1,0 +1,82 @@
+"""Named documents that all workers share: the organiser's settings, and results worked out in the background."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, delete, insert, select
+
+from daywise.store.database import Database
+from daywise.store.schema import documents
+
+Value = TypeVar("Value")
+PASSING = "~"
+"""Starts the name of a document that can be lost without harm. Backups leave these out."""
+
+
+class Shelf:
+    """Each write gives a document a new stamp, so that one small query tells a worker what has changed."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def stamps(self) -> dict[str, int]:
+        with self.database.read() as connection:
+            return {row.name: row.stamp for row in connection.execute(select(*documents.c["name", "stamp"]))}
+
+    def get(self, name: str) -> bytes | None:
+        with self.database.read() as connection:
+            return _get(connection, name)
+
+    def put(self, contents: Mapping[str, bytes | None], *, clearing: str = "") -> None:
+        """Replaces these documents in one step. None removes one, and `clearing` all whose names start so."""
+        with self.database.exclusive() as connection:
+            if clearing:
+                connection.execute(delete(documents).where(documents.c.name.startswith(clearing)))
+            for name, content in contents.items():
+                _put(connection, name, content)
+
+
+class Document(Generic[Value]):
+    """A name on the shelf that holds a dataclass as JSON. A field that a later release adds must have a default."""
+
+    def __init__(self, name: str, kind: type[Value]) -> None:
+        self.name, self._kind = name, kind
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Value]:
+        return TypeAdapter(self._kind)
+
+    def get(self, shelf: Shelf) -> Value:
+        with shelf.database.read() as connection:
+            return self.read(connection)
+
+    def put(self, shelf: Shelf, value: Value) -> None:
+        shelf.put({self.name: self.dump(value)})
+
+    def change(self, shelf: Shelf, edit: Callable[[Value], Value]) -> Value:
+        """Of two changes at once, the second sees the first's result."""
+        with shelf.database.exclusive() as connection:
+            self.write(connection, value := edit(self.read(connection)))
+        return value
+
+    def dump(self, value: Value) -> bytes:
+        return self._adapter.dump_json(value)
+
+    def read(self, connection: Connection) -> Value:
+        return self._adapter.validate_json(_get(connection, self.name) or b"{}")
+
+    def write(self, connection: Connection, value: Value) -> None:
+        _put(connection, self.name, self.dump(value))
+
+
+def _get(connection: Connection, name: str) -> bytes | None:
+    return connection.scalar(select(documents.c.content).where(documents.c.name == name))
+
+
+def _put(connection: Connection, name: str, content: bytes | None) -> None:
+    connection.execute(delete(documents).where(documents.c.name == name))
+    if content is not None:
+        connection.execute(insert(documents), {"name": name, "stamp": secrets.randbits(63), "content": content})

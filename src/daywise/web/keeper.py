@@ -1,0 +1,88 @@
+"""The heavy work behind a server: packing the crowd for refits, the organiser's figures, and the followed URL.
+
+A server runs it in a process of its own, at a low priority, so that it never holds a worker's interpreter lock.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from daywise.guide import Guide
+from daywise.programme import Programme
+from daywise.store import Edition, Store
+from daywise.store.database import trouble
+from daywise.store.shelf import PASSING, Document
+from daywise.web.organiser import following, reports
+
+REFIT_SECONDS = 60
+PAUSE, PAUSE_AFTER_FAILURE = 0.5, 10
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Packing:
+    checked: float = 0
+    activity: tuple[int, ...] = ()
+
+
+_PACKING = Document(f"{PASSING}packing", _Packing)
+
+
+class Keeper:
+    """What is due and what is done are in the database, so any host's keeper can take the next step."""
+
+    def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS) -> None:
+        self._store, self._refit_seconds = store, refit_seconds
+        self._edition: Edition | None = None
+
+    def run(self) -> None:
+        while True:
+            time.sleep(PAUSE if self.step() else PAUSE_AFTER_FAILURE)
+
+    def step(self) -> bool:
+        """Does whatever is due. One job's failure does not stop the others; the result is whether all went well."""
+        store, guide = self._store, cache(self._guide)
+        jobs = (
+            lambda: reports.update_preview(store, guide),
+            lambda: reports.update_figures(store, guide),
+            self._pack,
+            lambda: following.follow(store),
+        )
+        return all([self._attempt(job) for job in jobs])  # noqa: C419
+
+    def _attempt(self, job: Callable[[], None]) -> bool:
+        try:
+            with self._store.database.leading() as leads:
+                if leads:
+                    job()
+        except SQLAlchemyError as error:
+            log.error("The database failed: %s", trouble(error))
+        except Exception:
+            log.exception("A background job failed, and will be tried again.")
+        else:
+            return True
+        return False
+
+    def _pack(self) -> None:
+        last, began = _PACKING.get(self._store.shelf), time.monotonic()
+        if time.time() < last.checked + self._refit_seconds:
+            return
+        if (activity := self._store.accounts.activity()) != last.activity:
+            size = self._store.crowds.pack(self._programme())
+            took = time.monotonic() - began
+            log.debug("Packed the picks of %d of %d attendees for a refit in %.1f s.", size, activity[0], took)
+        _PACKING.put(self._store.shelf, _Packing(time.time(), activity))
+
+    def _programme(self) -> Programme:
+        """The same object for as long as it is current, so that the scorer keeps what it has derived from it."""
+        if self._edition is None or self._edition.revision != self._store.programmes.revision():
+            self._edition = self._store.programmes.current()
+        return self._edition.programme
+
+    def _guide(self) -> Guide:
+        programme = self._programme()
+        return Guide(programme, self._store.accounts.crowd(programme))

@@ -268,3 +268,13 @@ def test_the_checker_finds_each_kind_of_fault():
         "there is no time to walk from c to c",
         "2027-07-23 is over the budget",
     ]
+
+
+def test_a_drop_in_is_put_at_a_time_that_a_person_would_choose():
+    event = programme(
+        activity("always", showing("00:00-36:00", minutes=30, day=1)),
+        activity("talk", showing("10:00-10:47", day=1)),
+        activity("stall", showing("10:30-18:00", "B", minutes=20, day=1)),
+    )
+    found = plan(event, [1, 1, 1], days=[at("10:00", 1).date()])
+    assert [visit.start for visit in found.visits] == [at("09:00", 1), at("10:00", 1), at("10:55", 1)]

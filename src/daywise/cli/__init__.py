@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from daywise.cli import demand, evaluate, files, plan, recommend, serve, solve, stats, upkeep
+from daywise.cli import demand, evaluate, files, plan, recommend, serve, simulate, solve, stats, upkeep
 from daywise.cli.output import warn
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (plan, recommend, files, serve, demand, upkeep, stats, evaluate, solve):
+for module in (plan, recommend, files, serve, demand, upkeep, stats, evaluate, simulate, solve):
     app.add_typer(module.commands)
 
 

@@ -10,6 +10,8 @@ from daywise.planning.problem import Floats, Ints, Problem
 from daywise.planning.routine import Routine, arrival, follow, taken, walks
 from daywise.programme import Rest, Visit
 
+ROUND_TIME = 300
+
 
 class Itinerary:
     """`starts` and `frees` are each stop's times, with no more cut off a showing than the route needs."""
@@ -25,10 +27,27 @@ class Itinerary:
             since, until = draft.options.limits[stops.day[route]].T
             soonest = np.max([arrivals, since, draft.progress.reach[stops.place[route]]], 0)
             self.starts = np.minimum(planned, np.maximum(soonest, stops.latest[route] - stops.late[route]))
-            onward = np.append(self.starts[1:] - problem.travel[stops.place[route[:-1]], stops.place[route[1:]]], 2**50)
-            leave = np.minimum(onward - breaks.length[self.moves[1:]], breaks.latest[self.moves[1:]])
-            leave = np.minimum(leave, until + 60 * draft.options.wishes.buffer)
+            leave = np.minimum(self._latest_frees(), until + 60 * draft.options.wishes.buffer)
             self.frees = np.clip(leave, self.frees, self.frees + stops.early[route])
+
+        for step in np.flatnonzero(stops.earliest[route] < stops.latest[route])[::-1].tolist():
+            self._settle(step)
+
+    def _settle(self, step: int) -> None:
+        """Moves a drop-in from as early as possible to a time that a person would choose, where there is slack."""
+        stop, stops, start = self.route[step], self.draft.stops, self.starts[step]
+        slack = min(stops.latest[stop] - start, self._latest_frees()[step] - self.frees[step])
+        morning = self.draft.timetable.mornings[stops.day[stop]]
+        delay = min(morning - start, slack) if start < morning else -start % ROUND_TIME
+        if 0 < delay <= slack:
+            self.starts[step] += delay
+            self.frees[step] += delay
+
+    def _latest_frees(self) -> Ints:
+        """The latest time to leave each stop that keeps the next one's start, and the breaks between."""
+        places, breaks = self.problem.place[self.route], self.routine.breaks
+        onward = np.append(self.starts[1:] - self.problem.travel[places[:-1], places[1:]], 2**50)
+        return np.minimum(onward - breaks.length[self.moves[1:]], breaks.latest[self.moves[1:]])
 
     def visits(self, scores: Floats, merit: Floats | None) -> Iterator[Visit]:
         """`scores` are by activity. With `merit`, by stop, each visit gets the fallback that has the most of it."""

@@ -125,7 +125,7 @@ class _Run:
             work += (rounds * len(pricing.graph.stop) + LABEL_WORK * labels) / self.effort.work
             gap = self.bound - self.value
             share = gap / max(abs(self.bound), TOLERANCE)
-            if share > FAR and work > WORK_WHEN_SETTLED and not self.routine.rationed:
+            if share > FAR and work > WORK_WHEN_SETTLED and self.routine.budget.min() == NEVER:
                 spent = True
             elif self.effort.seconds:  # each turn takes about as long as all before it
                 spent = self.seconds_left() < 0.7 * self.effort.seconds

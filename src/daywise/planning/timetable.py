@@ -1,11 +1,13 @@
 """A programme as arrays, built once and shared by all who plan with it."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from daywise.programme import Activity, Programme, Showing, Walks
+
+MORNING = time(9)
 
 
 class Timetable:
@@ -32,6 +34,7 @@ class Timetable:
                     rows.append((day + timedelta(later), activity, showing, max(since, showing.opens), closes))
 
         self.days = tuple(sorted({row[0] for row in rows}))
+        self.mornings = [self.seconds(clock.at(day, MORNING)) for day in self.days]
         self.showings = [row[2] for row in rows]
         day_number, place = (
             {day: k for k, day in enumerate(self.days)},
@@ -66,9 +69,9 @@ class Timetable:
 
     def rows_at(self, position: int, start: datetime) -> list[int]:
         """The activity's rows that open at `start`, or else its drop-ins that are open then."""
-        rows, time = self.rows[position], self.seconds(start)
+        rows, moment = self.rows[position], self.seconds(start)
         exact = [row for row in rows if self.showings[row].opens == start]
-        return exact or [row for row in rows if self.drop_in[row] and self.opens[row] <= time < self.closes[row]]
+        return exact or [row for row in rows if self.drop_in[row] and self.opens[row] <= moment < self.closes[row]]
 
     def seconds(self, instant: datetime) -> int:
         return round((instant - self.epoch).total_seconds())

@@ -48,11 +48,14 @@ def test_bad_input_exits_2(daywise, clash, words, message):
 
 
 def test_ctrl_c_prints_the_best_route_so_far_and_stops(daywise, clash, monkeypatch):
-    def interrupt(_):
-        raise KeyboardInterrupt
+    def interrupt(budget):
+        if budget.seconds:
+            raise KeyboardInterrupt
+        return real(budget)
 
+    real = search._Budget.spent
     monkeypatch.setattr(search._Budget, "spent", interrupt)
-    ran = daywise("solve", clash, clash)
+    ran = daywise("solve", clash, clash, "--time-limit", 60)
     assert ran.code == 130
     assert ran.out.count("clash: score") == 1
     assert ran.out.endswith(" 3 0\n")

@@ -32,12 +32,15 @@ def solve(
     from daywise.programme import DaywiseError
 
     effort = planning.Effort(seconds=time_limit, seed=seed)
-    for path in files:
+    for number, path in enumerate(files):
         instance = read_optw(path, decimals)
         try:
             problem = planning.optw(*instance)
         except DaywiseError as error:
             raise DaywiseError(f"{path}: {error}") from None
+        # The first call loads the compiled code, which is no part of an instance's seconds.
+        if not number and planning.solve(problem, planning.Effort(work=1e-9), solver).interrupted:
+            raise typer.Exit(INTERRUPTED)
         began = time.perf_counter()
         solution = planning.solve(problem, effort, solver)
         seconds, route = round(time.perf_counter() - began, 4), solution.route.tolist()

@@ -69,7 +69,7 @@ def _sweep(stops: Stops, bench: Bench, labels: NDArray[np.void], width: int, sco
             if starts[stop] < soonest and seen[stops.group[stop]] != at + 1:
                 soonest = int(starts[stop])
         reach = min(soonest + int(pace), end)  # to go further, or wait longer, would waste a whole visit
-        bench.work[0] += 40 + max(np.int64(last) - np.int64(first), 0)
+        bench.work[0] += 40 + np.int64(last - first)
         for stop in range(first, last):
             if starts[stop] <= reach and seen[stops.group[stop]] != at + 1:
                 done = starts[stop] + stops.duration[stop]

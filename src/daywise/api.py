@@ -25,11 +25,12 @@ from daywise.programme import (
     Visit,
     Wishes,
 )  # fmt: skip
+from daywise.programme.revisions import diff
 from daywise.scoring import Evidence, Ranker
 
 __all__ = [
     "Activity", "Appointment", "Attendee", "Break", "Clock", "ConflictError", "Crowd", "DaywiseError", "Effort",
     "Evidence", "Guide", "Hours", "Level", "Pace", "Pick", "Plan", "Planner", "Programme", "Ranker", "Room", "Showing",
-    "Situation", "Visit", "Wishes", "calendar", "example", "faults", "optw", "read_picks", "read_programme",
+    "Situation", "Visit", "Wishes", "calendar", "diff", "example", "faults", "optw", "read_picks", "read_programme",
     "read_scores", "solve",
 ]  # fmt: skip

@@ -26,7 +26,6 @@ from daywise.programme import (
     Programme,
     Scores,
     Situation,
-    Visit,
     Wishes,
 )
 
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from daywise.scoring import Method, Recommendation, Scorer
 
 BATCH = 32
+KEEN = 0.6  # of the keenest member's score
 _OWN_WORDS = {Level.MUST: "a must-go", Level.LIKE: "you liked it", Level.ATTENDED: "you went"}
 
 
@@ -167,18 +167,21 @@ class Guide:
         musts: list[Pick] = [p for a in attendees for p in a.picks if a.levels[p.activity] == p.level == Level.MUST]
         group = Attendee(" + ".join(attendee.id for attendee in attendees), picks=tuple(musts))
         members = {attendee.id: own for attendee, own in zip(attendees, scaled, strict=True)}
-        plan = self.planner(wishes).plan(
-            scaled.mean(0), group, effort=effort, choosy=self._scores is None, members=members
+
+        def reason(position: int) -> str:
+            if self.programme.ids[position] in group.levels:
+                return _OWN_WORDS[Level.MUST]
+            keen = [id for id, own in members.items() if own[position] >= KEEN * scaled[:, position].max()]
+            return "for all of you" if len(keen) == len(members) else f"most for {', '.join(keen)}"
+
+        return self.planner(wishes).plan(
+            scaled.mean(0),
+            group,
+            effort=effort,
+            choosy=self._scores is None,
+            members=members,
+            reasons=lambda positions: list(map(reason, positions)),
         )
-
-        def reason(visit: Visit) -> Visit:
-            wish = scaled[:, self.programme.index[visit.activity.id]]
-            keen = [a.id for a, own in zip(attendees, wish, strict=True) if own >= 0.6 * wish.max()]
-            why = "for all of you" if len(keen) == len(attendees) else f"most for {', '.join(keen)}"
-            fallback = visit.fallback and reason(visit.fallback)
-            return replace(visit, reason="a must-go" if visit.activity.id in group.levels else why, fallback=fallback)
-
-        return replace(plan, visits=tuple(map(reason, plan.visits)))
 
     def _score(self, attendees: Sequence[Attendee]) -> Floats:
         scores = np.array(self.scorer.score(attendees), float)
@@ -207,18 +210,12 @@ class Guide:
             from daywise.scoring.papers.transitions import transition_matrix
 
             options["transitions"] = transition_matrix(self.programme, attendee)
-        plan = self.planner(wishes).plan(scores, attendee, situation, choosy=self._scores is None, **options)
-        return self._with_reasons(plan, attendee) if explain else plan
+        if explain:
+            options["reasons"] = partial(self._reasons, attendee)
+        return self.planner(wishes).plan(scores, attendee, situation, choosy=self._scores is None, **options)
 
-    def _with_reasons(self, plan: Plan, attendee: Attendee) -> Plan:
-        reasons = {id: _OWN_WORDS.get(level, "") for id, level in attendee.levels.items()}
-        ids = [v.activity.id for visit in plan.visits for v in (visit, visit.fallback) if v]
-        ids = [id for id in dict.fromkeys(ids) if id not in reasons]
-        if explain := getattr(self.scorer, "reasons", None):
-            reasons |= zip(ids, explain(attendee, [self.programme.index[id] for id in ids]), strict=True)
-
-        def told(visit: Visit) -> Visit:
-            fallback = visit.fallback and told(visit.fallback)
-            return replace(visit, reason=reasons.get(visit.activity.id, ""), fallback=fallback)
-
-        return replace(plan, visits=tuple(map(told, plan.visits)))
+    def _reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[str]:
+        ids, levels, explain = self.programme.ids, attendee.levels, getattr(self.scorer, "reasons", None)
+        suggested = [k for k in positions if ids[k] not in levels]
+        told = dict(zip(suggested, explain(attendee, suggested), strict=True)) if explain else {}
+        return [_OWN_WORDS.get(levels[ids[k]], "") if ids[k] in levels else told.get(k, "") for k in positions]

@@ -1,6 +1,7 @@
 """Turns a route of stops into visits and breaks with their times, and finds each visit's fallback."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from daywise.planning.routine import Routine, arrival, follow, taken, walks
 from daywise.programme import Rest, Visit
 
 ROUND_TIME = 300
+Reasons = Callable[[Sequence[int]], list[str]]
+"""Says why, for the activities at these positions."""
 
 
 class Itinerary:
@@ -49,32 +52,47 @@ class Itinerary:
         onward = np.append(self.starts[1:] - self.problem.travel[places[:-1], places[1:]], 2**50)
         return np.minimum(onward - breaks.length[self.moves[1:]], breaks.latest[self.moves[1:]])
 
-    def visits(self, scores: Floats, merit: Floats | None) -> Iterator[Visit]:
-        """`scores` are by activity. With `merit`, by stop, each visit gets the fallback that has the most of it."""
-        others: list[Visit | None] = [None] * len(self.route)
+    def visits(self, scores: Floats, merit: Floats | None, reasons: Reasons | None) -> list[Visit]:
+        """The past visits and those ahead. With `merit`, by stop, each gets the fallback that has the most of it.
+
+        `scores` are by activity.
+        """
+        timetable, past, count = self.draft.timetable, self.draft.progress.past, len(self.route)
+        stops, starts, frees, walked, spare = self.route, self.starts, self.frees, self.walks, list[int]()
         if merit is not None:
             found = _fallbacks(self.problem, self.routine, self.route, self.moves, self.starts, self.frees, merit)
-            steps = np.flatnonzero(found[0] >= 0)
-            stop, start, walk = found[:, steps]
-            spare = self._visits(scores, stop, start, start + self.problem.duration[stop], walk, others)
-            for step, visit in zip(steps.tolist(), list(spare), strict=True):
-                others[step] = visit
-        return self._visits(scores, self.route, self.starts, self.frees, self.walks, others)
+            spare = np.flatnonzero(found[0] >= 0).tolist()
+            stop, start, walk = found[:, spare]
+            stops, starts, walked = np.append(stops, stop), np.append(starts, start), np.append(walked, walk)
+            frees = np.append(frees, start + self.problem.duration[stop])
 
-    def _visits(
-        self, scores: Floats, route: Ints, starts: Ints, frees: Ints, walks: Ints, others: list[Visit | None]
-    ) -> Iterator[Visit]:
-        timetable, rows = self.draft.timetable, self.draft.stops.row[route]
-        activities, ends = timetable.programme.activities, frees - 60 * self.draft.options.wishes.buffer
+        rows, ends = self.draft.stops.row[stops], frees - 60 * self.draft.options.wishes.buffer
         fixed, positions = ~timetable.drop_in[rows], timetable.activity[rows]
-        seconds = np.array([walks, fixed * (starts - timetable.opens[rows]), fixed * (timetable.closes[rows] - ends)])
+        seconds = np.array([walked, fixed * (starts - timetable.opens[rows]), fixed * (timetable.closes[rows] - ends)])
         columns = np.array([rows, positions, timetable.day[rows], starts, ends, *-(-seconds // 60)]).T.tolist()
-        for (row, k, day, start, end, walk, late, early), score, other in zip(
-            columns, scores[positions].tolist(), others, strict=False
-        ):
-            if row >= 0:
-                times = timetable.days[day], timetable.local(start), timetable.local(end)
-                yield Visit(activities[k], timetable.showings[row], *times, score, walk, late, early, "", other)
+        behind = [timetable.programme.index[visit.activity.id] for visit in past]
+        asked = list({*behind, *positions[rows >= 0].tolist()}) if reasons else []
+        why = dict(zip(asked, reasons(asked) if reasons else (), strict=True))
+        activities, worth = timetable.programme.activities, scores[positions].tolist()
+
+        def visit(number: int, fallback: Visit | None = None) -> Visit:
+            row, k, day, start, end, walk, late, early = columns[number]
+            times = timetable.days[day], timetable.local(start), timetable.local(end)
+            return Visit(
+                activities[k],
+                timetable.showings[row],
+                *times,
+                worth[number],
+                walk,
+                late,
+                early,
+                why.get(k, ""),
+                fallback,
+            )
+
+        others = {step: visit(number) for number, step in enumerate(spare, count)}
+        past = [replace(old, reason=why.get(k, old.reason)) for old, k in zip(past, behind, strict=True)]
+        return past + [visit(step, others.get(step)) for step in range(count) if columns[step][0] >= 0]
 
     def rests(self) -> Iterator[Rest]:
         timetable, progress = self.draft.timetable, self.draft.progress

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from daywise.planning.commitments import commit
 from daywise.planning.draft import MUST, Draft
 from daywise.planning.fairness import balance
-from daywise.planning.itinerary import Itinerary
+from daywise.planning.itinerary import Itinerary, Reasons
 from daywise.planning.obstacles import missed, watch_later
 from daywise.planning.options import Options
 from daywise.planning.problem import Effort, Floats, Ints
@@ -48,6 +48,7 @@ class Planner:
         interests: Floats | None = None,
         members: Mapping[str, Floats] | None = None,
         explain: bool = True,
+        reasons: Reasons | None = None,
     ) -> Plan:
         """The plan with the highest sum of `scores`, one for each activity, once the attendee's picks are kept.
 
@@ -57,6 +58,7 @@ class Planner:
             interests: How well each activity matches each interest, 0 to 1. Each gets its share of every day.
             members: Each member's own scores, for a group. The plan is fair to the one who gets least.
             explain: Find fallbacks, and say why likes were missed.
+            reasons: Gives each visit its reason.
         """
         scores = np.asarray(scores, float)
         if scores.shape != self.options.timetable.filler.shape or not np.isfinite(scores).all():
@@ -83,7 +85,7 @@ class Planner:
             shares = dict(zip(members or (), got.tolist(), strict=False))
 
         itinerary = Itinerary(draft, problem, routine, found.route)
-        visits = (*draft.progress.past, *itinerary.visits(scores, merit * draft.open if explain else None))
+        visits = tuple(itinerary.visits(scores, merit * draft.open if explain else None, reasons))
         if crowded.any():
             free = self._worth(draft, scores, crowded & False, choosy and not wishes.fill)[1]
             visits = _marked(draft, visits, found.route, best(free).route, crowded)
@@ -155,8 +157,8 @@ def _marked(
     return tuple(
         replace(visit, steered=True)
         if visit.showing not in anyway
-        and visit not in draft.progress.past
+        and number >= len(draft.progress.past)
         and (visit.activity.id in avoided_ids or any(s.opens < visit.end and visit.start < s.closes for s in avoided))
         else visit
-        for visit in visits
+        for number, visit in enumerate(visits)
     )

@@ -7,6 +7,7 @@ from itertools import islice, pairwise, permutations
 import numpy as np
 
 from daywise.planning.options import Duty, Options, Pause
+from daywise.planning.routine import NEVER
 from daywise.programme import Situation, Visit
 
 BEFORE_ALL = -3 * 86_400
@@ -30,7 +31,7 @@ class Progress:
         self.duties, self.pauses = options.duties, options.pauses
         self.origin, self.begin, self.day = timetable.nowhere, BEFORE_ALL, 0
         self.reach = np.full(len(walks), BEFORE_ALL)
-        self.budget = np.full(len(timetable.days), 2**60 if wishes.budget is None else 60 * wishes.budget)
+        self.budget = np.full(len(timetable.days), NEVER if wishes.budget is None else 60 * wishes.budget)
         if situation.now is None:
             return
 

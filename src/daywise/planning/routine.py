@@ -60,6 +60,10 @@ class Routine(NamedTuple):
     grain: int
     farthest: int
 
+    @property
+    def rationed(self) -> bool:
+        return bool(self.budget.min() < NEVER // 2)
+
 
 def no_routine(problem: Problem) -> Routine:
     breaks = order_breaks((), 0)

@@ -12,7 +12,7 @@ from daywise.planning.flattening import flatten
 from daywise.planning.ils import ils
 from daywise.planning.problem import Effort, Floats, Ints, Problem
 from daywise.planning.relaxation import Pricing
-from daywise.planning.routine import NEVER, Routine, follow, no_routine, walks
+from daywise.planning.routine import Routine, follow, no_routine, walks
 from daywise.planning.search import Interrupted, search
 from daywise.programme import ConflictError, DaywiseError
 
@@ -125,7 +125,7 @@ class _Run:
             work += (rounds * len(pricing.graph.stop) + LABEL_WORK * labels) / self.effort.work
             gap = self.bound - self.value
             share = gap / max(abs(self.bound), TOLERANCE)
-            if share > FAR and work > WORK_WHEN_SETTLED and self.routine.budget.min() == NEVER:
+            if share > FAR and work > WORK_WHEN_SETTLED and not self.routine.rationed:
                 spent = True
             elif self.effort.seconds:  # each turn takes about as long as all before it
                 spent = self.seconds_left() < 0.7 * self.effort.seconds
@@ -135,7 +135,7 @@ class _Run:
                 return
 
     def search(self, effort: Effort, transitions: Floats | None = None, papers: bool = False) -> None:
-        if self.routine.budget.min() < NEVER:
+        if self.routine.rationed:
             if papers:
                 raise DaywiseError("ils and ils-tp cannot keep a budget per day: give hours instead")
             return

@@ -66,6 +66,14 @@ def test_a_pick_can_name_a_showing_or_ask_for_every_day(join):
     assert days(daily=True) == ["2027-07-23", "2027-07-24"]
 
 
+def test_a_drop_in_that_is_swapped_in_comes_when_it_was_offered(event, join):
+    revise(event, choir=showing("16:00-16:50", "B"))
+    person = join(picks=[{"activity": "choir"}], wishes={"hours": [{"since": "15:45", "until": "17:00"}]})
+    offered = person.me["plan"]["visits"][0]["fallback"]
+    taken = person.pick(**{"choir": "skip", "pots/2": "like"})["plan"]["visits"][0]
+    assert (taken["activity"], taken["start"]) == ("pots/2", offered["start"])
+
+
 def test_the_preview_says_what_would_be_displaced_and_changes_nothing(join):
     person = join()
     version = person.pick(piano="like", drums="must")["version"]

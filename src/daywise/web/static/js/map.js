@@ -24,7 +24,7 @@ export function routeMap(visits) {
 
   // The whole venue gives bearings, unless the route would be lost in it.
   const [close, whole] = [projection(legs.map((leg) => leg.room)), projection(rooms)];
-  const { project, scale } = legs.length === 1 || whole.scale > close.scale / 2.5 ? whole : close;
+  const { project, scale } = legs.length === 1 || whole.scale > close.scale / 3.5 ? whole : close;
   const nameOf = (room) => (rooms.filter((other) => spotOf(other) === spotOf(room)).length > 1 && buildingName(room.building)) || room.name;
   const spots = new Map();
   legs.forEach((leg, k) => {
@@ -32,7 +32,7 @@ export function routeMap(visits) {
     spots.get(leg.spot).numbers.push(k + 1);
   });
   const pins = [...spots.values()].map((spot) => {
-    const text = spot.numbers.length > 3 ? `${spot.numbers[0]}+` : spot.numbers.join("·");
+    const text = spot.numbers.length > 4 ? `${spot.numbers.slice(0, 3).join("·")}…` : spot.numbers.join("·");
     return Object.assign(spot, { text, width: Math.max(22, 10 + 6.5 * text.length) });
   });
   separate(pins);

@@ -4,7 +4,7 @@ import { setLevel } from "./actions.js";
 import { Refusal } from "./api.js";
 import { button, fill, h, icon, live } from "./dom.js";
 import { pickOf, state, today, visits } from "./state.js";
-import { clock, length, longDay, weekday } from "./time.js";
+import { clock, isLateNight, length, longDay, weekday } from "./time.js";
 
 const HUES = [255, 35, 160, 320, 85, 205, 5, 290, 130, 230, 60, 345];
 const LABELS = { must: "Must", like: "Like", skip: "Skip", attended: "I went" };
@@ -65,7 +65,7 @@ export function row(entry, { withDay = false, linked = true, controls = null } =
   return h(
     "li.row",
     tint(entry),
-    h(".when", withDay && h("small", weekday(entry.day), " ", `${+entry.day.slice(8)}`), h("b", clock(entry.start)), h("small", clock(entry.end))),
+    h(".when", withDay && h("small", weekday(entry.day), " ", isLateNight(entry) ? "night" : `${+entry.day.slice(8)}`), h("b", clock(entry.start)), h("small", clock(entry.end))),
     h(
       ".what",
       h("h3", linked ? linkTo(entry) : entry.title),

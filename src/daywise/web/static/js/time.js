@@ -11,6 +11,9 @@ export const shortDay = format({ weekday: "short", day: "numeric", month: "short
 export const longDay = format({ weekday: "long", day: "numeric", month: "long" });
 export const clock = (time) => time.slice(11, 16);
 export const span = ({ start, end }) => `${clock(start)}–${clock(end)}`;
+/** 01:00 belongs to the evening before, and must not be taken for that day's own small hours. */
+export const isLateNight = ({ day, start }) => !start.startsWith(day);
+export const dayOf = (item) => `${shortDay(item.day)}${isLateNight(item) ? " night" : ""}`;
 export const minutesBetween = (from, to) => Math.round((new Date(to) - new Date(from)) / MINUTE);
 
 /** An instant, written with the same offset as `model`. */

@@ -5,7 +5,7 @@ import { api, query } from "../api.js";
 import { button, h, icon, live } from "../dom.js";
 import { badge, check, heading, isPlanned, languageName, linkTo, loading, panel, place, reason, row, tint, verdict, verdicts } from "../parts.js";
 import { isPast, isUnderWay, pickOf, state, visits } from "../state.js";
-import { clock, length, shortDay, span } from "../time.js";
+import { clock, dayOf, length, span } from "../time.js";
 
 export function activityPage(id) {
   const kept = Object.hasOwn(state.details, id) && state.details[id];
@@ -58,7 +58,7 @@ function times({ activity, showings }) {
   const pick = pickOf(activity);
   const level = pick?.level === "must" ? "must" : "like";
   const line = (showing) => {
-    const [when, isChosen] = [`${shortDay(showing.day)}, ${span(showing)}`, pick?.start === showing.start];
+    const [when, isChosen] = [`${dayOf(showing)}, ${span(showing)}`, pick?.start === showing.start];
     const choose = () => setLevel(activity, level, { start: isChosen ? null : showing.start, daily: false });
     return h(
       "li.spread",
@@ -78,7 +78,7 @@ let previewed = {};
 
 function effect({ activity }) {
   const visit = visits().find((one) => one.activity === activity);
-  if (visit) return panel("Why it is in your plan", reason(visit.reason), h("p", h("a.text", { href: `#/day/${visit.day}` }, `See it in my day, ${shortDay(visit.day)} at ${clock(visit.start)}`)));
+  if (visit) return panel("Why it is in your plan", reason(visit.reason), h("p", h("a.text", { href: `#/day/${visit.day}` }, `See it in my day, ${dayOf(visit)} at ${clock(visit.start)}`)));
   if (state.offline || pickOf(activity)?.level === "attended") return null;
   const key = `${state.me.version} ${activity}`;
   if (previewed.key !== key) previewed = { key, panel: panel("If you add it", loading(api("GET", `me/preview?${query({ activity })}`), cost)) };
@@ -87,9 +87,9 @@ function effect({ activity }) {
 
 function cost({ visit, displaced, like_is_enough, conflict }) {
   if (!visit) return h("p", conflict || "It cannot be added to your plan.");
-  const item = (stop) => h("li", linkTo(stop), h("p.muted", `${shortDay(stop.day)}, ${span(stop)}`));
+  const item = (stop) => h("li", linkTo(stop), h("p.muted", `${dayOf(stop)}, ${span(stop)}`));
   return [
-    h("p", `${like_is_enough ? "A like" : "A like is not enough. A must-go"} puts it on ${shortDay(visit.day)}, ${span(visit)}, `, displaced.length ? "in place of:" : "and nothing has to give way."),
+    h("p", `${like_is_enough ? "A like" : "A like is not enough. A must-go"} puts it on ${dayOf(visit)}, ${span(visit)}, `, displaced.length ? "in place of:" : "and nothing has to give way."),
     displaced.length && h("ul.items", displaced.map(item)),
   ];
 }

@@ -8,7 +8,7 @@ import { routeMap } from "../map.js";
 import { sheet } from "../overlay.js";
 import { badge, capitalised, dayTabs, defaultDay, empty, heading, linkTo, panel, verdict } from "../parts.js";
 import { accept, state, visits } from "../state.js";
-import { clock, length, longDay, shortDay, span } from "../time.js";
+import { clock, dayOf, length, longDay, span } from "../time.js";
 import { isOver, itemsOn, timeline } from "../timeline.js";
 import { loadFriends } from "./friends.js";
 
@@ -56,12 +56,12 @@ const missedOn = (day) => state.me.plan.missed.filter((one) => one.days.includes
 
 /** What revisions of the programme did to the plan, until the attendee has seen it. */
 export function changes() {
-  const at = (stop) => `${shortDay(stop.day)} ${clock(stop.start)}`;
+  const at = (stop) => `${dayOf(stop)} ${clock(stop.start)}`;
   const tell = ({ kind, was, now }) => {
     if (kind === "cancelled") return `Cancelled. It was on ${at(was)}.${now ? ` You now go on ${at(now)}.` : ""}`;
     if (!now) return kind === "displaced" ? "No longer fits your day." : `${kind === "moved" ? "In another room" : "At another time"}, and no longer fits your day.`;
     const room = now.room === was.room ? "" : ` Now in ${now.room || "an unknown room"}${was.room && `, not ${was.room}`}.`;
-    return (kind === "moved" ? "" : `Now ${shortDay(now.day)} ${span(now)}, not ${now.day === was.day ? span(was) : at(was)}.`) + room;
+    return (kind === "moved" ? "" : `Now ${dayOf(now)} ${span(now)}, not ${now.day === was.day ? span(was) : at(was)}.`) + room;
   };
   const dismiss = () => attempt(async () => accept(await api("DELETE", "me/changes")));
   const item = (one) => h("li", h("b", one.title), h("p", tell(one)));

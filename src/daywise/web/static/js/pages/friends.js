@@ -28,7 +28,7 @@ export function friendsPage(wanted) {
     linkControls("share", "share link", (link) => showLink("Share link", link)),
   );
   loadFriends();
-  return [heading("Friends"), h(".columns", live(".stack", () => whereabouts(day)), h(".stack.side", live(".stack", following), sharing))];
+  return [heading("Friends"), h(".columns", h(".stack", live(".stack", following), live(".stack", () => whereabouts(day))), sharing)];
 }
 
 function whereabouts(day) {

@@ -6,7 +6,7 @@ import { buildingName, routeMap } from "../map.js";
 import { closeSheet, sheet } from "../overlay.js";
 import { empty, field, form, heading, linkTo, panel, roomOptions, select, verdict } from "../parts.js";
 import { isPast, isUnderWay, now, state, today, visits } from "../state.js";
-import { clock, length, longDay, minutesBetween, plus, shortDay, span } from "../time.js";
+import { clock, dayOf, length, longDay, minutesBetween, plus, span } from "../time.js";
 import { flags, itemsOn, plainTimeline } from "../timeline.js";
 import { changes } from "./day.js";
 
@@ -23,7 +23,7 @@ function draw() {
   const nothing = isPast(state.event.ends)
     ? empty("The event is over", h("a.button", { href: "#/day" }, "Look back at your plan"))
     : empty("Nothing more is planned", h("a.button.primary", { href: "#/browse?view=for-you" }, "See suggestions"));
-  const went = (visit) => h("li.spread", h("div", h("h3", linkTo(visit)), h("p.muted", `${shortDay(visit.day)}, ${span(visit)}`)), verdict(visit, "attended"));
+  const went = (visit) => h("li.spread", h("div", h("h3", linkTo(visit)), h("p.muted", `${dayOf(visit)}, ${span(visit)}`)), verdict(visit, "attended"));
   return [
     heading(`Now, ${clock(now())}`, longDay(today())),
     changes(),
@@ -56,7 +56,7 @@ function upNext(item) {
   const until = item.walk ? wait : minutesBetween(now(), item.start);
   return h(
     "section.hero.stack",
-    h("p.lead", "Next", item.day !== today() && ` · ${shortDay(item.day)}`),
+    h("p.lead", "Next", item.day !== today() && ` · ${dayOf(item)}`),
     h("p.countdown", until > 0 ? `${verb} in ${length(until)}` : `${verb} now`),
     h("h2", item.activity ? linkTo(item) : item.title),
     h(

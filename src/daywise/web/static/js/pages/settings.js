@@ -59,8 +59,8 @@ function hours(wishes) {
     };
   };
   const controls = [
-    h("p.muted", "From when and until when you are there. Empty means no limit."),
-    h("div", [null, ...days].map(line)),
+    h("p.muted", "An empty time means no limit. A day’s own hours come before those for every day."),
+    h("div", h(".hours.muted", { "aria-hidden": true }, h("span"), h("span", "From"), h("span", "Until")), [null, ...days].map(line)),
     field("Most hours a day", number("budget", wishes.budget && wishes.budget / 60, 24, { step: "any", placeholder: "No limit" }), "Visits and the walks to them."),
   ];
   return { controls, read };

@@ -138,7 +138,7 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
                 if first < last:
                     hope = max(hope, ceiling[first])
 
-            # Most nodes would lose to plain waiting even if no walk followed them, and that hope will do as their value.
+            # Most nodes lose to plain waiting even if no walk follows them, so that hope will do as their value.
             clear = graph.clear[node]
             if clear < stages[stage + 1] and gain + hope < ceiling[clear] - toll * routine.farthest:
                 best = hope

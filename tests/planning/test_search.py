@@ -100,6 +100,12 @@ def test_the_least_effort_still_keeps_an_optimal_start(cases):
         assert value(problem, search(problem, Effort(work=1e-9), optimum)) == pytest.approx(best, rel=1e-9, abs=1e-15)
 
 
+@pytest.mark.parametrize(("score", "travel_cost"), [(-1, 0.0), (1, 0.5)])
+def test_a_start_that_does_not_pay_is_given_up(score, travel_cost):
+    problem = optw([0, score], [0, 1], [0, 0], [50, 50], [[0, 5], [5, 0]])._replace(travel_cost=travel_cost)
+    assert search(problem, Effort(work=0.1), np.array([1])).tolist() == []
+
+
 def festival(count, days):
     """Mostly fixed times, in seconds, with repeats on any day; the first ten groups are worth 1000 times the rest."""
     random = np.random.default_rng(0)

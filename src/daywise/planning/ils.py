@@ -29,6 +29,7 @@ from daywise.planning.slack import (
 from daywise.programme import DaywiseError
 
 PATIENCE = 150  # shakes without a better route, as published
+ROUNDING = 1e-13  # the same scores, summed in another order, are no improvement
 SLICE = 3_000_000  # shakes times the square of the stops, between two looks at the clock and at Ctrl-C
 # Where the search stands between slices. `first` and `count` are the paper's S and R.
 _COUNTS = ("size", "first", "count", "stale", "best_size", "fresh_size")
@@ -92,7 +93,7 @@ def _iterate(
             copy(route.stop, fresh, size)
         value = measure(stops, route, size)[0]
         state["stale"] += 1
-        if value > state["record"]:
+        if value - ROUNDING * abs(value) > state["record"]:
             copy(route.stop, best, size)
             state["best_size"], state["record"], state["count"], state["stale"] = size, value, 1, 0
         state["size"] = _shake(stops, route, size, state["first"], state["count"])

@@ -45,7 +45,8 @@ def new_bench(stops: Stops, route: Route, seed: int) -> Bench:
     count, generator = len(stops.score), np.random.default_rng(seed)
     relative = np.clip(stops.score / (stops.score.max() or 1.0), 1e-10, 1)  # stays within a 32-bit float's range
     appeal = np.where(stops.required, 1e9, relative**GREED).astype(np.float32)
-    detour = np.where(stops.required, np.inf, stops.score / stops.travel_cost if stops.travel_cost > 0 else np.inf)
+    paid_for = stops.score / stops.travel_cost if stops.travel_cost > 0 else np.inf
+    detour = np.select([stops.required, stops.score > 0], [np.inf, paid_for], -np.inf)
     order = np.argsort(stops.group, kind="stable")
     groups, sibling = stops.group[order], np.empty(count, np.int32)
     sibling[order] = np.where(groups == np.roll(groups, -1), np.roll(order, -1), order[np.searchsorted(groups, groups)])

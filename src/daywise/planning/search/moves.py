@@ -15,7 +15,7 @@ CLEAR, EXCHANGE = 0.45, 0.1  # shares of the moves; the rest bring in an intrude
 def disturb(stops: Stops, bench: Bench, size: int) -> tuple[int, int]:
     """Returns the size, and a stop that the repair must keep, or -1."""
     draw = uniform(bench)
-    if size > 3 and draw < CLEAR:
+    if size > 2 and draw < CLEAR:
         return _clear_area(stops, bench, size), -1
     if size > 3 and draw < CLEAR + EXCHANGE:
         _exchange(stops, bench, size)

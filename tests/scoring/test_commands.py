@@ -50,6 +50,11 @@ def test_typed_wishes_add_to_an_attendees_picks(daywise, edition):
     assert best not in [entry["activity"] for entry in daywise(*words, "--skip", best).lines[0]["recommendations"]]
 
 
+def test_a_calendar_of_stars_is_the_askers_own_picks(daywise, tmp_path):
+    daywise("plan", "example", "--like", "black-holes", "--day", "friday", "--ics", tmp_path / "stars.ics")
+    assert "which you picked" in daywise("recommend", "example", "--picks", tmp_path / "stars.ics").out
+
+
 def test_ready_made_scores_are_listed_as_they_are(daywise, tmp_path):
     (tmp_path / "s.csv").write_text("attendee,activity,score\na,yoga,2\na,jam,7\n")
     line = daywise("recommend", "example", "--scores", tmp_path / "s.csv", "--everyone", "--top", 2, "--json").lines[0]
@@ -80,6 +85,7 @@ def test_similar_and_starters(daywise):
     ("words", "message"),
     [
         ("", "say whom this is for"),
+        ("--picks PICKS", "say whom this is for"),
         ("--everyone", "need --picks or --scores"),
         ("--picks PICKS --attendee nobody", "no attendee 'nobody'"),
         ("--picks PICKS --attendee x --everyone", "not both"),

@@ -58,8 +58,10 @@ class Who:
     must: Annotated[list[str] | None, _option("An activity that you will not miss.", "ID_OR_TITLE")] = None
     skip: Annotated[list[str] | None, _option("An activity that you do not want.", "ID_OR_TITLE")] = None
     daily: Annotated[list[str] | None, _option("An activity that you want every day.", "ID_OR_TITLE")] = None
-    picks: Annotated[Path | None, _option("A table of the crowd's picks.", "FILE")] = None
-    scores: Annotated[Path | None, _option("A table of ready-made scores.", "FILE")] = None
+    picks: Annotated[str | None, _option("A table of the crowd's picks, or your stars from another app.", "FILE")] = (
+        None
+    )
+    scores: Annotated[str | None, _option("A table of ready-made scores.", "FILE")] = None
     attendee: Annotated[list[str] | None, _option("Someone in that table. Repeatable.", "ID")] = None
     everyone: Annotated[bool, _option("Everyone in that table.", None, "--everyone")] = False
     method: Annotated[str, _option("How to score: default, or one of the papers' methods.", "NAME")] = "default"
@@ -70,7 +72,7 @@ class Who:
 
     def resolve(self, programme: "Programme") -> Audience:
         from daywise.formats import read_picks, read_scores
-        from daywise.programme import Crowd
+        from daywise.programme import Crowd, DaywiseError
 
         self._check()
         crowd = read_picks(self.picks, programme) if self.picks else Crowd.of(programme)
@@ -78,7 +80,10 @@ class Who:
         history = tuple(read_edition(folder, programme.clock.zone) for folder in self.history or ())
         typed = self._typed(programme)
         ids = self._ids(crowd if scores is None else scores, history) or [typed.id] * (not self.everyone)
-        known = crowd if self.attendee or self.everyone else Crowd.of(programme)
+        # Another app's export of stars is read as a crowd of one: the person who is asking.
+        known = crowd if self.attendee or self.everyone or crowd.attendees == (typed.id,) else Crowd.of(programme)
+        if not (self.attendee or self.everyone or known or typed.interests or typed.picks):
+            raise DaywiseError("say whom this is for: --interest TEXT, --like TITLE, or --picks FILE --attendee ID")
         return Audience(Attendees(ids, known, typed), crowd, history, scores)
 
     def _check(self) -> None:
@@ -97,8 +102,6 @@ class Who:
             raise DaywiseError("--interest, --history and --method cannot change ready-made --scores")
         if self.history and not chosen:
             raise DaywiseError("--history needs --attendee or --everyone, to say whose earlier picks count")
-        if not (chosen or self.interest or self.like or self.must or self.skip or self.daily):
-            raise DaywiseError("say whom this is for: --interest TEXT, --like TITLE, or --picks FILE --attendee ID")
 
     def _typed(self, programme: "Programme") -> "Attendee":
         from daywise.programme import Attendee, DaywiseError, Level, Pick, find_activity

@@ -9,7 +9,7 @@ from daywise.programme import Activity, Attendee, DaywiseError
 from daywise.scoring import discovery
 from daywise.scoring.algebra import Floats, Positions
 from daywise.scoring.interests import Interests
-from daywise.scoring.model import Model
+from daywise.scoring.model import Model, Verdict
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence
 from daywise.scoring.reasons import Reasons
@@ -22,7 +22,7 @@ REPEAT = 0.7
 class Ranker:
     """Scores are probabilities that the attendee wants the activity: 1 for their picks, 0 for skips and fillers.
 
-    A ranker never changes, and threads may share it. A new one for the same `Programme` object reuses all that
+    A ranker's answers never change, and threads may share it. A new one for the same `Programme` object reuses all that
     does not depend on the crowd.
 
     Args:
@@ -35,16 +35,25 @@ class Ranker:
             raise DaywiseError("the programme has no activities")
         self.model = Model(evidence, weights if isinstance(weights, Weights) else Weights.read(weights))
         self.explain = Reasons(self.model)
+        self._last: tuple[Attendee, Verdict] | None = None
         if self.model.crowd.nnz:
             self.model.tastes  # noqa: B018 (Fitted now, so that a refit in the background spares the next request.)
 
     def score(self, attendees: Sequence[Attendee]) -> Floats:
+        if len(attendees) == 1:
+            return self._judge(attendees[0]).probabilities.copy()
         return self.model.judge(Profiles.of(self.programme, attendees)).probabilities
+
+    def _judge(self, attendee: Attendee) -> Verdict:
+        """Remembers the last verdict, since a call for reasons follows most calls for scores."""
+        last = self._last
+        if last is None or last[0] is not attendee:
+            last = self._last = attendee, self.model.judge(Profiles.of(self.programme, [attendee]))
+        return last[1]
 
     def reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[str]:
         """A short, true reason for each of the activities at these positions."""
-        verdict = self.model.judge(Profiles.of(self.programme, [attendee]))
-        return self.explain(verdict, np.zeros(len(positions), np.int64), np.array(positions, np.int64))
+        return self.explain(self._judge(attendee), np.zeros(len(positions), np.int64), np.array(positions, np.int64))
 
     def interest_matches(self, attendee: Attendee) -> Floats:
         """(interests, activities), from 0 to 1. An interest that matches nothing has a row of zeros."""

@@ -55,9 +55,9 @@ class Interests:
                 interest[:LONGEST],
             )
         ranks = np.searchsorted(np.sort(-found), -found)
-        found = (found / (1 + ranks / HALF_RANK)).astype(np.float32)
-        found.flags.writeable = False
-        return found
+        matches = np.array(found / (1 + ranks / HALF_RANK), np.float32)
+        matches.flags.writeable = False
+        return matches
 
     def _strengths(self, text: str, keep: bool) -> Floats:
         words, meaning = self._by_words(text), self._by_meaning(text, keep)

@@ -1,7 +1,7 @@
 """`daywise serve` and `daywise demo`."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from tempfile import TemporaryDirectory
@@ -76,16 +76,22 @@ class Serving:
 
 @commands.command(context_settings=_FROM_ENVIRONMENT)
 @grouped
-def serve(source: Source, serving: Serving, database: DatabaseUrl = DATABASE) -> None:
+def serve(
+    source: Source,
+    serving: Serving,
+    database: DatabaseUrl = DATABASE,
+    title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
+) -> None:
     """Serve the attendees' app, its API and the organiser's pages."""
     from daywise.store import Store
     from daywise.store.database import blaming
     from daywise.web.organiser.drafts import READING, Reading
 
     programme = source.read()
+    programme = replace(programme, title=title or programme.title)
     with serving.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
         store.programmes.adopt(programme)
-        READING.put(store.shelf, Reading.of(source.options(), programme))
+        READING.put(store.shelf, Reading.of(source.options(), programme, title))
         serving.run(store, listener)
 
 

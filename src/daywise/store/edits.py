@@ -1,6 +1,6 @@
 """The organiser's corrections, which are laid over every revision of the programme."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Self
@@ -10,18 +10,20 @@ from daywise.programme import Activity, Programme, Room, Showing
 
 @dataclass(frozen=True, slots=True)
 class Edits:
-    """Attributes:
-    rooms: By room, only the details that were changed, so that a revision can still change the others.
-    durations: By activity id, the minutes that a visit takes; 0 for the whole window.
+    """What the organiser has changed.
+
+    Attributes:
+        rooms: By room, only the details that were changed, so that a revision can still change the others.
+        durations: By activity id, the minutes that a visit takes; 0 for the whole window.
     """
 
     rooms: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     durations: Mapping[str, int] = field(default_factory=dict)
 
-    def with_rooms(self, before: Programme, after: Programme) -> Self:
-        """These edits, and whatever makes the rooms of `before` those of `after`."""
+    def with_rooms(self, before: Programme, after: Iterable[Room]) -> Self:
+        """These edits, and whatever these rooms have that differs from the programme `before`."""
         known, rooms = {room.name: room for room in before.rooms}, dict(self.rooms)
-        for room in after.rooms:
+        for room in after:
             if room != known.get(room.name):
                 old, new = asdict(known.get(room.name, Room(room.name))), asdict(room)
                 changed = {key for key in new if new[key] != old[key]}

@@ -30,9 +30,11 @@ def marked(programme: Programme, marks: Iterable[Mark]) -> frozenset[Showing]:
 
 @dataclass(frozen=True, slots=True)
 class Controls:
-    """Attributes:
-    expected: The size of the crowd that forecasts are scaled to; None for just those who use the app.
-    steering: Whether plans avoid the `crowded` showings, which the last forecast has overflowing.
+    """What the organiser has set.
+
+    Attributes:
+        expected: The size of the crowd that forecasts are scaled to; None for just those who use the app.
+        steering: Whether plans avoid the `crowded` showings, which the last forecast has overflowing.
     """
 
     expected: int | None = None

@@ -31,9 +31,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Attributes:
-    proxies: The addresses or networks, with commas between, whose X-Forwarded-For and -Proto are believed.
-    shift: Moves the clock, for a rehearsal.
+    """How to serve.
+
+    Attributes:
+        proxies: The addresses or networks, with commas between, whose X-Forwarded-For and -Proto are believed.
+        shift: Moves the clock, for a rehearsal.
     """
 
     workers: int = 1
@@ -82,6 +84,7 @@ def _serve(event: Event, listener: socket.socket, settings: Settings) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_keep_alive=130,  # longer than proxies keep an idle connection, so that none is closed under a request
     )
+    log.debug("Worker ready.")
     uvicorn.Server(config).run([listener])
 
 

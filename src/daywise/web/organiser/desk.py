@@ -133,9 +133,9 @@ def whole(typed: str, what: str, least: int, most: int) -> int | None:
     """None for an empty field. Thousands may be marked in any country's way."""
     if not typed:
         return None
-    if re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}([,.'\s][0-9]{3}){1,2}", typed):
-        if least <= (number := int(re.sub("[^0-9]", "", typed))) <= most:
-            return number
+    is_number = re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}([,.'\s][0-9]{3}){1,2}", typed)
+    if is_number and least <= (number := int(re.sub("[^0-9]", "", typed))) <= most:
+        return number
     raise DaywiseError(f"{what} must be a whole number from {least:,} to {most:,}, not {typed[:40]!r}")
 
 

@@ -28,20 +28,22 @@ class Reading:
     options: Mapping[str, Any] = field(default_factory=dict)
     first_day: date | None = None
     zone_changes: str = ""
+    title: str = ""
 
     @classmethod
-    def of(cls, options: Mapping[str, Any], programme: Programme) -> Self:
+    def of(cls, options: Mapping[str, Any], programme: Programme, title: str) -> Self:
         """Without the names of files, which other hosts may lack. The store carries rooms and walks along."""
         plain = {key: options[key] for key in options.keys() - {"rooms", "travel", "zone_changes", "first_day"}}
         changes = programme.clock.changes if "zone_changes" in options else ()
-        return cls(plain, options.get("first_day"), "".join(f"{t.isoformat()},{zone}\n" for t, zone in changes))
+        lines = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
+        return cls(plain, options.get("first_day"), lines, title)
 
     def read(self, location: Location, running: Programme) -> Programme:
         changes = Upload(self.zone_changes.encode(), "zone changes") if self.zone_changes else None
         options = {"timezone": running.clock.zone, "first_day": self.first_day, "zone_changes": changes, **self.options}
         programme = read_programme(location, **options)
         untitled = programme.title == PurePath(name_of(location).partition("?")[0]).stem
-        return replace(programme, title=running.title) if untitled else programme
+        return replace(programme, title=self.title or (running.title if untitled else programme.title))
 
 
 class Difference(NamedTuple):
@@ -53,12 +55,14 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """Attributes:
-    id: Empty if there is no draft. Applying names it, so that nobody applies what they have not seen.
-    revision: The one that it was compared with.
-    reworded: Activities whose text or other details change.
-    skipped: Entries of the file that could not be used.
-    collisions: Two titles and the room in which a change puts them at the same time.
+    """What a revision would change.
+
+    Attributes:
+        id: Empty if there is no draft. Applying names it, so that nobody applies what they have not seen.
+        revision: The one that it was compared with.
+        reworded: Activities whose text or other details change.
+        skipped: Entries of the file that could not be used.
+        collisions: Two titles and the room in which a change puts them at the same time.
     """
 
     id: str = ""

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Following:
-    """`digest` is of the last version fetched. Only a new one counts, so a check undoes none of the organiser's work."""
+    """`digest` is of the last version seen. Only a new one counts, so a check undoes none of the organiser's work."""
 
     url: str = ""
     minutes: int = 15

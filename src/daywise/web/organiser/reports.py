@@ -2,17 +2,19 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from daywise.guide import Guide
-from daywise.programme import Plan
+from daywise.programme import ConflictError, Plan, Situation
 from daywise.store import Store
 from daywise.store.organisers import CONTROLS, Controls, Mark
 from daywise.store.shelf import PASSING, Document
+from daywise.web.agenda import within
 from daywise.web.documents import plan_of
 from daywise.web.organiser import drafts
 from daywise.web.organiser.desk import csv_bytes
@@ -29,10 +31,12 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """Attributes:
-    revision, expected, activity: What the figures were worked out from.
-    draft: The id of the draft, in a preview.
-    swaps: For each suggested swap, its moves as (showing's key, room).
+    """What goes with a set of shelved figures.
+
+    Attributes:
+        revision, expected, activity: What the figures were worked out from.
+        draft: The id of the draft, in a preview.
+        swaps: For each suggested swap, its moves as (showing's key, room).
     """
 
     revision: int = 0
@@ -80,7 +84,7 @@ def update_preview(store: Store, guide_of: Callable[[], Guide]) -> None:
         from daywise.insights import preview, preview_report
 
         revised = store.programmes.preview(drafts.proposed(store, draft.id))
-        report = preview_report(preview(guide_of(), revised, basis.expected, followed=True))
+        report = preview_report(preview(guide_of(), revised, basis.expected))
         return basis, _files(report, {"preview": report.sections[:1]})
 
     _shelve(store, PREVIEWED, PREVIEW, basis, work)
@@ -108,7 +112,7 @@ def _shelve(
 def _figures(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, dict[str, bytes]]:
     from daywise.insights import demand_report, forecast, statistics, statistics_report
 
-    demand = forecast(guide, basis.expected, plans=_plans(store, guide), followed=True)
+    demand = forecast(guide, basis.expected, plans=_plans(store, guide, basis.revision))
     crowded = tuple(sorted(Mark(showing.room, showing.opens) for showing in demand.crowded))
     CONTROLS.change(store.shelf, lambda controls: replace(controls, crowded=crowded))
     report, counts = demand_report(demand), statistics_report(statistics([guide.crowd]))
@@ -133,17 +137,27 @@ def _figures(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, dict[
     return replace(basis, swaps=swaps, downloads=downloads), files
 
 
-def _plans(store: Store, guide: Guide) -> dict[str, Plan]:
-    """A sample's own plans, with their hours, breaks and swaps. Whoever was imported without one is planned here."""
+def _plans(store: Store, guide: Guide, revision: int) -> dict[str, Plan]:
+    """A sample's own plans, with their hours, breaks and swaps, as they will be once they follow this revision."""
     from daywise.insights.sample import SAMPLE
 
-    programme, accounts = guide.programme, store.accounts.sample(SAMPLE)
-    kept = (plan_of(programme, str(one.id), orjson.loads(one.plan)) for one in accounts if one.plan)
-    made = guide.plan_everyone(one.attendee(programme) for one in accounts if not one.plan)
-    return {plan.attendee: plan for plans in (kept, made) for plan in plans}
+    programme, plans, unplanned = guide.programme, {}, []
+    for account in store.accounts.sample(SAMPLE):
+        attendee = account.attendee(programme)
+        if account.plan:
+            with suppress(ConflictError):
+                plan = plan_of(programme, attendee.id, orjson.loads(account.plan))
+                if account.revision != revision:
+                    plan = guide.plan(
+                        attendee, within(programme, account.wishes), Situation(plan.visits), explain=False
+                    )
+                plans[attendee.id] = plan
+        if attendee.id not in plans:
+            unplanned.append(attendee)
+    return plans | {plan.attendee: plan for plan in guide.plan_everyone(unplanned)}
 
 
-def _files(report: "Report", pages: dict[str, tuple["Section", ...]]) -> dict[str, bytes]:
+def _files(report: "Report", pages: Mapping[str, Sequence["Section"]]) -> dict[str, bytes]:
     files = {}
     for name, sections in pages.items():
         page = {"lead": report.lead, "facts": report.facts, "sections": list(map(_section, sections))}

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from starlette.datastructures import FormData
 
 from daywise.formats import with_rooms, write_rooms
+from daywise.formats.text import line
 from daywise.formats.venue import ROOM_COLUMNS, parse_floor
 from daywise.programme import Activity, DaywiseError, Programme, Room, fold
 from daywise.store import Edits
@@ -35,9 +36,11 @@ def edit_rooms(desk: Organising, form: Posted) -> Response:
         if "forget" in form:
             return replace(edits, rooms={})
         if "file" in form:
-            return edits.with_rooms(programme, with_rooms(programme, upload(form)))
-        typed = [_room(*row) for row in table(form, *ROOM_COLUMNS) if any(row)]
-        return edits.with_rooms(programme, replace(programme, rooms=tuple(typed)))
+            return edits.with_rooms(programme, with_rooms(programme, upload(form)).rooms)
+        rows = table(form, *ROOM_COLUMNS)
+        if "adds" in form and rows and fold(rows[-1][0]) in {fold(room.name) for room in programme.rooms} - {""}:
+            raise DaywiseError(f"there is a room {rows[-1][0]!r} already")
+        return edits.with_rooms(programme, [_room(*row) for row in rows if any(row)])
 
     return _edit(desk, form, "rooms", change)
 
@@ -86,7 +89,7 @@ def _room(name: str, latitude: str, longitude: str, floor: str, building: str, c
         raise DaywiseError("the new room needs a name")
     try:
         seats = whole(capacity, "the capacity", 0, 10**7)
-        details = _degrees(latitude), _degrees(longitude), parse_floor(floor) if floor else None, building, seats
+        details = _degrees(latitude), _degrees(longitude), parse_floor(floor) if floor else None, line(building), seats
     except DaywiseError as error:
         raise DaywiseError(f"{name}: {error}") from None
     return Room(name, *details)

@@ -1,0 +1,146 @@
+import threading
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from attending import PROGRAMME, levels
+from builders import activity, at, programme, showing
+from organising import as_csv
+
+from daywise.formats import Upload
+from daywise.programme import Room
+from daywise.web.organiser.drafts import Reading
+from daywise.web.organiser.following import FOLLOWING
+
+BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
+NEWCOMER = activity("new", showing("19:00-20:00", "D"), title="<b>Fireworks</b>")
+PIANO = replace(PROGRAMME.activities[0], showings=(showing("12:00-12:50", "B"),))
+REVISED = programme(PIANO, *PROGRAMME.activities[2:], NEWCOMER)
+
+
+def running(organiser):
+    return organiser.event.live().programme
+
+
+def test_an_upload_is_previewed_and_changes_nothing_until_it_is_applied(organiser, join):
+    person = join("piano")
+    assert organiser.submit("programme", file=as_csv(REVISED)) is None
+    assert "1 added 1 cancelled 1 retimed 1 in another room" in organiser.words("preview")
+    assert "<b>Fireworks" not in organiser.page("preview")
+    assert running(organiser) == PROGRAMME
+    organiser.apply()
+    assert running(organiser).activity("piano").showings[0].opens == at("12:00")
+    assert levels(person.me) == {"piano": "like"} and person.me["changes"][0]["kind"] == "retimed"
+
+
+def test_a_broken_empty_or_unrelated_file_leaves_the_programme(store, organiser):
+    other = programme(*(activity(name, showing("09:00-10:00", day=90)) for name in ("Tax", "Law", "Audit")))
+    breaks = b"title,start,end\nLunch break,2027-07-23 12:00,2027-07-23 13:00\n"
+    for file in (b"", b"title,start,end\n", b"<schedule><day>", b"\x00\xff\xfe", as_csv(other), breaks):
+        assert organiser.submit("programme", file=file).lower().startswith("new.csv: ")
+    assert organiser.submit("programme") == "Choose a file first."
+    assert store.programmes.revision() == 1 and organiser.get("/organiser/preview").status_code == 303
+
+
+def test_only_the_draft_that_was_seen_can_be_applied(organiser):
+    organiser.submit("programme", file=as_csv(REVISED))
+    first = organiser.fields("preview", "draft")
+    organiser.submit("programme", file=as_csv(programme(*PROGRAMME.activities[1:])))
+    assert "replaced" in organiser.submit("preview", draft=first)
+    second = organiser.fields("preview", "draft")
+    organiser.submit("rooms", room="A", **BLANK)
+    assert "has changed" in organiser.submit("preview", draft=second)
+    organiser.apply()
+    assert "piano" not in running(organiser).ids
+
+
+def test_edits_survive_revisions_and_restarts(store, organiser):
+    organiser.submit("rooms", room="A", **BLANK | {"building": "Hall", "capacity": "1 200", "floor": "ground"})
+    organiser.submit("rooms", room="Hotel", **BLANK | {"latitude": "50,8", "longitude": "4.38"})
+    organiser.submit("drop-ins", activity=["pots/2", "bread"], minutes=["", "20"])
+    renumbered = programme(*(replace(one, id=f"x{k}") for k, one in enumerate(REVISED.activities)))
+    organiser.submit("programme", file=as_csv(renumbered))
+    organiser.apply()
+    store.programmes.adopt(replace(REVISED, rooms=(Room("A", building="Annex", capacity=5),)))
+    organiser.event.refresh()
+    rooms = {room.name: room for room in running(organiser).rooms}
+    assert rooms["A"] == Room("A", floor=0, building="Annex", capacity=1200)
+    assert (rooms["Hotel"].latitude, rooms["C"].building) == (50.8, "Barn")
+    assert running(organiser).activity("bread").showings[0].duration == timedelta(minutes=20)
+    assert not running(organiser).activity("pots/2").showings[0].drop_in
+    organiser.submit("drop-ins", forget="")
+    assert running(organiser).activity("pots/2").showings[0].drop_in
+
+
+def test_a_mistyped_or_stale_edit_changes_nothing(store, organiser):
+    for typed in ({"capacity": "-4"}, {"capacity": "1.5"}, {"latitude": "50"}, {"latitude": "nan", "longitude": "1"}):
+        assert "A" in organiser.submit("rooms", room="A", **BLANK | typed)
+    assert "already" in organiser.submit("rooms", adds="", room="a", **BLANK)
+    assert "Baking bread" in organiser.submit("drop-ins", activity="bread", minutes="0")
+    assert "has changed" in organiser.submit("rooms", revision="7", room="A", **BLANK)
+    assert store.programmes.revision() == 1
+
+
+def test_moves_and_repeats_add_up_and_a_double_booking_is_pointed_out(organiser):
+    [piano], [bread] = (organiser.fields(f"programme?q={word}", "showing") for word in ("piano", "bread"))
+    organiser.submit("moves", showing=piano, room="A", start="2027-07-24T11:00", repeat="")
+    assert "Two things in one room" not in organiser.words("preview")
+    organiser.submit("moves", showing=bread, room="B")
+    assert "would overlap" in organiser.words("preview")
+    assert "more than a week" in organiser.submit("moves", showing=piano, room="A", start="2072-07-24T11:00")
+    organiser.apply()
+    assert [one.opens for one in running(organiser).activity("piano").showings] == [at("10:00"), at("11:00", 1)]
+    assert running(organiser).activity("bread").showings[0].room == "B"
+
+
+def test_a_revision_is_read_with_the_options_of_the_first_file():
+    reading = Reading.of({"columns": {"title": "Wat"}, "rooms": "gone.csv", "drop_in": ["Tea=10"]}, PROGRAMME, "")
+    revised = reading.read(Upload(b"Wat,start,end\nTea,2027-07-23 10:00,2027-07-23 11:00\n", "v2.csv"), PROGRAMME)
+    assert (revised.title, revised.activities[0].showings[0].duration) == ("Test", timedelta(minutes=10))
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch, store, organiser):
+    """Puts a file on a local web server, and lets the time for the next check come. None stops the server."""
+    monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+
+    def stop():
+        server.shutdown()
+        server.server_close()
+
+    def put(content):
+        for copy in tmp_path.glob("cache/downloads/*") if content else stop() or ():
+            copy.unlink()  # This server's validators are whole seconds.
+        (tmp_path / "feed.csv").write_bytes(content or b"")
+        FOLLOWING.change(store.shelf, lambda following: replace(following, checked=0))
+        organiser.wait()
+        return organiser.words("programme")
+
+    put.url = f"http://127.0.0.1:{server.server_port}/feed.csv"
+    yield put
+    stop()
+
+
+def test_a_followed_address_waits_for_a_preview(organiser, publish):
+    assert "https://" in organiser.submit("following", url="programme.csv")
+    organiser.submit("following", url=publish.url)
+    assert "A draft is waiting" in publish(as_csv(REVISED))
+    assert running(organiser) == PROGRAMME
+    organiser.submit("preview", draft=organiser.fields("preview", "draft"), discard="")
+    assert "A draft is waiting" not in publish(as_csv(REVISED))
+
+
+def test_a_followed_address_applies_itself_unless_it_looks_wrong(store, organiser, publish):
+    organiser.submit("following", url=publish.url, automatic="on")
+    assert "was applied" in publish(as_csv(REVISED))
+    assert "new" in running(organiser).ids
+    assert "A draft is waiting" in publish(as_csv(programme(*REVISED.activities[:4])))
+    assert "The file: " in publish(b"<schedule><day>")
+    assert "has not changed" in publish(as_csv(programme(*REVISED.activities[:4])))
+    assert "cannot be fetched" in publish(None)
+    assert store.programmes.revision() == 2

@@ -47,7 +47,7 @@ class Interests:
         return found
 
     def _match(self, interest: str) -> Floats:
-        found = self._search(interest, keep=True) * self._catalogue.offered
+        found = np.where(self._catalogue.offered, self._search(interest, keep=True), 0)
         if (best := found.max()) < LOOSE:
             log.warning(
                 "Nothing in the programme %s the interest %r.",
@@ -62,7 +62,7 @@ class Interests:
     def _strengths(self, text: str, keep: bool) -> Floats:
         words, meaning = self._by_words(text), self._by_meaning(text, keep)
         if meaning is None:
-            found = words
+            found: np.ndarray = words
         else:
             # Meaning confirms a match of words. It finds others by itself, the more so where the words find little.
             alone = 0.75 - 0.2 * min(1, (words > 0.6).sum() / 10)

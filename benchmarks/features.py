@@ -32,7 +32,7 @@ SIZES = {
     "tenfold": (20_000, 10, 100_000),
 }  # activities, days, people
 PATIENCE = 150  # seconds
-NOW = "2027-07-23T14:10:00+00:00"
+NOW = "2027-07-23T14:10"
 LUNCH = "12:00-14:00/45"
 
 
@@ -50,7 +50,7 @@ class Inputs:
 
     def replan(self):
         return self.guide.plan(
-            self.people[0], self.wishes, daywise.Situation(self.plan.visits, datetime.fromisoformat(NOW))
+            self.people[0], self.wishes, daywise.Situation(self.plan.visits, datetime.fromisoformat(NOW + "Z"))
         )
 
 

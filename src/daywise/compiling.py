@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 log = logging.getLogger(__name__)
@@ -14,6 +15,14 @@ log = logging.getLogger(__name__)
 def compiled(function: Function) -> Function:
     """Numba caches the machine code beside the source or, where that is read-only, in the user's cache folder."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inner(function: Function) -> Function:
+    """For what compiled code calls and that allocates nothing. From Python, it runs as plain Python.
+
+    Without a wrapper for Python it compiles sooner, and without reference counts on two dozen arrays it runs faster.
+    """
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 class _Notice(event.Listener):

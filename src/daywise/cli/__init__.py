@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from daywise.cli import demand, evaluate, files, plan, recommend, serve, simulate, solve, stats, upkeep
+from daywise.cli import (
+    behaviour,
+    demand,
+    devir,
+    evaluate,
+    files,
+    plan,
+    recommend,
+    serve,
+    simulate,
+    solve,
+    stats,
+    upkeep,
+)
 from daywise.cli.output import warn
 
 app = typer.Typer(
@@ -14,8 +27,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (plan, recommend, files, serve, demand, upkeep, stats, evaluate, simulate, solve):
-    app.add_typer(module.commands)
+PANELS = {
+    "Attendees": (plan, recommend, files),
+    "Organisers": (serve, demand, upkeep),
+    "Researchers": (evaluate, stats, behaviour, simulate, solve),
+}
+for panel, modules in PANELS.items():
+    for module in modules:
+        for entry in module.commands.registered_commands:
+            entry.rich_help_panel = panel
+        app.add_typer(module.commands)
+app.add_typer(devir.commands, name="devir", rich_help_panel="Researchers")
 
 
 class _Warnings(logging.Handler):

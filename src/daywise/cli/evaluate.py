@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli import behaviour, devir
+from daywise.cli import behaviour
 from daywise.cli.groups import grouped
 from daywise.cli.output import AsJson, print_json, print_table, progress, warn
 from daywise.cli.source import Source
@@ -127,7 +127,3 @@ def _print(results: "Results", gains: list["Figure"], protocol: str) -> None:
     if gains:
         rows = ((f.method, f.part, f"{f.value - 1:+.1%}", f"{f.low - 1:+.1%} to {f.high - 1:+.1%}") for f in gains)
         print_table("\nils-tp over ils", ("Method", "Part", "Gain", "95% interval"), rows)
-
-
-commands.add_typer(behaviour.commands)
-commands.add_typer(devir.commands, name="devir")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
+from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
-from rich.text import Text
 
 from daywise.cli.output import console, plain
 
@@ -43,8 +44,9 @@ def print_plan(plan: "Plan", programme: "Programme", named: bool) -> None:
     out.print(plain(f"\n{visits} visit{'s' * (visits != 1)}, {walked} min on foot. Score {plan.score:.1f}, {quality}."))
 
 
-def _rows(plan: "Plan", programme: "Programme", day: date) -> Iterator[tuple[Text | str, ...]]:
+def _rows(plan: "Plan", programme: "Programme", day: date) -> Iterator[tuple[RenderableType, ...]]:
     clock = programme.clock
+    entries: list[tuple[datetime, datetime, int, str, RenderableType]]
     entries = [(v.start, v.end, v.walk, v.room, _about(v)) for v in plan.visits if v.day == day]
     entries += [
         (clock.local(own.start), clock.local(own.end), 0, own.room, plain(own.title, "bold yellow"))
@@ -60,18 +62,17 @@ def _rows(plan: "Plan", programme: "Programme", day: date) -> Iterator[tuple[Tex
         free = end
 
 
-def _about(visit: "Visit") -> Text:
+def _about(visit: "Visit") -> Group:
     cuts = [f"arrive {visit.late} min late"] * bool(visit.late) + [f"leave {visit.early} min early"] * bool(visit.early)
     if visit.showing.drop_in:
         cuts.append(f"drop in, open {visit.showing.opens:%H:%M}–{visit.showing.closes:%H:%M}")
-    lines = [plain(visit.activity.title, "bold") + plain(f" ({', '.join(cuts)})" * bool(cuts), "yellow")]
-    if visit.reason:
-        lines.append(plain(f"  {visit.reason}"))
+    title = plain(visit.activity.title, "bold") + plain(f" ({', '.join(cuts)})" * bool(cuts), "yellow")
+    notes = [plain(visit.reason)] * bool(visit.reason)
     if other := visit.fallback:
-        lines.append(
-            plain(f"  or {other.start:%H:%M} {other.activity.title}" + f" ({other.room})" * bool(other.room), "dim")
-        )
-    return Text("\n").join(lines)
+        where = f" in {other.room}" * bool(other.room and other.room != visit.room)
+        notes.append(plain(f"or {other.start:%H:%M}{where}: {other.activity.title}", "dim"))
+        notes[-1].no_wrap, notes[-1].overflow = True, "ellipsis"
+    return Group(title, *(Padding(note, (0, 0, 0, 2)) for note in notes))
 
 
 def _length(minutes: int) -> str:

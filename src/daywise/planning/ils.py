@@ -6,7 +6,7 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.compiling import compiled
+from daywise.compiling import compiled, inner
 from daywise.planning.problem import Effort, Floats, Ints, Problem
 from daywise.planning.slack import (
     Interrupted,
@@ -16,7 +16,6 @@ from daywise.planning.slack import (
     copy,
     cut,
     fits,
-    inner,
     insert,
     measure,
     new_route,

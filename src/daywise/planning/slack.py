@@ -6,28 +6,18 @@ those two, whether a stop fits between two neighbours is a matter of two compari
 Indices are cast to unsigned in the hottest loops, which spares Numba's check for negative ones.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from daywise.compiling import inner
 from daywise.planning.problem import Floats, Ints, Problem
 from daywise.programme import DaywiseError
 
 Short = NDArray[np.int32]
 # Ticks. Three such spans add up within 32 bits, of which a processor compares twice as many at once as of 64.
 LONGEST = 500_000_000
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def inner(function: Function) -> Function:
-    """For what compiled code calls and that allocates nothing. From Python, it runs as plain Python.
-
-    Without a wrapper for Python it compiles sooner, and without reference counts on two dozen arrays it runs faster.
-    """
-    return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
 class Interrupted(KeyboardInterrupt):

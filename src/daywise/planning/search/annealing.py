@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.compiling import compiled
+from daywise.compiling import compiled, inner
 from daywise.planning.problem import Floats, Ints
 from daywise.planning.search.bench import Bench, below, uniform
 from daywise.planning.search.moves import disturb, graft
 from daywise.planning.search.repair import repair
-from daywise.planning.slack import Short, Stops, copy, inner, measure
+from daywise.planning.slack import Short, Stops, copy, measure
 
 GRAFTS = 0.02  # the share of steps that recombine two routes
 BEST = 0  # the row that holds the best route ever seen

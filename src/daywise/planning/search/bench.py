@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.compiling import inner
 from daywise.planning.problem import Ints
-from daywise.planning.slack import Route, Short, Stops, inner
+from daywise.planning.slack import Route, Short, Stops
 
 Singles = NDArray[np.float32]
 GREED = 2.3  # the power of a score in its appeal; at 1, routes fill up with small stops that happen to be near

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from daywise.compiling import inner
 from daywise.planning.search.bench import Bench, below, mark, uniform
-from daywise.planning.slack import Short, Stops, copy, cut, inner, splice, time_forward, walk
+from daywise.planning.slack import Short, Stops, copy, cut, splice, time_forward, walk
 
 REMOVED = 5  # stops that a move takes out, on average
 TRIES = 9  # exchanges of two stretches drawn, of which the shortest is made

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from daywise.compiling import inner
 from daywise.planning.search.bench import NOISES, Bench, below, mark, uniform
 from daywise.planning.slack import (
     Stops,
     cut,
     fits,
-    inner,
     insert,
     splice,
     start_after,

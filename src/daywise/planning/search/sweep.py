@@ -6,10 +6,10 @@ Small changes rarely alter the order in which a route tours a large area. A swee
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.compiling import compiled
+from daywise.compiling import compiled, inner
 from daywise.planning.search.bench import Bench, uniform
 from daywise.planning.search.moves import reverse
-from daywise.planning.slack import Short, Stops, inner, walk
+from daywise.planning.slack import Short, Stops, walk
 
 PERIODS = 6  # periods of time for each visit that a route is expected to have
 AHEAD = 300  # how many stops that are not yet open a partial route looks at

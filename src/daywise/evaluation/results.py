@@ -26,6 +26,9 @@ class Figure:
     high: float
     attendees: int
 
+    def __str__(self) -> str:
+        return f"{self.method}, {self.metric}: {self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
+
 
 class Observations:
     """Collects measured values. An attendee, given by their position, can have several, such as one a day."""
@@ -69,6 +72,9 @@ class Results:
 
     def __iter__(self) -> Iterator[Figure]:
         return iter(self._figures.values())
+
+    def __str__(self) -> str:
+        return "\n".join(str(figure) for figure in self if figure.part == ALL)
 
     def __contains__(self, key: tuple[str, ...]) -> bool:
         return _whole(key) in self._figures

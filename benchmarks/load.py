@@ -32,7 +32,7 @@ from daywise.formats import read_programme, write_programme, write_rooms
 from daywise.programme import Programme
 from daywise.store import Account, Store
 
-BASELINE, LIKES_EACH, MOST_LIKES = 1000, 10, 5000
+BASELINE, LIKES_EACH, MOST_SECONDS = 1000, 10, 30
 PRESET, PAGES = PRESETS["comic-con"], ("forecast", "clashes", "swaps", "flow", "statistics", "doors", "programme")
 REFITTED = "Refitted the model"
 
@@ -52,7 +52,8 @@ def time_likes(
 ) -> list[float]:
     """Milliseconds, for at least `count` likes by newcomers. The first newcomer warms the server up."""
     draw, times = random.Random(0), []
-    while (len(times) < LIKES_EACH + count or not done()) and len(times) < MOST_LIKES:
+    deadline = time.monotonic() + MOST_SECONDS
+    while len(times) < LIKES_EACH + count or not (done() or time.monotonic() > deadline):
         client = Client(server.port)
         assert client.join(picks=[{"activity": id} for id in draw.sample(ids, 10)]) == 201
         for id in draw.sample(ids, LIKES_EACH):
@@ -145,18 +146,19 @@ def measure(name: str, small: str, large: str, folder: Path, options: argparse.N
     with serving(large, 3600) as server:
         server.said(REFITTED)
         report(f"{options.stored:,} stored", time_likes(server, ids, options.likes))
-        with organising(server, secret):
-            times = time_likes(server, ids, options.likes, lambda: bool(server.found("Worked out the organiser's")))
-        took = server.found(r"figures in ([\d.]+ s)")
-        report(f"and the organiser's pages open (figures {'in ' + took[0] if took else 'unfinished'})", times)
-        peaks.append(peak_megabytes(server))
     with serving(large, 1) as server:
-        times = time_likes(server, ids, options.likes, lambda: len(server.found(REFITTED)) >= 3)
+        times = time_likes(server, ids, options.likes, lambda: len(server.found(REFITTED)) >= 4)
         report(f"and refitting ({len(server.found(REFITTED))} refits)", times)
         peaks.append(peak_megabytes(server))
     with serving(large, 60, options.workers) as server:
         server.said("Worker ready", options.workers)
         statuses, rate = rush(server, ids, options.clients)
+        peaks.append(peak_megabytes(server))
+    with serving(large, 60) as server:
+        with organising(server, secret):
+            times = time_likes(server, ids, options.likes, lambda: bool(server.found("Worked out the organiser's")))
+        took = server.found(r"figures in ([\d.]+ s)")
+        report(f"and the organiser's pages open (figures {'in ' + took[0] if took else 'unfinished'})", times)
         peaks.append(peak_megabytes(server))
     failures, (worker, keeper) = sum(statuses[status] for status in statuses if status >= 500), map(max, *peaks)
     print(f"  {options.clients} clients, {options.workers} workers: {rate:.0f} requests a second, {dict(statuses)}")

@@ -118,7 +118,9 @@ def test_workers_refit_from_a_bounded_sample_that_survives_a_revision(app, store
 
 
 def test_one_host_leads_at_a_time(store):
-    with store.database.leading() as first, store.database.leading() as second:
+    with store.database.leading(0) as first, store.database.leading(0) as second:
         assert first and second == store.database.sqlite
-    with store.database.leading() as later:
+        with store.database.leading(1) as another_job:
+            assert another_job
+    with store.database.leading(0) as later:
         assert later

@@ -69,7 +69,8 @@ def test_a_server_survives_kill_9_and_stops_cleanly(tmp_path):
         assert "secret" not in server.log
         client.cookies = cookies
         assert levels(client.get("api/me").json()) == {"moons": "like"}
-        assert client.post("organiser", data={"secret": secret}).status_code == 303
+        proxied = client.post("organiser", data={"secret": secret}, headers={"X-Forwarded-Proto": "https"})
+        assert proxied.status_code == 303 and "Secure" in proxied.headers["set-cookie"]
         os.killpg(server.pid, signal.SIGINT)  # as a terminal sends Ctrl-C
         log = server.stderr.read()
         assert server.wait() == 0 and log.endswith("Stopped.\n") and "Traceback" not in log

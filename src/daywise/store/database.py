@@ -85,11 +85,11 @@ class Database:
             yield connection
 
     @contextmanager
-    def leading(self) -> Iterator[bool]:
-        """True on one host at a time, for work that need not be done twice. A host that dies gives way at once."""
+    def leading(self, job: int) -> Iterator[bool]:
+        """True on one host at a time, for a job that need not be done twice. A host that dies gives way at once."""
         with self.read() as connection:
             yield self.sqlite or bool(
-                connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({LOCK + 1})").scalar()
+                connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({LOCK + 1 + job})").scalar()
             )
 
     def _migrate(self, create: bool) -> None:

@@ -4,10 +4,10 @@ A server runs it in a process of its own, at a low priority, so that it never ho
 """
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -38,27 +38,33 @@ class Keeper:
     def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS) -> None:
         self._store, self._refit_seconds = store, refit_seconds
         self._edition: Edition | None = None
+        self._jobs: tuple[Callable[[], None], ...] = (
+            lambda: following.follow(store),
+            lambda: reports.update_preview(store, self._guide),
+            lambda: reports.update_figures(store, self._guide),
+            self._pack,
+        )
 
     def run(self) -> None:
-        while True:
-            time.sleep(PAUSE if self.step() else PAUSE_AFTER_FAILURE)
+        """Each job has a thread, so that neither a long report nor a silent URL holds up the others."""
+
+        def repeat(job: int) -> None:
+            while True:
+                time.sleep(PAUSE if self._attempt(job) else PAUSE_AFTER_FAILURE)
+
+        for job in range(1, len(self._jobs)):
+            threading.Thread(target=repeat, args=(job,), daemon=True).start()
+        repeat(0)
 
     def step(self) -> bool:
-        """Does whatever is due. One job's failure does not stop the others; the result is whether all went well."""
-        store, guide = self._store, cache(self._guide)
-        jobs = (
-            lambda: reports.update_preview(store, guide),
-            lambda: reports.update_figures(store, guide),
-            self._pack,
-            lambda: following.follow(store),
-        )
-        return all([self._attempt(job) for job in jobs])  # noqa: C419
+        """Does whatever is due, once. Returns whether all went well."""
+        return sum(map(self._attempt, range(len(self._jobs)))) == len(self._jobs)
 
-    def _attempt(self, job: Callable[[], None]) -> bool:
+    def _attempt(self, job: int) -> bool:
         try:
-            with self._store.database.leading() as leads:
+            with self._store.database.leading(job) as leads:
                 if leads:
-                    job()
+                    self._jobs[job]()
         except SQLAlchemyError as error:
             log.error("The database failed: %s", trouble(error))
         except Exception:

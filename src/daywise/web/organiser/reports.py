@@ -26,6 +26,8 @@ FIGURES, PREVIEW, WANTED = f"{PASSING}figures-1/", f"{drafts.DRAFT.name}-figures
 FRESH_SECONDS = 60
 REST = 5
 """A report stays fresh for at least this many times as long as it took, which bounds its share of the machine."""
+PREVIEW_WORK, FEWEST_PREVIEWED = 1_000_000, 300
+"""People times activities. Someone waits for a preview, so a larger programme gets a smaller sample."""
 log = logging.getLogger(__name__)
 
 
@@ -82,9 +84,11 @@ def update_preview(store: Store, guide_of: Callable[[], Guide]) -> None:
 
     def work() -> tuple[Summary, dict[str, bytes]]:
         from daywise.insights import preview, preview_report
+        from daywise.insights.sample import SAMPLE
 
         revised = store.programmes.preview(drafts.proposed(store, draft.id))
-        report = preview_report(preview(guide_of(), revised, basis.expected))
+        sample = max(FEWEST_PREVIEWED, min(SAMPLE, PREVIEW_WORK // len(revised.activities)))
+        report = preview_report(preview(guide_of(), revised, basis.expected, sample=sample))
         return basis, _files(report, {"preview": report.sections[:1]})
 
     _shelve(store, PREVIEWED, PREVIEW, basis, work)

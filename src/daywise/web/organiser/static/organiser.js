@@ -17,6 +17,7 @@ addEventListener("submit", async (event) => {
   const fields = new FormData(form, event.submitter);
   document.querySelector(".refusal")?.remove();
   form.ariaBusy = "true";
+  touched = true; // A reload now would cut off the way to the next page.
   try {
     const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
     const response = await fetch(form.action.split("#")[0], { method: "POST", body });

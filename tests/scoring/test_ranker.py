@@ -180,6 +180,14 @@ def test_a_newcomer_is_offered_variety(alone):
     assert (matches > 0.1).any(0).mean() > 0.6
 
 
+def test_topics_are_subjects_without_their_codes_and_never_formats():
+    labels = ["SEM - Seminar", "WKS – Workshop", "Q&A / Panel", "BGM - Board Game > Chess", "AI", "DJ-Set"]
+    event = programme(
+        *(activity(str(k), showing("10:00-11:00"), categories=(label,)) for k, label in enumerate(labels * 3))
+    )
+    assert set(ranker(event=event).topics(12)) == {"Board Game", "Chess", "AI", "DJ-Set"}
+
+
 def test_a_refit_reuses_the_programmes_part_and_lets_it_go():
     event = replace(FESTIVAL)
     first, second = ranker(fan("a", "yoga"), event=event), ranker(fan("b", "jam"), event=event)

@@ -11,6 +11,8 @@ from daywise.scoring.catalogue import Catalogue
 from daywise.scoring.words import names_a_subject, terms
 
 LONGEST_TOPIC = 32
+_CODE = re.compile(r"^[A-Z][A-Z\d]{1,3} [-–—] ")
+"""An organiser's shorthand before a label, which would make "SEM - Seminar" pass for a subject."""
 
 
 def topics(catalogue: Catalogue, vectors: Floats, count: int) -> list[str]:
@@ -36,7 +38,7 @@ def _groups(catalogue: Catalogue, labels: list[tuple[str, ...]]) -> dict[str, li
     by_label, by_terms = defaultdict(set), defaultdict[tuple[str, ...], set[int]](set)
     for position in np.flatnonzero(catalogue.offered).tolist():
         for label in labels[position]:
-            by_label[label].add(position)
+            by_label[_CODE.sub("", label)].add(position)
     spellings: dict[tuple[str, ...], str] = {}
     for label, members in by_label.items():
         if len(label) <= LONGEST_TOPIC and names_a_subject(label):

@@ -65,7 +65,7 @@ _FORMATS = frozenset(
     terms(
         """talk lecture paper session track main maintrack other misc miscellaneous general info event official
         lightning lightningtalk short long devroom room stage presentation none uncategorized day part intro
-        introduction workshop seminar panel meetup minute"""
+        introduction workshop seminar panel meetup minute q&a"""
     )
 )
 

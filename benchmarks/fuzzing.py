@@ -1,6 +1,6 @@
 """Schemathesis against the OpenAPI spec of a server that this starts on loopback. Any 5xx is a failure.
 
-    python benchmarks/fuzzing.py [sqlite] [postgres] [--examples 25] [--seed 0]
+    python benchmarks/fuzzing.py [sqlite] [postgres] [--examples 50] [--seed 0]
 
 Each operation is called as a fresh attendee, so that none is hidden behind a deleted account or a spent rate limit.
 Half of the generated activity ids and rooms are replaced by real ones, so that requests get as far as the planner.
@@ -86,7 +86,7 @@ def fuzz(name: str, database: str, examples: int, seed: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("databases", nargs="*", metavar="sqlite|postgres")
-    parser.add_argument("--examples", type=int, default=25, help="valid ones for each operation, and as many invalid")
+    parser.add_argument("--examples", type=int, default=50, help="valid ones for each operation, and as many invalid")
     parser.add_argument("--seed", type=int, default=0)
     options, results = parser.parse_args(), []
     databases = options.databases or ["sqlite", "postgres"]

@@ -6,7 +6,7 @@ The programme and the crowd are simulated, at Comic-Con's size. The stored atten
 organiser's forecast has to make all of its own. For the percentiles, one client sends the same likes in each setting
 to one worker: with nothing else going on, while the model is refitted without pause, and while an organiser loads
 two pages a second and keeps asking for a new forecast. The goal is at most twice the first figure. Then all the
-clients sign up and like at once, on the larger database. The clients share the machine with the server. SQLite's
+clients like at once, on the larger database. The clients share the machine with the server. SQLite's
 files are in the current folder, since a temporary one may be in memory. Linux only.
 """
 
@@ -21,6 +21,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,7 +31,7 @@ from servers import Client, Server, postgres
 from daywise.evaluation.simulate import PRESETS, simulate_crowd
 from daywise.formats import read_programme, write_programme, write_rooms
 from daywise.programme import Programme
-from daywise.store import Account, Store
+from daywise.store import Account, Kind, Store
 
 BASELINE, LIKES_EACH, MOST_SECONDS = 1000, 10, 30
 PRESET, PAGES = PRESETS["comic-con"], ("forecast", "clashes", "swaps", "flow", "statistics", "doors", "programme")
@@ -47,15 +48,29 @@ def fill(database: str, programme: Programme, attendees: int) -> str:
         return store.organisers.reset_secret()
 
 
+def newcomers(database: str, ids: tuple[str, ...]) -> Callable[[Server], Client]:
+    """Makes clients that have ten likes and a plan: copies of five who sign up, since first plans are not timed."""
+    models: list[Account] = []
+    turns, store = cycle(range(5)), Store(database)
+
+    def newcomer(server: Server) -> Client:
+        if (turn := next(turns)) == len(models):
+            client = Client(server.port)
+            assert client.join(picks=[{"activity": id} for id in random.Random(-turn - 1).sample(ids, 10)]) == 201
+            models.append(store.accounts.find(client.token, Kind.SESSION))
+        return Client(server.port, store.accounts.create(models[turn])[1])
+
+    return newcomer
+
+
 def time_likes(
-    server: Server, ids: tuple[str, ...], count: int, done: Callable[[], bool] = lambda: True
+    newcomer: Callable[[], Client], ids: tuple[str, ...], count: int, done: Callable[[], bool] = lambda: True
 ) -> list[float]:
     """Milliseconds, for at least `count` likes by newcomers. The first newcomer warms the server up."""
     draw, times = random.Random(0), []
     deadline = time.monotonic() + MOST_SECONDS
     while len(times) < LIKES_EACH + count or not (done() or time.monotonic() > deadline):
-        client = Client(server.port)
-        assert client.join(picks=[{"activity": id} for id in draw.sample(ids, 10)]) == 201
+        client = newcomer()
         for id in draw.sample(ids, LIKES_EACH):
             began = time.perf_counter()
             status, content = client.like(id)
@@ -86,18 +101,17 @@ def organising(server: Server, secret: str) -> Iterator[None]:
         browsing.result()
 
 
-def rush(server: Server, ids: tuple[str, ...], clients: int) -> tuple[Counter[int], float]:
+def rush(clients: list[Client], ids: tuple[str, ...]) -> tuple[Counter[int], float]:
     """The statuses, and the requests per second."""
-    ready = threading.Barrier(clients)
+    ready = threading.Barrier(len(clients))
 
     def attend(seed: int) -> list[int]:
-        client = Client(server.port)
         ready.wait()
-        return [client.join(), *(client.like(id)[0] for id in random.Random(seed).sample(ids, 5))]
+        return [clients[seed].like(id)[0] for id in random.Random(seed).sample(ids, 5)]
 
     began = time.perf_counter()
-    with ThreadPoolExecutor(clients) as pool:
-        statuses = Counter(status for some in pool.map(attend, range(clients)) for status in some)
+    with ThreadPoolExecutor(len(clients)) as pool:
+        statuses = Counter(status for some in pool.map(attend, range(len(clients))) for status in some)
     return statuses, statuses.total() / (time.perf_counter() - began)
 
 
@@ -130,6 +144,7 @@ def measure(name: str, small: str, large: str, folder: Path, options: argparse.N
     print(f"{name}: {len(ids):,} activities", flush=True)
     fill(small, programme, BASELINE)
     secret = fill(large, programme, options.stored)
+    of_small, of_large = newcomers(small, ids), newcomers(large, ids)
 
     def serving(database: str, refit_seconds: int, workers: int = 1) -> Server:
         settings = ("--refit-seconds", refit_seconds, "--workers", workers, "--log-level", "debug")
@@ -142,21 +157,23 @@ def measure(name: str, small: str, large: str, folder: Path, options: argparse.N
 
     with serving(small, 3600) as server:
         server.said(REFITTED)
-        report(f"{BASELINE:,} stored", time_likes(server, ids, options.likes))
+        report(f"{BASELINE:,} stored", time_likes(partial(of_small, server), ids, options.likes))
     with serving(large, 3600) as server:
         server.said(REFITTED)
-        report(f"{options.stored:,} stored", time_likes(server, ids, options.likes))
+        report(f"{options.stored:,} stored", time_likes(partial(of_large, server), ids, options.likes))
     with serving(large, 1) as server:
-        times = time_likes(server, ids, options.likes, lambda: len(server.found(REFITTED)) >= 4)
+        times = time_likes(partial(of_large, server), ids, options.likes, lambda: len(server.found(REFITTED)) >= 4)
         report(f"and refitting ({len(server.found(REFITTED))} refits)", times)
         peaks.append(peak_megabytes(server))
     with serving(large, 60, options.workers) as server:
         server.said("Worker ready", options.workers)
-        statuses, rate = rush(server, ids, options.clients)
+        statuses, rate = rush([of_large(server) for _ in range(options.clients)], ids)
         peaks.append(peak_megabytes(server))
     with serving(large, 60) as server:
         with organising(server, secret):
-            times = time_likes(server, ids, options.likes, lambda: bool(server.found("Worked out the organiser's")))
+            times = time_likes(
+                partial(of_large, server), ids, options.likes, lambda: bool(server.found("Worked out the organiser's"))
+            )
         took = server.found(r"figures in ([\d.]+ s)")
         report(f"and the organiser's pages open (figures {'in ' + took[0] if took else 'unfinished'})", times)
         peaks.append(peak_megabytes(server))

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
+from anyio import to_thread
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
@@ -13,10 +14,14 @@ from daywise.web.event import Event
 from daywise.web.guard import Guard
 from daywise.web.limits import Buckets, Limits
 
+THREADS = 10
+"""Requests that a worker runs at once. Each may hold a solver's tables, so more would cost memory and gain no speed."""
+
 
 def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B008
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = THREADS
         with event.following():
             yield
 

@@ -18,6 +18,7 @@ import orjson
 
 PATIENCE = 300  # seconds
 SCRIPT = Path(__file__).resolve().parents[1] / ".ci" / "postgres"
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a script that is stopped stops its servers
 
 
 def wait_for(condition: Callable[[], Any], what: str) -> Any:

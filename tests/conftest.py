@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,13 @@ settings.load_profile("daywise")
 # Tests see the product's defaults, and download no model unless they ask for one.
 os.environ["DAYWISE_MODEL"] = "none"
 os.environ.pop("DAYWISE_WEIGHTS", None)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Says what was skipped once for each reason, not once for each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{count} tests: {reason}", yellow=True)
 
 
 @pytest.fixture(scope="session")

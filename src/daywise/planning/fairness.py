@@ -19,7 +19,7 @@ class Balance(NamedTuple):
 
 
 def balance(
-    best: Callable[[Floats], Solution], first: Solution, value: Floats, parts: Floats, day: Ints | None
+    best: Callable[[Floats, Ints], Solution], first: Solution, value: Floats, parts: Floats, day: Ints | None
 ) -> Balance:
     """Raises the smallest share, starting from the plan with the highest sum.
 
@@ -28,7 +28,7 @@ def balance(
     is then taken whole or not at all.
 
     Args:
-        best: Solves for the given values of the stops.
+        best: Solves for the given values of the stops, from a route.
         parts: What each stop is worth to each part.
         day: By stop. If given, the parts are interests: each needs enough of every day, rather than the most.
     """
@@ -37,7 +37,7 @@ def balance(
     def gains(part: int, route: Ints) -> Floats:
         return np.bincount(period[route], parts[part, route], period.max() + 1).astype(float)
 
-    alone = [best(part).route for part in parts]
+    alone = [best(part, first.route).route for part in parts]
     most = np.array([gains(part, route) for part, route in enumerate(alone)])
     enough = 1 if day is None else INTEREST_SHARE / (most > 0).sum(0).clip(1)
 
@@ -65,7 +65,7 @@ def balance(
             needed = np.searchsorted(parts[part, missing].cumsum(), lacking[part, when] * most[part, when]) + 1
             chosen = missing[:needed]
             boosted[chosen] += np.maximum(boosted[chosen], parts[part, chosen]) / (2 if day is None else 1)
-        tried.append(best(boosted))
+        tried.append(best(boosted, route))
 
     fairest = max(tried, key=merit)
     # The bound stays that of the highest sum, so it also shows what fairness costs.

@@ -24,7 +24,7 @@ WORTH_GOING = 0.3
 WALK_COST = 0.012 / 60  # per second
 CUT_COST = 0.15  # for each end of a talk that is missed
 RECORDED, CROWDED = 0.5, 0.85  # what is left of an activity's worth
-SIDE_WORK = 0.1  # of the effort, for each of the many solves that fairness takes
+SIDE_WORK = 0.025  # of the effort, for each of the many solves that fairness takes
 
 
 class Planner:
@@ -73,13 +73,13 @@ class Planner:
 
         light = replace(_share(effort, 0.005), work=SIDE_WORK * effort.work)
 
-        def best(value: Floats, effort: Effort = light) -> Solution:
+        def best(value: Floats, start: Ints = committed.route, effort: Effort = light) -> Solution:
             own = problem._replace(score=value * draft.open)
-            return solve(own, effort, solver, routine=routine, start=committed.route, transitions=transitions)
+            return solve(own, effort, solver, routine=routine, start=start, transitions=transitions)
 
         parts = self._parts(draft, value, interests, members)
         effort = Effort(1e-9) if committed.interrupted else _share(effort, 0.7 if parts is None else 0.45)
-        found, shares = best(value, effort), {}
+        found, shares = best(value, effort=effort), {}
         if parts is not None and not (found.interrupted or committed.interrupted):
             found, got = balance(best, found, problem.score, parts, None if members else draft.stops.day)
             shares = dict(zip(members or (), got.tolist(), strict=False))

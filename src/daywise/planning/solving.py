@@ -17,10 +17,11 @@ from daywise.planning.search import Interrupted, search
 from daywise.programme import ConflictError, DaywiseError
 
 SOLVERS = ("default", "ils", "ils-tp")
-# Work is counted in nodes relaxed. Less goes into a gap that is too small to matter, or too wide to close.
-PROOF_WORK, WORK_WHEN_SETTLED, CLOSE, FAR = 2_500_000, 180_000, 0.005, 0.15
+# Work is counted in nodes relaxed. Less goes into a gap that is too small to matter, or that has stopped closing.
+PROOF_WORK, WORK_WHEN_CLOSE, CLOSE = 1_500_000, 180_000, 0.005
+PATIENCE, PROGRESS = 8000, 0.15  # from this many labels on, the share of the gap that a turn must close
 LABEL_WORK, MOST_LABELS = 2, 2_000_000
-WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.2
+WORTH_SEARCHING, SEARCH_WORK = 0.01, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,8 @@ def solve(
     # Without a timetable to hold it, the relaxation is too loose to repay its cost.
     loose = routine is None and (np.mean(problem.latest > problem.earliest) > 0.5 or not problem.duration.all())
     routine = routine or no_routine(problem)
+    if solver != "default" and routine.rationed:
+        raise DaywiseError("ils and ils-tp cannot keep a budget per day: give hours instead")
     run = _Run(problem, routine, effort, required_route(problem, routine) if start is None else start)
     try:
         if solver != "default":
@@ -69,7 +72,7 @@ def solve(
             run.search(effort)
         else:
             run.prove()
-            if run.bound - run.value > WORTH_SEARCHING * abs(run.bound):
+            if run.worth_searching():
                 run.bound = min(run.bound, _packing_bound(run.problem))
                 left = effort.seconds and max(run.seconds_left(), 0.1 * effort.seconds)
                 run.search(replace(effort, work=SEARCH_WORK * effort.work, seconds=left))
@@ -108,9 +111,14 @@ class _Run:
     def seconds_left(self) -> float:
         return self.began + (self.effort.seconds or np.inf) - time.perf_counter()
 
+    def worth_searching(self) -> bool:
+        """On a pure timetable, more proving finds better routes sooner than the search does."""
+        problem, far = self.problem, self.bound - self.value > WORTH_SEARCHING * abs(self.bound)
+        return far and not self.routine.rationed and bool((problem.latest > problem.earliest).any())
+
     def prove(self) -> None:
         """Alternates better prices with wider branching, until the bound meets the route or the effort is spent."""
-        pricing, work = Pricing(self.problem, self.routine), 0.0
+        pricing, work, gap = Pricing(self.problem, self.routine), 0.0, np.inf
         for rounds, depth, labels in _turns():
             if rounds:
                 pricing.improve(rounds, self.value)
@@ -123,22 +131,19 @@ class _Run:
                 self.route, self.value = route, value
             self.bound = min(self.bound, bound)
             work += (rounds * len(pricing.graph.stop) + LABEL_WORK * labels) / self.effort.work
-            gap = self.bound - self.value
+            gap, before = self.bound - self.value, gap
             share = gap / max(abs(self.bound), TOLERANCE)
-            if share > FAR and work > WORK_WHEN_SETTLED and not self.routine.rationed:
+            stalled = labels >= PATIENCE and before - gap < PROGRESS * gap
+            if stalled and self.worth_searching():
                 spent = True
             elif self.effort.seconds:  # each turn takes about as long as all before it
-                spent = self.seconds_left() < 0.7 * self.effort.seconds
+                spent = self.seconds_left() < (0.7 if self.worth_searching() else 0.5) * self.effort.seconds
             else:
-                spent = work > (WORK_WHEN_SETTLED if share < CLOSE else PROOF_WORK)
+                spent = work > (WORK_WHEN_CLOSE if share < CLOSE else PROOF_WORK)
             if spent or gap <= 2 * TOLERANCE:
                 return
 
     def search(self, effort: Effort, transitions: Floats | None = None, papers: bool = False) -> None:
-        if self.routine.rationed:
-            if papers:
-                raise DaywiseError("ils and ils-tp cannot keep a budget per day: give hours instead")
-            return
         flat, start = flatten(self.problem, self.routine, self.route, settled=not papers)
         stops, extra = len(self.problem.score), len(self.routine.breaks.windows)
         if transitions is not None:  # what follows a break counts as a first visit

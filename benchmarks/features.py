@@ -31,14 +31,15 @@ SIZES = {
     "usual": (2000, 4, 10_000),
     "tenfold": (20_000, 10, 100_000),
 }  # activities, days, people
-PATIENCE = 150  # seconds
+PATIENCE = 60  # seconds
 NOW = "2027-07-23T14:10"
 LUNCH = "12:00-14:00/45"
 
 
 class Inputs:
     def __init__(self, folder):
-        self.folder, self.programme = folder, self.read()
+        self.folder = folder
+        self.programme = self.read()
         self.crowd = daywise.read_picks(folder / "picks.csv", self.programme)
         self.guide = daywise.Guide(self.programme, self.crowd)
         self.people = [self.crowd.attendee(id) for id in self.crowd.attendees[:3]]

@@ -10,7 +10,8 @@ from daywise.planning.problem import Floats, Ints
 from daywise.planning.solving import Solution
 
 INTEREST_SHARE = 0.75  # of an equal part of the day
-INTEREST_ROUNDS, GROUP_ROUNDS = 6, 40
+EVEN = 0.01  # a smaller shortfall is not worth another round
+INTEREST_ROUNDS, GROUP_ROUNDS = 6, 20
 
 
 class Balance(NamedTuple):
@@ -56,9 +57,9 @@ def balance(
         route = tried[-1].route
         got = shares(route)
         lacking = (got.mean() if day is None else enough) - got
-        if lacking.max() < 1e-9 or tried[-1].interrupted:
+        if lacking.max() < EVEN or tried[-1].interrupted:
             break
-        for when in np.flatnonzero(lacking.max(0) >= 1e-9):
+        for when in np.flatnonzero(lacking.max(0) >= EVEN):
             part = lacking[:, when].argmax()
             missing = np.setdiff1d(alone[part][period[alone[part]] == when], route)
             missing = missing[np.argsort(-parts[part, missing], kind="stable")]

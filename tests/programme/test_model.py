@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from builders import activity, at, programme, showing
 
-from daywise.programme import Break, Clock, DaywiseError, Pace, Room, Showing, Walks, find_activity
+from daywise.programme import Attendee, Break, Clock, DaywiseError, Pace, Room, Showing, Walks, find_activity
 from daywise.programme.wishes import parse_time
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -41,6 +41,7 @@ def test_a_ship_changes_zone():
         (lambda: programme(*[activity("a", showing("10:00-11:00"))] * 2), "'a' occurs twice"),
         (lambda: Break.parse("12:00-12:30/45"), "does not fit"),
         (lambda: Break.parse("lunch"), "not a stretch of time"),
+        (lambda: Attendee.of(programme(), interests="jazz"), "as lists"),
         (lambda: Pace(speed=float("nan")), "pace"),
     ],
 )

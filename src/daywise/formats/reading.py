@@ -82,7 +82,7 @@ def read_picks(location: Location, programme: Programme) -> Crowd:
 
 def example(**options: Any) -> Programme:
     """The built-in festival, which is fictional. `options` are those of `read_programme`."""
-    folder = files("daywise") / "example"
+    folder = files("daywise") / "festival"
     programme, rooms = (Upload((folder / name).read_bytes(), name) for name in ("programme.csv", "rooms.csv"))
     zone = (folder / "timezone.txt").read_text(encoding="utf-8").strip()
     defaults: dict[str, Any] = {"rooms": rooms, "timezone": zone}

@@ -64,6 +64,8 @@ class Attendee:
         skip: Iterable[str] = (),
     ) -> Self:
         """An attendee whose picks are given as ids or parts of titles."""
+        if any(isinstance(given, str) for given in (interests, like, must, skip)):
+            raise DaywiseError('give interests and picks as lists, such as interests=["jazz"]')
         texts = {Level.LIKE: like, Level.MUST: must, Level.SKIP: skip}
         picks = tuple(Pick(find_activity(programme, text).id, level) for level in texts for text in texts[level])
         return cls(interests=tuple(interests), picks=picks)

@@ -37,14 +37,14 @@ LUNCH = "12:00-14:00/45"
 
 
 class Inputs:
-    def __init__(self, folder):
+    def __init__(self, folder, fitted):
         self.folder = folder
         self.programme = self.read()
         self.crowd = daywise.read_picks(folder / "picks.csv", self.programme)
         self.guide = daywise.Guide(self.programme, self.crowd)
         self.people = [self.crowd.attendee(id) for id in self.crowd.attendees[:3]]
         self.wishes = daywise.Wishes(breaks=(daywise.Break.parse(LUNCH),))
-        self.plan = self.guide.plan(self.people[0], self.wishes)
+        self.plan = self.guide.plan(self.people[0], self.wishes) if fitted else None
 
     def read(self, name="programme.csv"):
         return daywise.read_programme(self.folder / name, timezone="UTC", rooms=self.folder / "rooms.csv")
@@ -175,7 +175,7 @@ def main():
     options = parser.parse_args()
     os.environ["DAYWISE_MODEL"], names = "none", options.feature or list(FEATURES)
     if options.call:
-        inputs, began = Inputs(options.call), time.perf_counter()
+        inputs, began = Inputs(options.call, names[0] not in ("read", "diff", "stats", "evaluate")), time.perf_counter()
         FEATURES[names[0]][0](inputs)
         print(time.perf_counter() - began)
         return

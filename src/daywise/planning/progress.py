@@ -41,7 +41,9 @@ class Progress:
             left = visit.showing in situation.full or here not in (timetable.nowhere, options.place(visit.room))
             if visit.end <= situation.now or (visit.start < situation.now and not left):
                 self.past.append(visit)
-                self.budget[timetable.days.index(visit.day)] -= int(visit.showing.duration.total_seconds()) + 60 * visit.walk
+                self.budget[timetable.days.index(visit.day)] -= (
+                    int(visit.showing.duration.total_seconds()) + 60 * visit.walk
+                )
         self.budget = self.budget.clip(0)
         done = [duty for duty in self.duties if duty.start < now and (duty.end <= now or here == timetable.nowhere)]
         behind = [(duty.start, duty.end, duty.place) for duty in done]

@@ -78,6 +78,9 @@ def _products(catalogue: Catalogue, weights: Mapping[str, float]) -> Floats:
         dense = np.hstack(
             centred * (weights["meaning"] ** 0.5 / (np.linalg.norm(centred, axis=2, keepdims=True) + 1e-3))
         )
+    # A column that many activities share is quicker as part of the dense product.
+    common = np.bincount(sparse.indices, minlength=sparse.shape[1]) > catalogue.size / 10
+    dense, sparse = np.hstack([dense, sparse[:, common].toarray()]), sparse[:, ~common]
     kernel, columns = dense @ dense.T, sparse.T.tocsr()
     loops.add_products(kernel, (*loops.pattern(sparse), sparse.data), (*loops.pattern(columns), columns.data))
     kernel[np.diag_indices_from(kernel)] += OWN

@@ -45,7 +45,8 @@ def time_plans(programme, count):
     took = (time.perf_counter() - began) / count
     gaps = [plan.gap for plan in plans]
     print(
-        f"{sum(map(len, programme.by_day.values())):6} showings, {len(programme.days):2} days: {1e3 * took:6.1f} ms a plan, "
+        f"{sum(map(len, programme.by_day.values())):6} showings, {len(programme.days):2} days: "
+        f"{1e3 * took:6.1f} ms a plan, "
         f"{np.mean([plan.optimal for plan in plans]):.0%} proved optimal, "
         f"gap to the bound {np.mean(gaps):.2%} (worst {max(gaps):.2%})"
     )

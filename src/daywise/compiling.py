@@ -22,7 +22,7 @@ def inner(function: Function) -> Function:
 
     Without a wrapper for Python it compiles sooner, and without reference counts on two dozen arrays it runs faster.
     """
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
 class _Notice(event.Listener):

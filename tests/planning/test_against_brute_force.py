@@ -10,8 +10,18 @@ from builders import DAY, activity, at, programme
 
 from daywise.planning import Planner, faults
 from daywise.programme import (
-    Appointment, Attendee, Break, ConflictError, Hours, Level, Pick, Showing, Situation, Walks, Wishes,
-)  # fmt: skip
+    Appointment,
+    Attendee,
+    Break,
+    ConflictError,
+    Hours,
+    Level,
+    Pick,
+    Showing,
+    Situation,
+    Walks,
+    Wishes,
+)
 
 ROOMS = "ABC"
 RULES = ("drop-ins", "breaks", "hours", "places", "budget", "appointment", "allowance", "picks")

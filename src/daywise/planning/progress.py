@@ -1,7 +1,7 @@
 """How far the attendee has got: the visits that are behind them, where they stand, and what is still ahead."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise, permutations
 
 import numpy as np
@@ -93,7 +93,7 @@ def _had(pauses: list[Pause], gaps: list[tuple[int, int, int]]) -> list[tuple[Pa
                     break
         return found
 
-    def worth(found: list[tuple[Pause, int]]) -> tuple[int, int]:
+    def worth(found: Iterable[tuple[Pause, int]]) -> tuple[int, int]:
         return sum(not pause.is_break for pause, _ in found), sum(pause.window[2] for pause, _ in found)
 
     had = []

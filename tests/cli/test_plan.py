@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from datetime import datetime
@@ -29,6 +30,11 @@ def test_help_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "numba", "sklearn", "scipy", "fastapi", "sqlalchemy"}
+
+
+def test_a_terminal_that_is_not_utf8_still_gets_its_plan():
+    command, environment = [sys.executable, "-m", "daywise", *JAZZ], os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"matches 'jazz'" in subprocess.run(command, capture_output=True, env=environment, check=True).stdout
 
 
 def test_the_timeline_shows_days_reasons_and_breaks(daywise):

@@ -110,7 +110,12 @@ def test_a_like_that_did_not_fit_says_why(other, wishes, reason):
 
 
 def test_limits_on_age_price_and_language():
-    facts = [{"price": 20}, {"min_age": 18}, {"language": "de"}, {"language": "de, English", "price": 5, "min_age": 12}]
+    facts = [
+        {"price": 20},
+        {"min_age": 18},
+        {"language": "de"},
+        {"language": "de, English.", "price": 5, "min_age": 12},
+    ]
     event = programme(*(activity(f"a{k}", showing(f"1{k}:00-1{k}:30"), **fact) for k, fact in enumerate(facts)))
     found = plan(event, [1] * 4, who(a0="like", a1="like", a2="like"), max_price=5, age=12, languages=["EN"])
     assert ids(found) == ["a3"]

@@ -1,5 +1,6 @@
 """The `daywise` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import io
 import logging
 import sys
 
@@ -46,6 +47,8 @@ class _Warnings(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 cannot show every title
     logging.getLogger("daywise").handlers = [_Warnings()]
     try:
         app(prog_name="daywise")

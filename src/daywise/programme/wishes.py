@@ -141,5 +141,5 @@ class Wishes:
 
 @lru_cache(1024)
 def _languages(text: str) -> frozenset[str]:
-    names = (re.split("[-_ ]", fold(part))[0] for part in re.split("[,;/+&]", text))
+    names = (re.split(r"[\W_]", fold(part))[0] for part in re.split("[,;/+&]", text))
     return frozenset(_CODES.get(name, name) for name in names if name)

@@ -6,6 +6,13 @@ from dataclasses import is_dataclass
 from functools import wraps
 from typing import Any
 
+import typer
+
+
+def option(metavar: str | None, text: str, *names: str, panel: str | None = None, **more: Any) -> Any:
+    """An option under a heading of `--help`. Its text says what the default is, where that matters."""
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel=panel, **more)
+
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     own = inspect.signature(command).parameters

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+INTERRUPTED = 130  # the shell's exit code for Ctrl-C
 Item = TypeVar("Item")
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 # Control characters and the marks that reorder text; line feeds stay.

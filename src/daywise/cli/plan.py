@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.groups import grouped
-from daywise.cli.output import AsJson, print_json, progress, warn
+from daywise.cli.groups import grouped, option
+from daywise.cli.output import INTERRUPTED, AsJson, print_json, progress, warn
 from daywise.cli.source import Source
 from daywise.cli.timeline import print_plan
 from daywise.cli.who import Who
@@ -20,16 +20,14 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def _option(metavar: str | None, text: str, panel: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
-
-
 @dataclass(frozen=True)
 class Replanning:
-    previous: Annotated[Path | None, _option("FILE", "Your plan so far, from --json.", "Replanning")] = None
-    now: Annotated[str | None, _option("'DAY 14:10'", "Keep what is past, and plan from here on.", "Replanning")] = None
-    at: Annotated[str, _option("ROOM", "Where you are now.", "Replanning")] = ""
-    full: Annotated[list[str] | None, _option("ROOM", "A room that is full now.", "Replanning")] = None
+    previous: Annotated[Path | None, option("FILE", "Your plan so far, from --json.", panel="Replanning")] = None
+    now: Annotated[
+        str | None, option("'DAY 14:10'", "Keep what is past, and plan from here on.", panel="Replanning")
+    ] = None
+    at: Annotated[str, option("ROOM", "Where you are now.", panel="Replanning")] = ""
+    full: Annotated[list[str] | None, option("ROOM", "A room that is full now.", panel="Replanning")] = None
 
     def situation(self, programme: "Programme", wishes: "Wishes") -> "Situation":
         from daywise.formats.plan_json import read_visits
@@ -52,10 +50,12 @@ def plan(
     who: Who,
     rules: Rules,
     replanning: Replanning,
-    together: Annotated[bool, _option(None, "One plan for all who are named.", "Who", "--together")] = False,
-    solver: Annotated[str, _option("NAME", "default, or the papers' ils or ils-tp.", "Solving")] = "default",
-    time_limit: Annotated[float | None, _option("SECONDS", "Stop by the clock, not by work done.", "Solving")] = None,
-    seed: Annotated[int, _option("N", "The search's seed.", "Solving")] = 0,
+    together: Annotated[bool, option(None, "One plan for all who are named.", "--together", panel="Who")] = False,
+    solver: Annotated[str, option("NAME", "default, or the papers' ils or ils-tp.", panel="Solving")] = "default",
+    time_limit: Annotated[
+        float | None, option("SECONDS", "Stop by the clock, not by work done.", panel="Solving")
+    ] = None,
+    seed: Annotated[int, option("N", "The search's seed.", panel="Solving")] = 0,
     ics: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the plan as a calendar.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -111,4 +111,4 @@ def plan(
             ics.write_bytes(calendar(found, programme))
         if found.interrupted:
             warn("Stopped early: this is the best plan found so far.")
-            raise typer.Exit(130)
+            raise typer.Exit(INTERRUPTED)

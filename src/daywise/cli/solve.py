@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.output import AsJson, console, plain, print_json
+from daywise.cli.output import INTERRUPTED, AsJson, console, plain, print_json
 
 commands = typer.Typer()
-INTERRUPTED = 130  # the shell's exit code for Ctrl-C
 
 
 @commands.command()

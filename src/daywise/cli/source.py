@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from daywise.cli.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Programme
@@ -20,8 +23,7 @@ class SmallHours(StrEnum):
     NEXT_DAY = "next-day"
 
 
-def _option(metavar: str | None, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Reading the programme", show_default=False)
+_option = partial(option, panel="Reading the programme")
 
 
 @dataclass

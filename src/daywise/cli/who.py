@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from daywise.cli.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Attendee, Crowd, Programme, Scores
@@ -13,8 +14,7 @@ if TYPE_CHECKING:
 EDITION_FILES = ("programme.*", "picks.*")
 
 
-def _option(text: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, show_default=False, rich_help_panel="Who", **more)
+_option = partial(option, panel="Who")
 
 
 @dataclass(frozen=True)
@@ -53,22 +53,22 @@ class Audience:
 
 @dataclass(frozen=True)
 class Who:
-    interest: Annotated[list[str] | None, _option("A subject, in your own words. Repeatable.", "TEXT")] = None
-    like: Annotated[list[str] | None, _option("An activity that you like. Repeatable.", "ID_OR_TITLE")] = None
-    must: Annotated[list[str] | None, _option("An activity that you will not miss.", "ID_OR_TITLE")] = None
-    skip: Annotated[list[str] | None, _option("An activity that you do not want.", "ID_OR_TITLE")] = None
-    daily: Annotated[list[str] | None, _option("An activity that you want every day.", "ID_OR_TITLE")] = None
-    picks: Annotated[str | None, _option("A table of the crowd's picks, or your stars from another app.", "FILE")] = (
+    interest: Annotated[list[str] | None, _option("TEXT", "A subject, in your own words. Repeatable.")] = None
+    like: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you like. Repeatable.")] = None
+    must: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you will not miss.")] = None
+    skip: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you do not want.")] = None
+    daily: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you want every day.")] = None
+    picks: Annotated[str | None, _option("FILE", "A table of the crowd's picks, or your stars from another app.")] = (
         None
     )
-    scores: Annotated[str | None, _option("A table of ready-made scores.", "FILE")] = None
-    attendee: Annotated[list[str] | None, _option("Someone in that table. Repeatable.", "ID")] = None
-    everyone: Annotated[bool, _option("Everyone in that table.", None, "--everyone")] = False
-    method: Annotated[str, _option("How to score: default, or one of the papers' methods.", "NAME")] = "default"
+    scores: Annotated[str | None, _option("FILE", "A table of ready-made scores.")] = None
+    attendee: Annotated[list[str] | None, _option("ID", "Someone in that table. Repeatable.")] = None
+    everyone: Annotated[bool, _option(None, "Everyone in that table.", "--everyone")] = False
+    method: Annotated[str, _option("NAME", "How to score: default, or one of the papers' methods.")] = "default"
     history: Annotated[
-        list[Path] | None, _option("An earlier edition: a folder with its programme and picks. Repeatable.", "FOLDER")
+        list[Path] | None, _option("FOLDER", "An earlier edition: a folder with its programme and picks. Repeatable.")
     ] = None
-    weights: Annotated[Path | None, _option("Weights from `daywise fit`.", "FILE", envvar="DAYWISE_WEIGHTS")] = None
+    weights: Annotated[Path | None, _option("FILE", "Weights from `daywise fit`.", envvar="DAYWISE_WEIGHTS")] = None
 
     def resolve(self, programme: "Programme") -> Audience:
         from daywise.formats import read_picks, read_scores

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from daywise.cli.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Appointment, Hours, Programme, Wishes
 
 
-def _option(metavar: str | None, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel="Your day")
+_option = partial(option, panel="Your day")
 
 
 @dataclass(frozen=True)

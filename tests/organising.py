@@ -7,7 +7,7 @@ import re
 from fastapi.testclient import TestClient
 
 from daywise.formats import write_programme
-from daywise.web.keeper import Keeper
+from daywise.service.worker import Keeper
 
 
 def as_csv(programme):

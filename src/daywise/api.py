@@ -1,7 +1,7 @@
 """The names that `import daywise` offers. Research and organisers' tools are in `evaluation` and `insights`."""
 
 from daywise.formats import example, read_picks, read_programme, read_scores
-from daywise.formats.calendar_out import calendar
+from daywise.formats.plans.ical import calendar
 from daywise.guide import Guide
 from daywise.planning import Effort, Planner, faults, optw, solve
 from daywise.programme import (

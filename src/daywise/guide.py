@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from daywise.planning import Effort, Planner, Timetable
-from daywise.planning.problem import Floats
 from daywise.programme import (
     Attendee,
     ConflictError,
@@ -28,6 +27,7 @@ from daywise.programme import (
     Situation,
     Wishes,
 )
+from daywise.solver.problem import Floats
 
 if TYPE_CHECKING:
     from daywise.scoring import Method, Recommendation, Scorer

@@ -3,8 +3,8 @@ from dataclasses import replace
 from organising import as_csv
 
 from daywise.evaluation.simulate import simulate_crowd
+from daywise.service.worker import Keeper
 from daywise.store import Account
-from daywise.web.keeper import Keeper
 
 
 def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device):

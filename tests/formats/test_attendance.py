@@ -7,8 +7,8 @@ from builders import activity, at, programme, showing
 
 from daywise.evaluation.simulate import simulate_attendance, simulate_crowd, simulate_programme, simulate_traces
 from daywise.formats import Upload, read_picks, write_picks
-from daywise.formats.attendance import Presence, attendance
-from daywise.formats.traces import read_traces
+from daywise.formats.picks.attendance import Presence, attendance
+from daywise.formats.picks.traces import read_traces
 from daywise.programme import DaywiseError, Level, Room
 
 METRE = 1 / 111_195  # degrees of latitude

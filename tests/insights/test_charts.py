@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import matplotlib
 from lxml import etree
 
-from daywise.insights.charts import Chart, label
+from daywise.insights.reports.charts import Chart, label
 
 
 def bars(text):

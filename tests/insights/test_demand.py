@@ -11,7 +11,7 @@ from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.formats import write_picks, write_programme, write_rooms
 from daywise.guide import Guide
 from daywise.insights import demand_report, forecast, preview, preview_report
-from daywise.insights.sample import stand_ins, wants
+from daywise.insights.demand.sample import stand_ins, wants
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Room
 
 ROOMS = (Room("Small", building="East", capacity=10), Room("Large", building="West", capacity=100))

@@ -8,7 +8,7 @@ from daywise.evaluation.simulate import simulate_editions, simulate_programme
 from daywise.formats import example
 from daywise.formats.devir import write_devir
 from daywise.insights import statistics, statistics_report
-from daywise.insights.power_law import fit_power_law
+from daywise.insights.datasets.power_law import fit_power_law
 from daywise.programme import Attendee, Crowd, Level, Pick, Room
 
 FAIR = programme(

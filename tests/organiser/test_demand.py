@@ -7,9 +7,9 @@ from attending import planned, revise, set_clock
 from builders import showing
 
 from daywise.programme import Pick
+from daywise.service.worker import Keeper
 from daywise.store import Account
 from daywise.web import Event
-from daywise.web.keeper import Keeper
 
 
 def rows(response):

@@ -11,8 +11,8 @@ from organising import as_csv
 
 from daywise.formats import Upload
 from daywise.programme import Room
-from daywise.web.organiser.drafts import Reading
-from daywise.web.organiser.following import FOLLOWING
+from daywise.service.organising.pending import Reading
+from daywise.service.organising.polling import FOLLOWING
 
 BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
 NEWCOMER = activity("new", showing("19:00-20:00", "D"), title="<b>Fireworks</b>")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from builders import DAY, activity, at, programme, showing
 
-from daywise.planning import Effort, Planner, faults, solving
+from daywise.planning import Effort, Planner, faults
 from daywise.programme import (
     Appointment,
     Attendee,
@@ -21,6 +21,7 @@ from daywise.programme import (
     Situation,
     Wishes,
 )  # fmt: skip
+from daywise.solver import solving
 
 
 def talks(**spans):

@@ -6,7 +6,7 @@ from builders import activity, programme, showing
 
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Evidence, Ranker
-from daywise.scoring.embeddings import DEFAULT_MODEL, Encoder
+from daywise.scoring.text.embeddings import DEFAULT_MODEL, Encoder
 
 hub = pytest.importorskip("huggingface_hub", reason="needs the extra `semantic`")
 pytest.importorskip("onnxruntime", reason="needs the extra `semantic`")

@@ -5,7 +5,7 @@ from builders import activity, programme, showing
 from daywise.formats import example, read_programme
 from daywise.programme import Attendee, Crowd
 from daywise.scoring import Evidence, Ranker, recommend
-from daywise.scoring.words import terms
+from daywise.scoring.text.words import terms
 
 TALKS = {
     "pg": ("Tuning PostgreSQL", "Indexes and vacuum."),

@@ -5,7 +5,7 @@ import pytest
 from attending import set_clock
 from pydantic import TypeAdapter
 
-from daywise.web import shapes
+from daywise.service import schemas as shapes
 
 
 def found(client, search):

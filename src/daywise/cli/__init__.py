@@ -6,21 +6,10 @@ import sys
 
 import typer
 
-from daywise.cli import (
-    behaviour,
-    demand,
-    devir,
-    evaluate,
-    files,
-    plan,
-    recommend,
-    serve,
-    simulate,
-    solve,
-    stats,
-    upkeep,
-)
+from daywise.cli.attendees import files, plan, recommend
+from daywise.cli.organisers import demand, serve, upkeep
 from daywise.cli.output import warn
+from daywise.cli.researchers import behaviour, devir, evaluate, simulate, solve, stats
 
 app = typer.Typer(
     help="Out of hundreds of parallel things, what should I do today, and can I walk it?",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli.groups import option
+from daywise.cli.attendees.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Programme
@@ -50,7 +50,7 @@ class Source:
 
     def options(self) -> dict[str, Any]:
         """What was given, as keyword arguments of `read_programme`."""
-        from daywise.formats.times import parse_when
+        from daywise.formats.values.times import parse_when
         from daywise.programme import DaywiseError
 
         first_day = parse_when(self.first_day or "").day

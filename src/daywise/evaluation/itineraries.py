@@ -9,12 +9,12 @@ import numpy as np
 from daywise.evaluation.metrics import Answers
 from daywise.evaluation.protocols import Positions
 from daywise.planning import Effort, Timetable, solve
-from daywise.planning.draft import Draft
-from daywise.planning.ils import ils
-from daywise.planning.options import Options
-from daywise.planning.problem import Floats, Ints
+from daywise.planning.builder import Draft
+from daywise.planning.candidates import Options
 from daywise.programme import Attendee, Programme, Situation, Wishes
 from daywise.scoring.papers.transitions import Steps, Transitions
+from daywise.solver.heuristic.ils import ils
+from daywise.solver.problem import Floats, Ints
 
 _NO_STOPS = np.empty(0, np.int64)
 

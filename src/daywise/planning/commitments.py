@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.planning.draft import LIKE, MUST, Draft
+from daywise.planning.builder import LIKE, MUST, Draft
 from daywise.planning.obstacles import obstacle
-from daywise.planning.problem import Effort, Floats, Ints
-from daywise.planning.routine import Routine
-from daywise.planning.solving import required_route, solve
 from daywise.programme import ConflictError, Level
+from daywise.solver.problem import Effort, Floats, Ints
+from daywise.solver.side_constraints import Routine
+from daywise.solver.solving import required_route, solve
 
 RECORDED = 0.6  # a like that can be watched later, against one that cannot
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.planning.problem import Floats, Ints
-from daywise.planning.solving import Solution
+from daywise.solver.problem import Floats, Ints
+from daywise.solver.solving import Solution
 
 INTEREST_SHARE = 0.75  # of an equal part of the day
 EVEN = 0.01  # a smaller shortfall is not worth another round

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from daywise.compiling import compiled
-from daywise.planning.draft import Draft
-from daywise.planning.problem import Floats, Ints, Problem
-from daywise.planning.routine import Routine, arrival, follow, taken, walks
+from daywise.planning.builder import Draft
 from daywise.programme import Rest, Visit
+from daywise.solver.problem import Floats, Ints, Problem
+from daywise.solver.side_constraints import Routine, arrival, follow, taken, walks
 
 ROUND_TIME = 300
 Reasons = Callable[[Sequence[int]], list[str]]

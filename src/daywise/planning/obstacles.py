@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from daywise.planning.draft import Draft
-from daywise.planning.options import Barred
+from daywise.planning.builder import Draft
+from daywise.planning.candidates import Barred
 from daywise.programme import Activity, Level, Missed, Visit
 
 NEAR_MISS = 15 * 60  # an overlap up to this is put in minutes, in case the attendee wants to bear it

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from daywise.planning.builder import MUST, Draft
+from daywise.planning.candidates import Options
 from daywise.planning.commitments import commit
-from daywise.planning.draft import MUST, Draft
 from daywise.planning.fairness import balance
 from daywise.planning.itinerary import Itinerary, Reasons
 from daywise.planning.obstacles import missed, watch_later
-from daywise.planning.options import Options
-from daywise.planning.problem import Effort, Floats, Ints
-from daywise.planning.solving import Solution, solve
 from daywise.planning.timetable import Timetable
 from daywise.programme import Attendee, DaywiseError, Plan, Programme, Situation, Visit, Wishes
 from daywise.programme.walking import UNKNOWN, USUAL_SPEED
+from daywise.solver.problem import Effort, Floats, Ints
+from daywise.solver.solving import Solution, solve
 
 # A choosy plan measures everything against the attendee's best few matches a day.
 BEST_A_DAY = 3

@@ -6,9 +6,9 @@ from itertools import islice, pairwise, permutations
 
 import numpy as np
 
-from daywise.planning.options import Duty, Options, Pause
-from daywise.planning.routine import NEVER
+from daywise.planning.candidates import Duty, Options, Pause
 from daywise.programme import Situation, Visit
+from daywise.solver.side_constraints import NEVER
 
 BEFORE_ALL = -3 * 86_400
 MOST_ORDERS = 120  # the first, by deadline, is right unless windows overlap

@@ -7,8 +7,8 @@ import numpy as np
 
 from daywise.programme import SUBCATEGORY
 from daywise.scoring.algebra import Floats, row_dots
-from daywise.scoring.catalogue import Catalogue
-from daywise.scoring.words import names_a_subject, terms
+from daywise.scoring.signals.item_features import Catalogue
+from daywise.scoring.text.words import names_a_subject, terms
 
 LONGEST_TOPIC = 32
 _CODE = re.compile(r"^[A-Z][A-Z\d]{1,3} [-–—] ")

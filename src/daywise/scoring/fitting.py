@@ -10,11 +10,11 @@ from scipy.sparse import csr_array
 
 from daywise.programme import LEVELS, Crowd, DaywiseError, Level
 from daywise.scoring.algebra import Floats, Positions, cells, sigmoid
-from daywise.scoring.appeal import APPEALS, Times
 from daywise.scoring.model import APPETITES, CONTEXTS, FLOOR, Model, suitability
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence
-from daywise.scoring.tastes import SIGNALS
+from daywise.scoring.signals.item_bias import APPEALS, Times
+from daywise.scoring.signals.user_factors import SIGNALS
 from daywise.scoring.weights import Weights
 
 FEWEST_PEOPLE, FEWEST_PICKS = 20, 5

@@ -9,17 +9,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from daywise.scoring.algebra import Floats, Positions, cells, scaled, sigmoid
-from daywise.scoring.appeal import APPEALS, Appeal, Times
-from daywise.scoring.catalogue import Catalogue
-from daywise.scoring.interests import Interests
 from daywise.scoring.profiles import Profiles, picks_of
 from daywise.scoring.protocol import Evidence
-from daywise.scoring.tastes import SIGNALS, Tastes
+from daywise.scoring.signals.item_bias import APPEALS, Appeal, Times
+from daywise.scoring.signals.item_features import Catalogue
+from daywise.scoring.signals.user_factors import SIGNALS, Tastes
+from daywise.scoring.text.interests import Interests
 from daywise.scoring.weights import Weights
 
 if TYPE_CHECKING:
-    from daywise.scoring.history import History
-    from daywise.scoring.likeness import Likeness
+    from daywise.scoring.signals.history import History
+    from daywise.scoring.signals.item_similarity import Likeness
 
 CONTEXTS = ("base", "many_picks", "past_days")
 APPETITES = ("base", "any_picks", "picks", "past_days", "past_picks", "days_over")
@@ -75,7 +75,7 @@ class Model:
     # Someone alone with typed interests needs none of the next three, so they are built and imported late.
     @cached_property
     def likeness(self) -> "Likeness":
-        from daywise.scoring.likeness import Likeness
+        from daywise.scoring.signals.item_similarity import Likeness
 
         return Likeness.of(self.catalogue, self.weights.likeness)
 
@@ -86,7 +86,7 @@ class Model:
 
     @cached_property
     def history(self) -> "History":
-        from daywise.scoring.history import History
+        from daywise.scoring.signals.history import History
 
         return History(
             self.catalogue, self.evidence.history, self.weights.priors["history_decay"], self.weights.likeness

@@ -8,11 +8,11 @@ import numpy as np
 from daywise.programme import Activity, Attendee, DaywiseError
 from daywise.scoring import discovery
 from daywise.scoring.algebra import Floats, Positions
-from daywise.scoring.interests import Interests
 from daywise.scoring.model import Model, Verdict
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence
 from daywise.scoring.reasons import Reasons
+from daywise.scoring.text.interests import Interests
 from daywise.scoring.weights import Weights
 
 REPEAT = 0.7
@@ -91,7 +91,7 @@ class Ranker:
 
     def best(self, scores: Floats, top: int) -> Positions:
         """The best positions of each row, then -1s: no title twice, and few of one series if others come close."""
-        from daywise.scoring import loops
+        from daywise.scoring.signals import kernels as loops
 
         catalogue, top = self.model.catalogue, max(0, min(top, scores.shape[1]))
         if not top:

@@ -103,7 +103,7 @@ class Reasons:
 
     def _most_linked(self, picks: csr_array, targets: Positions) -> Positions:
         """For each row, which has some picks, the one that the crowd's tastes tie most closely to its target."""
-        from daywise.scoring import loops
+        from daywise.scoring.signals import kernels as loops
 
         return loops.most_linked(self._model.tastes.joint, *loops.pattern(picks), targets.astype(np.int64))
 
@@ -125,7 +125,7 @@ class Reasons:
 
 
 def _shared(members: csr_array, firsts: Positions, seconds: Positions) -> Positions:
-    from daywise.scoring import loops
+    from daywise.scoring.signals import kernels as loops
 
     return loops.shared(*loops.pattern(members), firsts.clip(0).astype(np.int64), seconds.astype(np.int64))
 

@@ -4,10 +4,10 @@ from daywise.store.accounts import Account, Accounts, StaleError
 from daywise.store.backups import backup, restore
 from daywise.store.crowds import Crowds
 from daywise.store.database import Database
+from daywise.store.documents import Shelf
 from daywise.store.edits import Edits
 from daywise.store.organisers import Organisers
 from daywise.store.programmes import Edition, Programmes
-from daywise.store.shelf import Shelf
 from daywise.store.tokens import Kind, Tokens
 
 __all__ = [

@@ -11,9 +11,9 @@ from sqlalchemy import Connection, delete, func, insert, select, text, update
 
 from daywise.programme import DaywiseError
 from daywise.store.database import Database, blaming
+from daywise.store.documents import PASSING
 from daywise.store.organisers import ACCESS
 from daywise.store.schema import attendees, documents, event, metadata
-from daywise.store.shelf import PASSING
 
 BATCH = 2000
 

@@ -9,7 +9,7 @@ import orjson
 
 from daywise.programme import Crowd, Programme
 from daywise.store.accounts import Accounts
-from daywise.store.shelf import PASSING, Shelf
+from daywise.store.documents import PASSING, Shelf
 
 PACKED = f"{PASSING}crowd-1"
 MOST_FITTED = 20_000

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from daywise.programme import Programme, Showing
-from daywise.store.shelf import PASSING, Document, Shelf
+from daywise.store.documents import PASSING, Document, Shelf
 from daywise.store.tokens import digest
 
 SESSION_SECONDS, MOST_SESSIONS = 14 * 24 * 3600, 100

@@ -11,9 +11,9 @@ from daywise.formats import dump_programme, load_programme
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.revisions import diff
 from daywise.store.database import Database
+from daywise.store.documents import Document
 from daywise.store.edits import Edits, with_venue
 from daywise.store.schema import cancelled, event
-from daywise.store.shelf import Document
 
 EDITS = Document("edits", Edits)
 

@@ -8,11 +8,11 @@ from anyio import to_thread
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
+from daywise.service.event import Event
 from daywise.web import api, organiser, pages
 from daywise.web.errors import handle_errors
-from daywise.web.event import Event
-from daywise.web.guard import Guard
 from daywise.web.limits import Buckets, Limits
+from daywise.web.middleware import Guard
 
 THREADS = 10
 """Requests that a worker runs at once. Each may hold a solver's tables, so more would cost memory and gain no speed."""

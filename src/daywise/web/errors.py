@@ -10,9 +10,10 @@ from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
 from daywise.programme import ConflictError, DaywiseError
+from daywise.programme.messages import sentence
+from daywise.service.schemas import Problem
 from daywise.store import StaleError
 from daywise.store.database import disk_is_full, trouble
-from daywise.web.shapes import Problem
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +23,6 @@ def problem(
 ) -> Response:
     body: Problem = {"detail": detail.encode(errors="replace").decode(), "activities": list(activities)}
     return Response(orjson.dumps(body), status, headers, "application/json")
-
-
-def sentence(error: Exception) -> str:
-    """The library's messages are written to follow "error: "."""
-    text = str(error)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -17,10 +17,10 @@ from multiprocessing.process import BaseProcess
 import uvicorn
 
 from daywise.programme import DaywiseError
+from daywise.service.event import Event
+from daywise.service.worker import REFIT_SECONDS, Keeper
 from daywise.store import Store
 from daywise.web.app import create_app
-from daywise.web.event import Event
-from daywise.web.keeper import REFIT_SECONDS, Keeper
 from daywise.web.limits import Limits
 
 GRACE_SECONDS, RESTART_SECONDS = 10, 2

@@ -9,8 +9,8 @@ from functools import cached_property
 from random import SystemRandom
 
 from daywise.formats.files import Location
-from daywise.formats.tables import read_table
-from daywise.formats.times import parse_duration
+from daywise.formats.tables.table import read_table
+from daywise.formats.values.times import parse_duration
 from daywise.programme import SUBCATEGORY, Activity, Attendee, Crowd, DaywiseError, Level, Pick, Programme, fold
 
 PAPER_MINUTES = {"3: Autographs": 60.0, "7: Portfolio Review": 20.0, "8: Retailers": 30.0}

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from daywise.formats import parse_stars
 from daywise.programme import DaywiseError, Level, Pick, Wishes, find_room
+from daywise.service.documents import activity_json
+from daywise.service.plans import Agenda, within
+from daywise.service.schemas import ActivityJson, Me, Preview, Welcome
 from daywise.store import Account
-from daywise.web.agenda import Agenda, within
-from daywise.web.api.caller import Calling, Visiting, answer
 from daywise.web.api.inputs import Full, Id, Late, Picks, Seen, Settings, SignUp, distinct
-from daywise.web.documents import activity_json
-from daywise.web.guard import address
-from daywise.web.shapes import ActivityJson, Me, Preview, Welcome
+from daywise.web.api.session import Calling, Visiting, answer
+from daywise.web.middleware import address
 
 router = APIRouter(prefix="/api", tags=["attendee"])
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}

@@ -5,12 +5,12 @@ from dataclasses import replace
 from fastapi import APIRouter, HTTPException, Response
 
 from daywise.programme import Attendee, Level, Pick, Wishes
+from daywise.service.documents import moment, stop, visit_json
+from daywise.service.plans import Agenda, within
+from daywise.service.schemas import Friend, Together
 from daywise.store import Account, Kind
-from daywise.web.agenda import Agenda, within
-from daywise.web.api.caller import Caller, Calling, Visiting, answer
 from daywise.web.api.inputs import Group, Shared
-from daywise.web.documents import moment, stop, visit_json
-from daywise.web.shapes import Friend, Together
+from daywise.web.api.session import Caller, Calling, Visiting, answer
 
 router = APIRouter(prefix="/api", tags=["friends"])
 

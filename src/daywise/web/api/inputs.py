@@ -19,7 +19,7 @@ from daywise.programme import (
     find_room,
 )
 from daywise.programme.wishes import MOST_APPOINTMENTS, MOST_BREAKS
-from daywise.web.agenda import MOST_PICKS
+from daywise.service.plans import MOST_PICKS
 
 MOST_INTERESTS = 30
 

@@ -6,13 +6,13 @@ import orjson
 import segno
 from fastapi import APIRouter, HTTPException, Response
 
-from daywise.formats.calendar_out import calendar
+from daywise.formats.plans.ical import calendar
+from daywise.service.documents import plan_of
+from daywise.service.plans import Agenda
+from daywise.service.schemas import Link, Links, Welcome
 from daywise.store import Kind
-from daywise.web.agenda import Agenda
-from daywise.web.api.caller import Calling, Visiting, answer
 from daywise.web.api.inputs import Token, Transfer
-from daywise.web.documents import plan_of
-from daywise.web.shapes import Link, Links, Welcome
+from daywise.web.api.session import Calling, Visiting, answer
 
 # Browsers never send what follows the #, so those tokens stay out of every proxy's log.
 PATHS = {Kind.CALENDAR: "calendar/{}.ics", Kind.SHARE: "#/shared/{}", Kind.TRANSFER: "#/transfer/{}"}

@@ -9,13 +9,13 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from numpy.typing import NDArray
 
 from daywise.programme import Activity, Appointment, Attendee, Level, Visit
-from daywise.web.agenda import within
-from daywise.web.api.caller import Calling, Visiting, answer
+from daywise.service.documents import activity_json, entry
+from daywise.service.event import Live
+from daywise.service.plans import within
+from daywise.service.schemas import ActivityPage, Entry, EventJson, Listing
+from daywise.service.search_index import Anchor, Order
 from daywise.web.api.inputs import MOST_INTERESTS, Line, Moment, RoomName, distinct
-from daywise.web.catalogue import Anchor, Order
-from daywise.web.documents import activity_json, entry
-from daywise.web.event import Live
-from daywise.web.shapes import ActivityPage, Entry, EventJson, Listing
+from daywise.web.api.session import Calling, Visiting, answer
 
 SIMILAR, STARTERS, ALTERNATIVES = 5, 6, 6
 router = APIRouter(prefix="/api", tags=["programme"])

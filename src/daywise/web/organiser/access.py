@@ -10,8 +10,8 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
 from daywise.store.organisers import SESSION_SECONDS
-from daywise.web.guard import address
-from daywise.web.organiser.desk import Desk
+from daywise.web.middleware import address
+from daywise.web.organiser.context import Desk
 from daywise.web.pages import TYPES
 
 log = logging.getLogger(__name__)

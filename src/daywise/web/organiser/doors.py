@@ -6,10 +6,10 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from daywise.programme import Activity, DaywiseError, Showing, fold
+from daywise.service.organising.pending import key
 from daywise.store.organisers import CONTROLS, Controls, Mark
 from daywise.web.organiser.access import Organising, Posted
-from daywise.web.organiser.desk import text
-from daywise.web.organiser.drafts import key
+from daywise.web.organiser.context import text
 
 log = logging.getLogger(__name__)
 router = APIRouter()

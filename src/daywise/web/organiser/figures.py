@@ -8,12 +8,13 @@ import orjson
 from fastapi import APIRouter, HTTPException, Response
 
 from daywise.formats import write_picks
+from daywise.formats.tables.table import csv_bytes
+from daywise.service.organising.pending import DRAFT
+from daywise.service.organising.polling import FOLLOWING
+from daywise.service.organising.reports import FIGURES, PREVIEW, PREVIEWED, SUMMARY, WANTED, Summary
 from daywise.store.organisers import CONTROLS
 from daywise.web.organiser.access import Organising, Posted
-from daywise.web.organiser.desk import Desk, attachment, csv_bytes, text, whole
-from daywise.web.organiser.drafts import DRAFT
-from daywise.web.organiser.following import FOLLOWING
-from daywise.web.organiser.reports import FIGURES, PREVIEW, PREVIEWED, SUMMARY, WANTED, Summary
+from daywise.web.organiser.context import Desk, attachment, text, whole
 
 MOST_EXPECTED = 10_000_000
 log = logging.getLogger(__name__)

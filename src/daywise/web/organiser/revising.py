@@ -6,13 +6,14 @@ from fastapi import APIRouter, Response
 
 from daywise.formats import write_programme
 from daywise.formats.files import blaming, is_url
+from daywise.formats.tables.table import csv_bytes
 from daywise.programme import DaywiseError, Programme, find_room
-from daywise.web.organiser import drafts
+from daywise.service.organising import pending as drafts
+from daywise.service.organising.polling import FOLLOWING, Following
+from daywise.service.organising.reports import PREVIEW, PREVIEWED
 from daywise.web.organiser.access import Organising, Posted
-from daywise.web.organiser.desk import attachment, csv_bytes, table, text, upload, whole
+from daywise.web.organiser.context import attachment, table, text, upload, whole
 from daywise.web.organiser.figures import shelved
-from daywise.web.organiser.following import FOLLOWING, Following
-from daywise.web.organiser.reports import PREVIEW, PREVIEWED
 
 router = APIRouter()
 

@@ -9,13 +9,14 @@ from fastapi import APIRouter, Response
 from starlette.datastructures import FormData
 
 from daywise.formats import with_rooms, write_rooms
-from daywise.formats.text import line
-from daywise.formats.venue import ROOM_COLUMNS, parse_floor
+from daywise.formats.programmes.venue import ROOM_COLUMNS, parse_floor
+from daywise.formats.tables.table import csv_bytes
+from daywise.formats.values.text import line
 from daywise.programme import Activity, DaywiseError, Programme, Room, fold
 from daywise.store import Edits
 from daywise.store.programmes import EDITS
 from daywise.web.organiser.access import Organising, Posted
-from daywise.web.organiser.desk import Desk, attachment, csv_bytes, table, text, upload, whole
+from daywise.web.organiser.context import Desk, attachment, table, text, upload, whole
 
 log = logging.getLogger(__name__)
 router = APIRouter()

@@ -1,0 +1,106 @@
+"""`daywise serve` and `daywise demo`."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from daywise.cli.attendees.groups import grouped
+from daywise.cli.output import warn
+from daywise.cli.source import Source
+
+if TYPE_CHECKING:
+    from socket import socket
+
+    from daywise.store import Store
+
+commands = typer.Typer()
+DATABASE = "daywise.db"
+DatabaseUrl = Annotated[
+    str, typer.Option(metavar="URL", envvar="DAYWISE_DATABASE", help="A SQLite file, or postgresql://USER@HOST/NAME.")
+]
+_FROM_ENVIRONMENT = {"auto_envvar_prefix": "DAYWISE"}
+
+
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+
+
+@dataclass
+class Serving:
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 opens it to the network.")] = "127.0.0.1"
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that answer requests; one per core.")] = 1
+    proxies: Annotated[
+        str, typer.Option(metavar="ADDRESSES", help="Believe X-Forwarded-For and -Proto from these, comma-separated.")
+    ] = "127.0.0.1,::1"
+    refit_seconds: Annotated[int, typer.Option(min=1, help="How often the model learns from new picks.")] = 60
+    now: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M"], metavar="TIME", help="Rehearse: start the clock here."
+        ),
+    ] = None
+    log_level: Annotated[LogLevel, typer.Option(case_sensitive=False, help="What goes to standard error.")] = (
+        LogLevel.INFO
+    )
+    log_requests: Annotated[bool, typer.Option("--log-requests", help="Log each request's route and time.")] = False
+
+    def listen(self) -> "socket":
+        from daywise.web.server import listen
+
+        return listen(self.host, self.port)
+
+    def run(self, store: "Store", listener: "socket", now: datetime | None = None) -> None:
+        from daywise.web.server import Settings, run
+
+        programme = store.programmes.current().programme
+        now = programme.clock.instant(self.now) if self.now else now
+        shift = now - datetime.now(UTC) if now else timedelta(0)
+        title = programme.title
+
+        def announce(url: str) -> None:
+            if secret := store.organisers.first_secret():
+                warn(f"Organisers sign in on {url}organiser with this secret, which is shown only once: {secret}")
+            warn(f"{title} is at {url} (Ctrl-C stops it)")
+
+        settings = Settings(self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift)
+        run(store, listener, settings, announce)
+
+
+@commands.command(context_settings=_FROM_ENVIRONMENT)
+@grouped
+def serve(
+    source: Source,
+    serving: Serving,
+    database: DatabaseUrl = DATABASE,
+    title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
+) -> None:
+    """Serve the attendees' app, its API and the organiser's pages."""
+    from daywise.service.organising.pending import READING, Reading
+    from daywise.store import Store
+    from daywise.store.database import blaming
+
+    programme = source.read()
+    programme = replace(programme, title=title or programme.title)
+    with serving.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
+        store.programmes.adopt(programme)
+        READING.put(store.shelf, Reading.of(source.options(), programme, title))
+        serving.run(store, listener)
+
+
+@commands.command(context_settings=_FROM_ENVIRONMENT)
+@grouped
+def demo(serving: Serving) -> None:
+    """Try the app on a fictional festival with a simulated crowd. Nothing is kept."""
+    from daywise.service.demo import stage_demo
+    from daywise.store import Store
+
+    with serving.listen() as listener, TemporaryDirectory() as folder, closing(Store(f"{folder}/demo.db")) as store:
+        serving.run(store, listener, stage_demo(store))

@@ -1,0 +1,1 @@
+"""What people chose: crowds, stars from other apps, and attendance from traces."""

@@ -1,0 +1,1 @@
+"""Tables of any kind: sheets, headers and numbers."""

@@ -1,0 +1,1 @@
+"""Single values as files hold them: times and text."""

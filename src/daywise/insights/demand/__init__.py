@@ -1,0 +1,1 @@
+"""Demand before the doors open: forecasts, clashes, flows and swaps of rooms."""

@@ -1,0 +1,1 @@
+"""What activities and typed interests say: words and embeddings."""

@@ -1,0 +1,1 @@
+"""What an organiser does to a running event: revisions, feed polling and reports."""

@@ -1,0 +1,321 @@
+"""What an attendee's actions do to their stored plan. Each returns a new account, and saves nothing."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter
+
+from daywise.programme import (
+    Activity,
+    ConflictError,
+    DaywiseError,
+    Level,
+    Pick,
+    Plan,
+    Programme,
+    Situation,
+    Visit,
+    Wishes,
+)
+from daywise.programme.messages import sentence
+from daywise.service.documents import moment, plan_json, showing_of, stop, visit_json, visits_of
+from daywise.service.event import Live
+from daywise.service.schemas import Change, PlanJson, Preview, VisitJson
+from daywise.store import Account
+
+MOST_PICKS, MOST_REMEMBERED = 1000, 50
+AT_THE_DOOR = timedelta(minutes=20)
+"""Someone who finds a room full this close to the start is taken to be standing there."""
+LINGER = timedelta(minutes=5)
+"""How long a reported place counts as where the attendee is."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Undo:
+    """What the last action replaced. The plan follows on the next line, so that it need not be encoded again."""
+
+    picks: Mapping[str, Pick | None]
+    interests: tuple[str, ...]
+    wishes: Wishes
+    circumstances: Mapping[str, Any]
+
+
+_UNDO = TypeAdapter(_Undo)
+
+
+class Agenda:
+    """One account at one moment. Its `circumstances` hold:
+
+    full: [activity, opens] of the showings that the attendee found full.
+    free_from, room: When and where they last said that they could set off.
+    waived: Must-gos that a revision made impossible, and that are planned as likes.
+    changes: What revisions did to the plan, until they have seen it.
+    """
+
+    def __init__(self, live: Live, account: Account, now: datetime) -> None:
+        self.live, self.programme, self.account = live, live.programme, account
+        # Outside the event's days there is no past to protect, and last year's programme can still be tried out.
+        self.now = now if live.catalogue.starts <= now < live.catalogue.ends else None
+
+    @cached_property
+    def stored(self) -> list[VisitJson]:
+        return orjson.loads(self.account.plan)["visits"] if self.account.plan else []
+
+    @cached_property
+    def visits(self) -> tuple[Visit, ...]:
+        return visits_of(self.programme, self.stored)
+
+    def caught_up(self) -> Account:
+        """With a plan for the current programme, and a note of what that changed."""
+        picks = {key: self._followed(pick) for key, pick in self.account.picks.items()}
+        plan, account = self._plan(replace(self.account, picks=picks), self.visits, steer=False)
+        planned = plan_json(self.programme, plan)
+        changes = [*account.circumstances.get("changes", []), *_changes(self.programme, self.stored, planned)]
+        circumstances = {**account.circumstances, "changes": changes[-MOST_REMEMBERED:]}
+        return replace(account, plan=orjson.dumps(planned), circumstances=circumstances, undo=None)
+
+    def seen(self) -> Account:
+        return replace(self.account, circumstances={**self.account.circumstances, "changes": []})
+
+    def picked(self, picks: Mapping[str, Pick | None]) -> Account:
+        """With these verdicts; None takes one back. Raises ConflictError for a must-go that cannot be kept."""
+        merged = {key: pick for key, pick in {**self.account.picks, **picks}.items() if pick}
+        if len(merged) > MOST_PICKS:
+            raise DaywiseError(f"an attendee can have at most {MOST_PICKS} picks")
+        withdrawn = {key for key, pick in picks.items() if pick is None and key in self.account.picks}
+        withdrawn -= {key for key in withdrawn if self.account.picks[key].level is Level.ATTENDED}
+        previous = tuple(visit for visit in self.visits if visit.activity.id not in withdrawn or self._begun(visit))
+        # A fallback that is swapped in keeps the time at which it was offered.
+        skipped = {key for key, pick in picks.items() if pick and pick.level is Level.SKIP}
+        offered = (visit["fallback"] for visit in self.stored if visit["activity"] in skipped)
+        if swapped := visits_of(self.programme, (one for one in offered if one and picks.get(one["activity"]))):
+            previous = tuple(sorted((*previous, *swapped), key=lambda visit: visit.start))
+        insisted = {key for key, pick in picks.items() if pick and pick.level is Level.MUST}
+        return self._replanned(replace(self.account, picks=merged), previous, insisted, strict=not self.account.plan)
+
+    def wished(self, interests: tuple[str, ...], wishes: Wishes) -> Account:
+        """A new taste starts afresh; new rules change as little as they can. Raises ConflictError."""
+        old = self.account
+        taste = (old.interests, old.wishes.fill, old.wishes.prefer_unrecorded)
+        same_taste = taste == (interests, wishes.fill, wishes.prefer_unrecorded)
+        previous = self.visits if same_taste else tuple(filter(self._begun, self.visits))
+        account = replace(old, interests=interests, wishes=wishes)
+        return self._replanned(account, previous, self._musts_ahead(), strict=wishes != old.wishes)
+
+    def afresh(self) -> Account:
+        """The best plan by all that is known now, whatever was suggested before."""
+        return self._replanned(self.account, tuple(filter(self._begun, self.visits)))
+
+    def late(self, minutes: int, room: str) -> Account:
+        """For someone in `room` who can set off only in `minutes`."""
+        now = self._under_way()
+        free_from = now + timedelta(minutes=minutes)
+
+        def stays(visit: Visit) -> bool:
+            here = visit.start <= now and room in ("", visit.room)
+            return visit.end <= now or here or visit.start >= free_from
+
+        circumstances = {**self.account.circumstances, "free_from": free_from.isoformat(), "room": room}
+        return self._replanned(replace(self.account, circumstances=circumstances), tuple(filter(stays, self.visits)))
+
+    def turned_away(self, activity: str) -> Account:
+        """Without the next visit to this activity, whose room is full."""
+        now = self._under_way()
+        visit = next((visit for visit in self.visits if visit.activity.id == activity and visit.end > now), None)
+        if visit is None:
+            raise DaywiseError("that activity is not ahead in your plan")
+        circumstances = dict(self.account.circumstances)
+        full = [*circumstances.get("full", []), [activity, visit.showing.opens.isoformat()]]
+        circumstances["full"] = full[-MOST_REMEMBERED:]
+        busy = any(other is not visit and other.start <= now < other.end for other in self.visits)
+        if visit.start - now <= AT_THE_DOOR and not busy:
+            circumstances |= {"free_from": now.isoformat(), "room": visit.room}
+        previous = tuple(other for other in self.visits if other is not visit)
+        return self._replanned(replace(self.account, circumstances=circumstances), previous)
+
+    def undone(self) -> Account:
+        if self.account.undo is None:
+            raise DaywiseError("there is nothing to undo")
+        head, _, plan = self.account.undo.partition(b"\n")
+        before = _UNDO.validate_json(head)
+        return replace(
+            self.account,
+            picks={key: pick for key, pick in {**self.account.picks, **before.picks}.items() if pick},
+            interests=before.interests,
+            wishes=before.wishes,
+            circumstances={**before.circumstances, "changes": self.account.circumstances.get("changes", [])},
+            plan=plan,
+            undo=None,
+        )
+
+    def preview(self, activity: Activity) -> Preview:
+        def tried(level: Level) -> tuple[Visit, ...]:
+            pick = replace(self.account.picks.get(activity.id, Pick(activity.id)), level=level)
+            account = replace(self.account, picks={**self.account.picks, activity.id: pick})
+            return self._plan(account, self.visits, {activity.id}, explain=False)[0].visits
+
+        try:
+            visits = tried(Level.LIKE)
+            like_is_enough = any(visit.activity is activity for visit in visits)
+            visits = visits if like_is_enough else tried(Level.MUST)
+        except ConflictError as conflict:
+            return {"visit": None, "displaced": [], "like_is_enough": False, "conflict": str(conflict)}
+        kept = {visit.activity.id for visit in visits}
+        added = next((stop(visit_json(self.programme, visit)) for visit in visits if visit.activity is activity), None)
+        displaced = [stop(visit) for visit in self.stored if visit["activity"] not in kept]
+        return {"visit": added, "displaced": displaced, "like_is_enough": like_is_enough, "conflict": ""}
+
+    def _followed(self, pick: Pick) -> Pick:
+        """A pick of one showing follows it to its new time. If it is gone, any other will do."""
+        if pick.start is None or pick.activity not in self.programme.index:
+            return pick
+        if any(showing.opens == pick.start for showing in self.programme.activity(pick.activity).showings):
+            return pick
+        planned = (visit.showing.opens for visit in self.visits if visit.activity.id == pick.activity)
+        return replace(pick, start=next(planned, None))
+
+    def _begun(self, visit: Visit) -> bool:
+        return self.now is not None and visit.start <= self.now
+
+    def _musts_ahead(self) -> set[str]:
+        ahead = {visit.activity.id for visit in self.visits if not self._begun(visit)}
+        return {key for key, pick in self.account.picks.items() if pick.level is Level.MUST and key in ahead}
+
+    def _under_way(self) -> datetime:
+        if self.now is None:
+            raise DaywiseError("the event is not under way")
+        return self.now
+
+    def _replanned(
+        self, account: Account, previous: tuple[Visit, ...], insisted: Collection[str] = (), *, strict: bool = False
+    ) -> Account:
+        plan, account = self._plan(account, previous, insisted, strict=strict)
+        old, undo = self.account, None
+        if old.plan:
+            touched = (key for key in old.picks.keys() | account.picks if old.picks.get(key) != account.picks.get(key))
+            before = _Undo({key: old.picks.get(key) for key in touched}, old.interests, old.wishes, old.circumstances)
+            undo = _UNDO.dump_json(before) + b"\n" + old.plan
+        return replace(account, plan=orjson.dumps(plan_json(self.programme, plan)), undo=undo)
+
+    def _plan(
+        self,
+        account: Account,
+        previous: tuple[Visit, ...],
+        insisted: Collection[str] = (),
+        *,
+        strict: bool = False,
+        steer: bool = True,
+        explain: bool = True,
+    ) -> tuple[Plan, Account]:
+        """A conflict is raised if it is of the attendee's making: over an `insisted` must-go or, if `strict`, wishes.
+
+        Any other comes from a revision. They still need a plan, so something gives way.
+        """
+        attendee, wishes = account.attendee(self.programme), within(self.programme, account.wishes)
+        situation = self._situation(account, previous, steer)
+        if (situation.now or situation.full) and (insisted or strict):
+            # With these, the planner would quietly drop what does not fit. The attendee should get to choose.
+            binding = {*insisted, *self._musts_ahead()}
+            musts_only = tuple(p for p in attendee.picks if p.level is Level.MUST and p.activity in binding)
+            self.live.guide.plan(replace(attendee, picks=musts_only), wishes, explain=False)
+        gave_way, waived, notes = account.circumstances.get("waived", ()), [], []
+        while True:
+            try:
+                plan = self.live.guide.plan(attendee, wishes, situation, explain=explain)
+                break
+            except ConflictError as conflict:
+                musts = [key for key in conflict.activities if attendee.levels.get(key) is Level.MUST]
+                yielding = [key for key in musts if key in gave_way and key not in insisted]
+                bare = replace(wishes, breaks=(), appointments=(), end="")
+                if not yielding and (
+                    any(key in insisted for key in musts) or (not musts and (strict or wishes == bare))
+                ):
+                    raise
+                if musts:
+                    waived.append((yielding or musts)[-1])
+                    picks = (replace(p, level=Level.LIKE) if p.activity == waived[-1] else p for p in attendee.picks)
+                    attendee = replace(attendee, picks=tuple(picks))
+                    notes.append(
+                        f"{sentence(conflict)} “{self.programme.activity(waived[-1]).title}” counts as a like for now."
+                    )
+                else:
+                    wishes = _eased(wishes)
+                    notes.append(f"{sentence(conflict)} The plan does without it for now.")
+        circumstances = {**account.circumstances, "waived": waived}
+        account = replace(account, revision=self.live.revision, circumstances=circumstances)
+        # The planner marks a visit only at the moment at which it is steered.
+        steered = {visit.showing for visit in previous if visit.steered and visit.activity.id not in account.picks}
+        visits = (replace(one, steered=True) if steered and one.showing in steered else one for one in plan.visits)
+        return replace(plan, visits=tuple(visits), notes=(*notes, *plan.notes)), account
+
+    def _situation(self, account: Account, previous: tuple[Visit, ...], steer: bool) -> Situation:
+        now, room, circumstances, full = self.now, "", account.circumstances, set(self.live.full)
+        for activity, opens in circumstances.get("full", ()):
+            with suppress(DaywiseError):
+                full.update(one for one in self.programme.activity(activity).showings if one.opens == moment(opens))
+        # Whoever is inside already keeps their seat when the organiser closes the door.
+        full -= {visit.showing for visit in previous if self._begun(visit)}
+        if now and "free_from" in circumstances and now < moment(circumstances["free_from"]) + LINGER:
+            now, room = max(now, moment(circumstances["free_from"])), circumstances["room"]
+            room = room if any(room == known.name for known in self.programme.rooms) else ""
+        if now and now == self.now and circumstances == self.account.circumstances:
+            # Someone who should be on their way is taken to be, or any like would cost them the visit ahead.
+            ahead = next((visit for visit in previous if visit.end > now), None)
+            if ahead and ahead.start - timedelta(minutes=ahead.walk + account.wishes.buffer) <= now:
+                room = ahead.room
+        return Situation(previous, now, room, frozenset(full), self.live.crowded if steer else frozenset())
+
+
+def within(programme: Programme, wishes: Wishes) -> Wishes:
+    """The wishes without the rooms and days that a revision has taken away."""
+    known = {room.name for room in programme.rooms}
+    return replace(
+        wishes,
+        days=tuple(day for day in wishes.days if day in programme.by_day),
+        hours=tuple(hours for hours in wishes.hours if hours.day is None or hours.day in programme.by_day),
+        start=wishes.start if wishes.start in known else "",
+        end=wishes.end if wishes.end in known else "",
+        appointments=tuple(own if own.room in known else replace(own, room="") for own in wishes.appointments),
+    )
+
+
+def _eased(wishes: Wishes) -> Wishes:
+    """One rule fewer, the least binding first."""
+    if wishes.end:
+        return replace(wishes, end="")
+    if wishes.breaks:
+        return replace(wishes, breaks=wishes.breaks[:-1])
+    return replace(wishes, appointments=())
+
+
+def _changes(programme: Programme, before: list[VisitJson], plan: PlanJson) -> list[Change]:
+    after = {(visit["activity"], moment(visit["opens"])): visit for visit in plan["visits"]}
+    anywhen = {visit["activity"]: visit for visit in plan["visits"]}
+    changes: list[Change] = []
+    for was in before:
+        showing = showing_of(programme, was)
+        now = after.get((was["activity"], showing.opens)) if showing else None
+        if now is None and sum(visit["activity"] == was["activity"] for visit in before) == 1:
+            now = anywhen.get(was["activity"])
+        change: Change = {
+            "activity": was["activity"],
+            "title": was["title"],
+            "kind": "displaced",
+            "was": stop(was),
+            "now": stop(now) if now else None,
+        }
+        if showing is None:
+            change["kind"] = "cancelled"
+        elif showing.opens != moment(was["opens"]) or (now and moment(now["end"]) != moment(was["end"])):
+            change["kind"] = "retimed"
+        elif showing.room != was["room"]:
+            change["kind"] = "moved"
+        elif now:
+            continue
+        changes.append(change)
+    return changes

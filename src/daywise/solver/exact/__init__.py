@@ -1,0 +1,1 @@
+"""Proves optima and bounds: Lagrangian relaxation, and branch and bound."""

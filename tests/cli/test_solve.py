@@ -1,6 +1,6 @@
 import pytest
 
-from daywise.planning import search
+from daywise.solver.heuristic import search
 
 # Vertices 1 and 2 clash; 3 fits after either.
 CLASH = """4 1 3 1

@@ -8,7 +8,7 @@ import typer
 
 from daywise.cli.attendees import files, plan, recommend
 from daywise.cli.organisers import demand, serve, upkeep
-from daywise.cli.output import warn
+from daywise.cli.printing.terminal import warn
 from daywise.cli.researchers import behaviour, devir, evaluate, simulate, solve, stats
 
 app = typer.Typer(

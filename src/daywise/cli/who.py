@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from daywise.cli.attendees.groups import option
+from daywise.cli.options.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Attendee, Crowd, Programme, Scores

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.attendees.changes import diff, span
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import AsJson, console, plain, print_json, print_table, warn
-from daywise.cli.source import Source
+from daywise.cli.attendees.diff import diff, span
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import AsJson, console, plain, print_json, print_table, warn
 
 if TYPE_CHECKING:
     from daywise.programme import Activity, Programme, Showing

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped, option
-from daywise.cli.attendees.timeline import print_plan
-from daywise.cli.attendees.wishes import Rules, find_moment
-from daywise.cli.output import INTERRUPTED, AsJson, print_json, progress, warn
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped, option
+from daywise.cli.options.source import Source
+from daywise.cli.options.wishes import Rules, find_moment
+from daywise.cli.printing.terminal import INTERRUPTED, AsJson, print_json, progress, warn
+from daywise.cli.printing.timeline import print_plan
 from daywise.cli.who import Who
 
 if TYPE_CHECKING:

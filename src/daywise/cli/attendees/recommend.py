@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import AsJson, print_json, print_table, progress, warn
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import AsJson, print_json, print_table, progress, warn
 from daywise.cli.who import Who, read_edition
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def recommend(
 ) -> None:
     """List what someone would like best, and why."""
     from daywise import scoring
-    from daywise.cli.attendees.wishes import find_day
+    from daywise.cli.options.wishes import find_day
 
     programme = source.read()
     only, audience = None if day is None else find_day(programme, day), who.resolve(programme)

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import progress
-from daywise.cli.reports import Outlets, Smallest
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.reports import Outlets, Smallest
+from daywise.cli.printing.terminal import progress
 
 commands = typer.Typer()
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import warn
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import warn
 
 if TYPE_CHECKING:
     from socket import socket

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from daywise.cli.organisers.serve import DATABASE, DatabaseUrl
-from daywise.cli.output import warn
+from daywise.cli.printing.terminal import warn
 
 commands = typer.Typer()
 

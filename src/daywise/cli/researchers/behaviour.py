@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import AsJson, print_json, print_table, warn
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import AsJson, print_json, print_table, warn
 
 commands = typer.Typer()
 GAP = 120

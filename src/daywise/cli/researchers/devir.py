@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import warn
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import warn
 from daywise.cli.who import read_edition
 
 commands = typer.Typer(help="Build and unpack data sets in the layout of DEvIR.", no_args_is_help=True)

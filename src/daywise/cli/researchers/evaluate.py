@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.output import AsJson, print_json, print_table, progress, warn
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.terminal import AsJson, print_json, print_table, progress, warn
 from daywise.cli.researchers import behaviour
-from daywise.cli.source import Source
 from daywise.cli.who import read_edition
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from daywise.cli.output import warn
+from daywise.cli.printing.terminal import warn
 
 commands = typer.Typer()
 MOST_EDITIONS, LAST_YEAR = 20, 2027

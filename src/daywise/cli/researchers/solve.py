@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.output import INTERRUPTED, AsJson, console, plain, print_json
+from daywise.cli.printing.terminal import INTERRUPTED, AsJson, console, plain, print_json
 
 commands = typer.Typer()
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.reports import Outlets, Smallest
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.printing.reports import Outlets, Smallest
 from daywise.cli.who import read_edition
 
 commands = typer.Typer()

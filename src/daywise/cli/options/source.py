@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli.attendees.groups import option
+from daywise.cli.options.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Programme

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from rich.table import Table as Grid
 
-from daywise.cli.output import AsJson, console, plain, print_json, warn
+from daywise.cli.printing.terminal import AsJson, console, plain, print_json, warn
 
 if TYPE_CHECKING:
     from daywise.insights import Report, Table

@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 
-from daywise.cli.output import console, plain
+from daywise.cli.printing.terminal import console, plain
 
 if TYPE_CHECKING:
     from daywise.programme import Plan, Programme, Visit

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from daywise.cli.attendees.groups import option
+from daywise.cli.options.groups import option
 
 if TYPE_CHECKING:
     from daywise.programme import Appointment, Hours, Programme, Wishes

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli.attendees.groups import grouped
-from daywise.cli.attendees.wishes import Rules
-from daywise.cli.output import AsJson, console, plain, print_json, print_table
-from daywise.cli.source import Source
+from daywise.cli.options.groups import grouped
+from daywise.cli.options.source import Source
+from daywise.cli.options.wishes import Rules
+from daywise.cli.printing.terminal import AsJson, console, plain, print_json, print_table
 from daywise.cli.who import Audience, Who
 
 if TYPE_CHECKING:

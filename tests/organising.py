@@ -7,7 +7,7 @@ import re
 from fastapi.testclient import TestClient
 
 from daywise.formats import write_programme
-from daywise.service.worker import Keeper
+from daywise.service.worker import BackgroundWorker
 
 
 def as_csv(programme):
@@ -47,5 +47,5 @@ class Organiser(TestClient):
 
     def wait(self):
         """Lets the keeper do what is due."""
-        assert Keeper(self.event.store).step()
+        assert BackgroundWorker(self.event.store).step()
         self.event.refresh()

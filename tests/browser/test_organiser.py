@@ -3,7 +3,7 @@ from dataclasses import replace
 from organising import as_csv
 
 from daywise.evaluation.simulate import simulate_crowd
-from daywise.service.worker import Keeper
+from daywise.service.worker import BackgroundWorker
 from daywise.store import Account
 
 
@@ -27,7 +27,7 @@ def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device)
         device.sees(answer)
         device.check_page()
     device.follow("Swaps")
-    assert Keeper(store).step()
+    assert BackgroundWorker(store).step()
     device.sees("Try it")
     for name in ("Forecast", "Clashes", "Flow", "Statistics", "Doors", "Drop-ins", "Downloads", "Programme", "Swaps"):
         device.follow(name)
@@ -35,7 +35,7 @@ def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device)
         device.check_page()
     device.press("Try it")
     device.sees("Replanning a sample")
-    assert Keeper(store).step()
+    assert BackgroundWorker(store).step()
     device.sees("seats short in all")
     device.check_page()
     device.press("Apply")

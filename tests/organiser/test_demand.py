@@ -7,7 +7,7 @@ from attending import planned, revise, set_clock
 from builders import showing
 
 from daywise.programme import Pick
-from daywise.service.worker import Keeper
+from daywise.service.worker import BackgroundWorker
 from daywise.store import Account
 from daywise.web import Event
 
@@ -107,7 +107,7 @@ def test_workers_refit_from_a_bounded_sample_that_survives_a_revision(app, store
     monkeypatch.setattr("daywise.store.crowds.MOST_FITTED", 100)
     store.accounts.add(Account(picks={id: Pick(id)}) for id in ("piano", "moons") * 500)
     event = app.state.event
-    assert Keeper(store).step()
+    assert BackgroundWorker(store).step()
     programme = event.live().programme
     event.refresh()
     assert 95 <= len(event.live().guide.crowd) <= 105

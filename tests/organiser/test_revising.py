@@ -11,8 +11,8 @@ from organising import as_csv
 
 from daywise.formats import Upload
 from daywise.programme import Room
-from daywise.service.organising.pending import Reading
 from daywise.service.organising.polling import FOLLOWING
+from daywise.service.organising.reading import read_revision, remember_read_options
 
 BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
 NEWCOMER = activity("new", showing("19:00-20:00", "D"), title="<b>Fireworks</b>")
@@ -95,9 +95,10 @@ def test_moves_and_repeats_add_up_and_a_double_booking_is_pointed_out(organiser)
     assert running(organiser).activity("bread").showings[0].room == "B"
 
 
-def test_a_revision_is_read_with_the_options_of_the_first_file():
-    reading = Reading.of({"columns": {"title": "Wat"}, "rooms": "gone.csv", "drop_in": ["Tea=10"]}, PROGRAMME, "")
-    revised = reading.read(Upload(b"Wat,start,end\nTea,2027-07-23 10:00,2027-07-23 11:00\n", "v2.csv"), PROGRAMME)
+def test_a_revision_is_read_with_the_options_of_the_first_file(store):
+    remember_read_options(store, {"columns": {"title": "Wat"}, "rooms": "gone.csv", "drop_in": ["Tea=10"]}, PROGRAMME)
+    file = Upload(b"Wat,start,end\nTea,2027-07-23 10:00,2027-07-23 11:00\n", "v2.csv")
+    revised = read_revision(store, file, PROGRAMME)
     assert (revised.title, revised.activities[0].showings[0].duration) == ("Test", timedelta(minutes=10))
 
 

@@ -33,7 +33,7 @@ class _Packing:
 _PACKING = Document(f"{PASSING}packing", _Packing)
 
 
-class Keeper:
+class BackgroundWorker:
     """What is due and what is done are in the database, so any host's keeper can take the next step."""
 
     def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS) -> None:

@@ -18,7 +18,7 @@ import uvicorn
 
 from daywise.programme import DaywiseError
 from daywise.service.event import Event
-from daywise.service.worker import REFIT_SECONDS, Keeper
+from daywise.service.worker import REFIT_SECONDS, BackgroundWorker
 from daywise.store import Store
 from daywise.web.app import create_app
 from daywise.web.limits import Limits
@@ -95,7 +95,7 @@ def _work(listener: socket.socket, store: Store, settings: Settings) -> None:
 def _keep(store: Store, settings: Settings) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    Keeper(store, settings.refit_seconds).run()
+    BackgroundWorker(store, settings.refit_seconds).run()
 
 
 Job = Callable[[Store, Settings], None]

@@ -83,7 +83,7 @@ def serve(
     title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
 ) -> None:
     """Serve the attendees' app, its API and the organiser's pages."""
-    from daywise.service.organising.pending import READING, Reading
+    from daywise.service.organising.reading import remember_read_options
     from daywise.store import Store
     from daywise.store.database import blaming
 
@@ -91,7 +91,7 @@ def serve(
     programme = replace(programme, title=title or programme.title)
     with serving.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
         store.programmes.adopt(programme)
-        READING.put(store.shelf, Reading.of(source.options(), programme, title))
+        remember_read_options(store, source.options(), programme, title)
         serving.run(store, listener)
 
 

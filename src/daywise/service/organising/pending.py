@@ -3,15 +3,13 @@
 import hashlib
 import logging
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import chain, islice
-from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from daywise.formats import Upload, dump_programme, load_programme, read_programme
-from daywise.formats.files import Location, name_of
+from daywise.formats import dump_programme, load_programme
 from daywise.programme import Activity, DaywiseError, Programme, Showing
 from daywise.programme.revisions import Revision, diff
 from daywise.store import Store
@@ -19,31 +17,6 @@ from daywise.store.documents import PASSING, Document
 
 Origin = Literal["upload", "url", "trial"]
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """The options of `read_programme` that the server was started with, which hold for revisions too."""
-
-    options: Mapping[str, Any] = field(default_factory=dict)
-    first_day: date | None = None
-    zone_changes: str = ""
-    title: str = ""
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any], programme: Programme, title: str) -> Self:
-        """Without the names of files, which other hosts may lack. The store carries rooms and walks along."""
-        plain = {key: options[key] for key in options.keys() - {"rooms", "travel", "zone_changes", "first_day"}}
-        changes = programme.clock.changes if "zone_changes" in options else ()
-        lines = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
-        return cls(plain, options.get("first_day"), lines, title)
-
-    def read(self, location: Location, running: Programme) -> Programme:
-        changes = Upload(self.zone_changes.encode(), "zone changes") if self.zone_changes else None
-        options = {"timezone": running.clock.zone, "first_day": self.first_day, "zone_changes": changes, **self.options}
-        programme = read_programme(location, **options)
-        untitled = programme.title == PurePath(name_of(location).partition("?")[0]).stem
-        return replace(programme, title=self.title or (running.title if untitled else programme.title))
 
 
 class Difference(NamedTuple):
@@ -88,7 +61,7 @@ class Move(NamedTuple):
     repeat: bool = False
 
 
-READING, DRAFT = Document("reading", Reading), Document(f"{PASSING}draft", Draft)
+DRAFT = Document(f"{PASSING}draft", Draft)
 _PROGRAMME = f"{DRAFT.name}-programme"
 
 

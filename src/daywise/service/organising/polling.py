@@ -12,6 +12,7 @@ from daywise.formats import dump_programme
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.messages import sentence
 from daywise.service.organising import pending as drafts
+from daywise.service.organising.reading import read_revision
 from daywise.store import Store
 from daywise.store.documents import Document
 
@@ -53,7 +54,7 @@ def follow(store: Store) -> None:
 def _check(store: Store, following: Following) -> Following:
     running = store.programmes.current().programme
     with _insisting():
-        programme = drafts.READING.get(store.shelf).read(following.url, running)
+        programme = read_revision(store, following.url, running)
     digest = hashlib.sha256(dump_programme(programme)).hexdigest()
     if digest == following.digest:
         return replace(following, outcome="The file has not changed since the check before.")

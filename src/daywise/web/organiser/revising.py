@@ -10,6 +10,7 @@ from daywise.formats.tables.table import csv_bytes
 from daywise.programme import DaywiseError, Programme, find_room
 from daywise.service.organising import pending as drafts
 from daywise.service.organising.polling import FOLLOWING, Following
+from daywise.service.organising.reading import read_revision
 from daywise.service.organising.reports import PREVIEW, PREVIEWED
 from daywise.web.organiser.access import Organising, Posted
 from daywise.web.organiser.context import attachment, table, text, upload, whole
@@ -29,7 +30,7 @@ def programme(desk: Organising) -> Response:
 @router.post("/programme")
 def upload_programme(desk: Organising, form: Posted) -> Response:
     file = upload(form)
-    revised = drafts.READING.get(desk.shelf).read(file, desk.event.live().programme)
+    revised = read_revision(desk.store, file, desk.event.live().programme)
     with blaming(file.name):
         drafts.propose(desk.store, revised, file.name, "upload")
     return desk.to("preview")

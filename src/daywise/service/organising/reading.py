@@ -1,0 +1,62 @@
+"""Reads a revision of the programme in the way that the server read its first file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import PurePath
+from typing import Any
+
+from daywise.formats import Upload, read_programme
+from daywise.formats.files import Location, name_of
+from daywise.programme import Programme
+from daywise.store import Store
+from daywise.store.documents import Document
+
+_FILE_OPTIONS = {"rooms", "travel", "zone_changes"}
+"""These name files, which other hosts may lack. The store carries rooms and walks from one revision to the next."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredReadOptions:
+    """The options of `read_programme` that the server was started with.
+
+    Attributes:
+        options: Those that JSON holds as they are.
+        zone_changes: The content of a file of changes of time zone.
+        title: The event's name, if it was given apart from the file.
+    """
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    first_day: date | None = None
+    zone_changes: str = ""
+    title: str = ""
+
+
+READ_OPTIONS = Document("reading", StoredReadOptions)
+
+
+def remember_read_options(store: Store, options: Mapping[str, Any], programme: Programme, title: str = "") -> None:
+    """Keeps the options with which `programme` was read, for every later revision."""
+    plain = {name: value for name, value in options.items() if name not in _FILE_OPTIONS and name != "first_day"}
+    changes = programme.clock.changes if "zone_changes" in options else ()
+    zone_changes = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
+    READ_OPTIONS.put(store.shelf, StoredReadOptions(plain, options.get("first_day"), zone_changes, title))
+
+
+def read_revision(store: Store, location: Location, running: Programme) -> Programme:
+    """The programme in a file. Where that names no time zone or no title, it takes the `running` programme's."""
+    stored = READ_OPTIONS.get(store.shelf)
+    options = {
+        "timezone": running.clock.zone,
+        "first_day": stored.first_day,
+        "zone_changes": Upload(stored.zone_changes.encode(), "zone changes") if stored.zone_changes else None,
+        **stored.options,
+    }
+    programme = read_programme(location, **options)
+    title = running.title if _is_named_after_its_file(programme, location) else programme.title
+    return replace(programme, title=stored.title or title)
+
+
+def _is_named_after_its_file(programme: Programme, location: Location) -> bool:
+    path = name_of(location).partition("?")[0]
+    return programme.title == PurePath(path).stem

@@ -23,7 +23,7 @@ PROGRAMME = programme(
 
 def revise(event, **showings):
     """Gives activities, by id, another showing; None cancels them."""
-    current = event.live().programme
+    current = event.snapshot().programme
     kept = [one for one in current.activities if showings.get(one.id, True)]
     revised = [replace(one, showings=(showings[one.id],)) if one.id in showings else one for one in kept]
     event.store.programmes.revise(replace(current, activities=tuple(revised)))

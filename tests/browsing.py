@@ -28,7 +28,7 @@ class Site:
 
     @property
     def programme(self):
-        return self.event.live().programme
+        return self.event.snapshot().programme
 
     def title(self, id):
         return self.programme.activity(id).title

@@ -18,7 +18,7 @@ def routes(app):
 
 def walk(app, token, friend):
     """Presents the token to every route in every place where one can go: header, cookies, path, query and body."""
-    uid = app.state.event.live().edition.uid
+    uid = app.state.event.snapshot().edition.uid
     cookies = {"Cookie": f"daywise_{uid}={token}; daywise_organiser_{uid}={token}"}
     values = {"token": token, "id": friend, "kind": "share", "name": "forecast.csv", "version": "1"}
     bodies = ({"json": {}}, {"json": {"token": token}}, {"json": {"friends": [friend]}}, {"data": {"secret": token}})

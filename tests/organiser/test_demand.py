@@ -46,9 +46,9 @@ def test_from_the_forecast_to_a_swap_that_seats_everyone(organiser):
     organiser.submit("moves", showing=organiser.fields("swaps", "showing"), room=organiser.fields("swaps", "room"))
     organiser.wait()
     assert "→ 0 seats short" in organiser.words("preview")
-    assert organiser.event.live().programme.activity("piano").showings[0].room == "A"
+    assert organiser.event.snapshot().programme.activity("piano").showings[0].room == "A"
     organiser.apply()
-    assert organiser.event.live().programme.activity("piano").showings[0].room == "C"
+    assert organiser.event.snapshot().programme.activity("piano").showings[0].room == "C"
     assert "from before your last change" in organiser.words("forecast")
 
 
@@ -59,12 +59,12 @@ def test_steering_reaches_every_worker_and_moves_no_plan_by_itself(store, organi
     organiser.submit("forecast", expected="1,000", steering="on")
     organiser.wait()
     other_worker.refresh()
-    assert other_worker.live().programme.activity("piano").showings[0] in other_worker.live().crowded
+    assert other_worker.snapshot().programme.activity("piano").showings[0] in other_worker.snapshot().crowded
     assert "1,000 people expected" in organiser.words("forecast")
     assert person.me["plan"] == before
     assert "piano" in planned(person.ok("POST", "/api/me/plan"))
     organiser.submit("forecast", expected="1000")
-    assert not organiser.event.live().crowded
+    assert not organiser.event.snapshot().crowded
     assert "whole number" in organiser.submit("forecast", expected="1.5")
 
 
@@ -108,12 +108,12 @@ def test_workers_refit_from_a_bounded_sample_that_survives_a_revision(app, store
     store.accounts.add(Account(picks={id: Pick(id)}) for id in ("piano", "moons") * 500)
     event = app.state.event
     assert BackgroundWorker(store).step()
-    programme = event.live().programme
+    programme = event.snapshot().programme
     event.refresh()
-    assert 95 <= len(event.live().guide.crowd) <= 105
+    assert 95 <= len(event.snapshot().guide.crowd) <= 105
     store.programmes.revise(replace(programme, activities=programme.activities[1:]))
     event.refresh()
-    picked = [pick.activity for person in event.live().guide.crowd for pick in person.picks]
+    picked = [pick.activity for person in event.snapshot().guide.crowd for pick in person.picks]
     assert set(picked) == {"moons"} and 45 <= len(picked) <= 55
 
 

@@ -21,7 +21,7 @@ REVISED = programme(PIANO, *PROGRAMME.activities[2:], NEWCOMER)
 
 
 def running(organiser):
-    return organiser.event.live().programme
+    return organiser.event.snapshot().programme
 
 
 def test_an_upload_is_previewed_and_changes_nothing_until_it_is_applied(organiser, join):

@@ -140,7 +140,7 @@ def check_first_format(url):
         edition = store.programmes.current()
         assert (edition.cancelled, edition.programme.rooms[0].capacity) == ({"comets": "Comets and stars"}, 40)
         assert EDITS.get(store.shelf).durations == {"bread": 20}
-        assert CONTROLS.get(store.shelf).expected == 500 and len(client.app.state.event.live().full) == 1
+        assert CONTROLS.get(store.shelf).expected == 500 and len(client.app.state.event.snapshot().full) == 1
 
 
 def test_a_database_of_the_first_release_opens(database):

@@ -85,11 +85,11 @@ def test_the_preview_says_what_would_be_displaced_and_changes_nothing(join):
 
 def test_other_peoples_likes_leave_a_plan_as_it_is(event, join):
     person = join(interests=["jazz"])
-    before, guide = person.me["plan"], event.live().guide
+    before, guide = person.me["plan"], event.snapshot().guide
     event.store.accounts.add(Account(picks={id: Pick(id) for id in ("comets", "bread")}) for _ in range(200))
     event.store.crowds.pack(PROGRAMME)
     event.refresh()
-    assert event.live().guide is not guide
+    assert event.snapshot().guide is not guide
     assert person.me["plan"] == before
 
 
@@ -154,8 +154,8 @@ def test_i_went_feeds_the_recommendations(event, join):
 def test_the_organisers_full_room_applies_only_at_the_next_replan(event, join):
     person = join(picks=[{"activity": "piano"}])
     before = person.me["plan"]
-    live = replace(event.live(), full=frozenset(PROGRAMME.activity("piano").showings))
-    event.live = lambda revision=0: live
+    live = replace(event.snapshot(), full=frozenset(PROGRAMME.activity("piano").showings))
+    event.snapshot = lambda revision=0: live
     assert (person.me["plan"], person.me["full"]) == (before, ["piano"])
     assert "piano" not in planned(person.pick(brass="like"))
 
@@ -166,8 +166,8 @@ def test_a_steered_visit_says_so_for_as_long_as_it_stays(event, join):
 
     person = join(wishes={"fill": True})
     crowded = frozenset(showing for id in planned(person.me) for showing in PROGRAMME.activity(id).showings)
-    live = replace(event.live(), crowded=crowded)
-    event.live = lambda revision=0: live
+    live = replace(event.snapshot(), crowded=crowded)
+    event.snapshot = lambda revision=0: live
     assert steered(person.me) == set()
     moved = steered(person.ok("POST", "/api/me/plan"))
     assert moved and moved <= steered(person.pick(brass="like"))

@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from daywise.guide import Guide
 from daywise.programme import Attendee, Programme, Showing
 from daywise.scoring import Ranker
-from daywise.service.search_index import Catalogue
+from daywise.service.search_index import SearchIndex
 from daywise.store import Edition, Store
 from daywise.store.crowds import PACKED
 from daywise.store.database import trouble
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Live:
+class Snapshot:
     """One consistent view of the event. A request takes it once and keeps it to its end.
 
     Attributes:
@@ -32,7 +32,7 @@ class Live:
     """
 
     edition: Edition
-    catalogue: Catalogue
+    search_index: SearchIndex
     guide: Guide
     ranker: Ranker
     topics: tuple[str, ...]
@@ -64,7 +64,7 @@ class Event:
     def now(self) -> datetime:
         return self._live.programme.clock.local((datetime.now(UTC) + self.shift).replace(microsecond=0))
 
-    def live(self, revision: int = 0) -> Live:
+    def snapshot(self, revision: int = 0) -> Snapshot:
         """The current view, reloaded first if another worker has already planned for a later `revision`."""
         if self._live.revision < revision:
             self.refresh()
@@ -114,15 +114,15 @@ class Event:
             except Exception:
                 log.exception("Could not refresh the programme and the model; the last ones stay in use.")
 
-    def _marked(self, live: Live) -> Live:
+    def _marked(self, live: Snapshot) -> Snapshot:
         controls = CONTROLS.get(self.store.shelf)
         crowded = marked(live.programme, controls.crowded if controls.steering else ())
         return replace(live, full=marked(live.programme, controls.full), crowded=crowded)
 
-    def _load(self) -> Live:
+    def _load(self) -> Snapshot:
         edition = self.store.programmes.current()
         guide, ranker = self._fit(edition.programme)
-        return Live(edition, Catalogue(edition.programme), guide, ranker, tuple(ranker.topics(TOPICS)))
+        return Snapshot(edition, SearchIndex(edition.programme), guide, ranker, tuple(ranker.topics(TOPICS)))
 
     def _fit(self, programme: Programme) -> tuple[Guide, Ranker]:
         guide = Guide(programme, self.store.crowds.unpack(programme))

@@ -24,8 +24,9 @@ from daywise.programme import (
 )
 from daywise.programme.messages import sentence
 from daywise.service.documents import moment, plan_json, showing_of, stop, visit_json, visits_of
-from daywise.service.event import Live
+from daywise.service.event import Snapshot
 from daywise.service.schemas import Change, PlanJson, Preview, VisitJson
+from daywise.service.wishes import applicable
 from daywise.store import Account
 
 MOST_PICKS, MOST_REMEMBERED = 1000, 50
@@ -57,10 +58,10 @@ class Agenda:
     changes: What revisions did to the plan, until they have seen it.
     """
 
-    def __init__(self, live: Live, account: Account, now: datetime) -> None:
+    def __init__(self, live: Snapshot, account: Account, now: datetime) -> None:
         self.live, self.programme, self.account = live, live.programme, account
         # Outside the event's days there is no past to protect, and last year's programme can still be tried out.
-        self.now = now if live.catalogue.starts <= now < live.catalogue.ends else None
+        self.now = now if live.search_index.starts <= now < live.search_index.ends else None
 
     @cached_property
     def stored(self) -> list[VisitJson]:
@@ -216,7 +217,7 @@ class Agenda:
 
         Any other comes from a revision. They still need a plan, so something gives way.
         """
-        attendee, wishes = account.attendee(self.programme), within(self.programme, account.wishes)
+        attendee, wishes = account.attendee(self.programme), applicable(self.programme, account.wishes)
         situation = self._situation(account, previous, steer)
         if (situation.now or situation.full) and (insisted or strict):
             # With these, the planner would quietly drop what does not fit. The attendee should get to choose.
@@ -269,19 +270,6 @@ class Agenda:
             if ahead and ahead.start - timedelta(minutes=ahead.walk + account.wishes.buffer) <= now:
                 room = ahead.room
         return Situation(previous, now, room, frozenset(full), self.live.crowded if steer else frozenset())
-
-
-def within(programme: Programme, wishes: Wishes) -> Wishes:
-    """The wishes without the rooms and days that a revision has taken away."""
-    known = {room.name for room in programme.rooms}
-    return replace(
-        wishes,
-        days=tuple(day for day in wishes.days if day in programme.by_day),
-        hours=tuple(hours for hours in wishes.hours if hours.day is None or hours.day in programme.by_day),
-        start=wishes.start if wishes.start in known else "",
-        end=wishes.end if wishes.end in known else "",
-        appointments=tuple(own if own.room in known else replace(own, room="") for own in wishes.appointments),
-    )
 
 
 def _eased(wishes: Wishes) -> Wishes:

@@ -20,7 +20,7 @@ class Anchor(NamedTuple):
     room: str = ""
 
 
-class Catalogue:
+class SearchIndex:
     """`rows` holds every (activity, showing) in time order; `find` returns positions in it."""
 
     def __init__(self, programme: Programme) -> None:

@@ -10,6 +10,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from daywise.service.event import Event
 from daywise.web import api, organiser, pages
+from daywise.web.assets import Assets
 from daywise.web.errors import handle_errors
 from daywise.web.limits import Buckets, Limits
 from daywise.web.middleware import Guard
@@ -47,6 +48,7 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
     app.include_router(api.router)
     app.include_router(organiser.router)
     app.include_router(pages.router)
+    app.mount("/static/{version}", Assets())
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=4)
     app.add_middleware(Guard, limits=limits)

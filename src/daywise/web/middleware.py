@@ -60,7 +60,7 @@ class Guard:
 
         headers = Headers(scope=scope)
         try:
-            self._addresses.take(address(scope))
+            self._addresses.take(client_address(scope))
             if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _from_another_site(headers):
                 raise HTTPException(403, "Another site may not change anything here.")
             if (length := headers.get("content-length", "")).isdecimal():
@@ -71,7 +71,7 @@ class Guard:
             await self._app(scope, limited, secured)
 
 
-def address(scope: Scope) -> str:
+def client_address(scope: Scope) -> str:
     return scope["client"][0] if scope.get("client") else ""
 
 

@@ -1,73 +1,49 @@
-"""Serves the app itself: one page, its static files, and what makes it installable."""
+"""Serves the app itself: its one page, and what makes it installable."""
 
-import hashlib
-from functools import cache
 from pathlib import Path
 
-import orjson
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, FileSystemLoader
 
-STATIC = Path(__file__).with_name("static")
-TYPES = {
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".woff2": "font/woff2",
-}
-PAPER = "#faf6ef"
+from daywise.web.assets import asset_names, assets_path
+
+BACKGROUND_COLOUR = "#faf6ef"
+REVALIDATE = {"Cache-Control": "no-cache"}
 templates = Environment(loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True)
 router = APIRouter(include_in_schema=False)
 
 
-@cache
-def files() -> dict[str, bytes]:
-    found = sorted(path for path in STATIC.rglob("*") if path.suffix in TYPES)
-    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in found}
-
-
-@cache
-def assets() -> str:
-    """The folder of the static files. It is named after their content, so that they can be cached for good."""
-    return "static/" + hashlib.sha256(b"".join(files().values())).hexdigest()[:10]
-
-
 @router.api_route("/", methods=["GET", "HEAD"])
 async def page(request: Request) -> Response:
-    title = request.app.state.event.live().programme.title
-    html = templates.get_template("app.html").render(title=title, assets=assets(), files=files())
-    return Response(html, media_type="text/html", headers={"Cache-Control": "no-cache"})
-
-
-@router.get("/static/{version}/{name:path}")
-async def static(version: str, name: str) -> Response:
-    if name not in files():
-        raise HTTPException(404, "There is no such file.")
-    lifetime = "public, max-age=31536000, immutable" if assets() == f"static/{version}" else "no-store"
-    return Response(files()[name], media_type=TYPES[Path(name).suffix], headers={"Cache-Control": lifetime})
+    html = templates.get_template("app.html").render(title=_title(request), assets=assets_path(), files=asset_names())
+    return HTMLResponse(html, headers=REVALIDATE)
 
 
 @router.get("/worker.js")
-async def worker() -> Response:
+async def service_worker() -> Response:
     """At the root, because a service worker controls only what lies below it."""
-    shell = ["./", *(f"{assets()}/{name}" for name in files() if not name.endswith(".png"))]
-    script = templates.get_template("worker.js").render(version=assets(), shell=shell)
-    return Response(script, media_type="text/javascript", headers={"Cache-Control": "no-cache"})
+    needed_offline = [f"{assets_path()}/{name}" for name in asset_names() if not name.endswith((".png", ".txt"))]
+    script = templates.get_template("worker.js").render(version=assets_path(), shell=["./", *needed_offline])
+    return Response(script, media_type="text/javascript", headers=REVALIDATE)
 
 
 @router.get("/manifest.webmanifest")
 async def manifest(request: Request) -> Response:
-    described = {
-        "name": f"{request.app.state.event.live().programme.title} · Daywise",
+    content = {
+        "name": f"{_title(request)} · Daywise",
         "short_name": "Daywise",
         "start_url": "./",
         "display": "standalone",
-        "background_color": PAPER,
-        "theme_color": PAPER,
+        "background_color": BACKGROUND_COLOUR,
+        "theme_color": BACKGROUND_COLOUR,
         "icons": [
-            {"src": f"{assets()}/icon.svg", "sizes": "any", "type": "image/svg+xml"},
-            {"src": f"{assets()}/icon.png", "sizes": "512x512", "type": "image/png", "purpose": "any maskable"},
+            {"src": f"{assets_path()}/icon.svg", "sizes": "any", "type": "image/svg+xml"},
+            {"src": f"{assets_path()}/icon.png", "sizes": "512x512", "type": "image/png", "purpose": "any maskable"},
         ],
     }
-    return Response(orjson.dumps(described), media_type="application/manifest+json")
+    return JSONResponse(content, media_type="application/manifest+json")
+
+
+def _title(request: Request) -> str:
+    return request.app.state.event.snapshot().programme.title

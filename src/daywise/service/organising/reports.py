@@ -14,7 +14,7 @@ from daywise.guide import Guide
 from daywise.programme import ConflictError, Plan, Situation
 from daywise.service.documents import plan_of
 from daywise.service.organising import pending as drafts
-from daywise.service.plans import within
+from daywise.service.wishes import applicable
 from daywise.store import Store
 from daywise.store.documents import PASSING, Document
 from daywise.store.organisers import CONTROLS, Controls, Mark
@@ -153,7 +153,7 @@ def _plans(store: Store, guide: Guide, revision: int) -> dict[str, Plan]:
                 plan = plan_of(programme, attendee.id, orjson.loads(account.plan))
                 if account.revision != revision:
                     plan = guide.plan(
-                        attendee, within(programme, account.wishes), Situation(plan.visits), explain=False
+                        attendee, applicable(programme, account.wishes), Situation(plan.visits), explain=False
                     )
                 plans[attendee.id] = plan
         if attendee.id not in plans:

@@ -8,12 +8,13 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from daywise.formats import parse_stars
 from daywise.programme import DaywiseError, Level, Pick, Wishes, find_room
 from daywise.service.documents import activity_json
-from daywise.service.plans import Agenda, within
+from daywise.service.plans import Agenda
 from daywise.service.schemas import ActivityJson, Me, Preview, Welcome
+from daywise.service.wishes import applicable
 from daywise.store import Account
 from daywise.web.api.inputs import Full, Id, Late, Picks, Seen, Settings, SignUp, distinct
 from daywise.web.api.session import Calling, Visiting, answer
-from daywise.web.middleware import address
+from daywise.web.middleware import client_address
 
 router = APIRouter(prefix="/api", tags=["attendee"])
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
@@ -22,8 +23,8 @@ _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"ty
 @router.post("/attendees", response_model=Welcome, status_code=201)
 def sign_up(caller: Visiting, body: SignUp) -> Response:
     """Makes an attendee, and their first plan."""
-    caller.request.app.state.sign_ups.take(address(caller.request.scope))
-    programme = caller.event.live().programme
+    caller.request.app.state.sign_ups.take(client_address(caller.request.scope))
+    programme = caller.event.snapshot().programme
     newcomer = Account(interests=distinct(body.interests), wishes=body.wishes.over(Wishes(), programme))
     first = caller.as_is(newcomer).picked(body.of(programme))
     return caller.welcome(*caller.store.accounts.create(first), bearer=body.bearer)
@@ -40,7 +41,7 @@ def settings(caller: Calling, body: Settings) -> Response:
     """Changes settings. Wishes that clash with a must-go are refused with 409."""
 
     def edit(agenda: Agenda) -> Account:
-        account, wishes = agenda.account, within(agenda.programme, agenda.account.wishes)
+        account, wishes = agenda.account, applicable(agenda.programme, agenda.account.wishes)
         interests = account.interests if body.interests is None else distinct(body.interests)
         wishes = body.wishes.over(wishes, agenda.programme) if body.wishes else wishes
         if (interests, wishes) != (account.interests, account.wishes):
@@ -130,7 +131,7 @@ def export(caller: Calling) -> Response:
     account = caller.agenda().account
     links, friends = caller.store.tokens.counts(account.id), caller.store.tokens.friends(account.id)
     extra = {"circumstances": account.circumstances, "links": links, "following": friends}
-    response = answer({"format": 1, "event": caller.event.live().programme.title, **caller.me(account), **extra})
+    response = answer({"format": 1, "event": caller.event.snapshot().programme.title, **caller.me(account), **extra})
     response.headers["Content-Disposition"] = 'attachment; filename="daywise.json"'
     return response
 

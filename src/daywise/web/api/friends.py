@@ -6,8 +6,9 @@ from fastapi import APIRouter, HTTPException, Response
 
 from daywise.programme import Attendee, Level, Pick, Wishes
 from daywise.service.documents import moment, stop, visit_json
-from daywise.service.plans import Agenda, within
+from daywise.service.plans import Agenda
 from daywise.service.schemas import Friend, Together
+from daywise.service.wishes import applicable
 from daywise.store import Account, Kind
 from daywise.web.api.inputs import Group, Shared
 from daywise.web.api.session import Caller, Calling, Visiting, answer
@@ -48,7 +49,7 @@ def together(caller: Calling, body: Group) -> Response:
     A friend's taste is taken from their shared visits alone, so the result gives away no private pick.
     """
     mine = caller.agenda()
-    programme, wishes = mine.programme, within(mine.programme, mine.account.wishes)
+    programme, wishes = mine.programme, applicable(mine.programme, mine.account.wishes)
     group = [friend for friend in _followed(caller, mine.account) if friend.account.id in body.friends]
     if len(group) < len(set(body.friends)):
         raise HTTPException(404, "You do not follow all of these friends.")

@@ -9,7 +9,8 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from daywise.service.event import Event
-from daywise.service.plans import Agenda, within
+from daywise.service.plans import Agenda
+from daywise.service.wishes import applicable
 from daywise.store import Account, Kind, StaleError
 from daywise.store.accounts import WISHES
 
@@ -29,7 +30,7 @@ class Caller:
         self.event: Event = request.app.state.event
         self.store = self.event.store
         # Cookies ignore ports, and two events may run on one host.
-        self._cookie = f"daywise_{self.event.live().edition.uid}"
+        self._cookie = f"daywise_{self.event.snapshot().edition.uid}"
         self.token = bearer or request.cookies.get(self._cookie, "")
 
     def account(self) -> Account:
@@ -54,7 +55,7 @@ class Caller:
         raise StaleError
 
     def as_is(self, account: Account) -> Agenda:
-        return Agenda(self.event.live(account.revision), account, self.event.now())
+        return Agenda(self.event.snapshot(account.revision), account, self.event.now())
 
     def change(self, edit: Callable[[Agenda], Account], version: int | None = None) -> Response:
         """Plans outside any transaction, and starts again if another request saved first.
@@ -74,7 +75,7 @@ class Caller:
 
     def me(self, account: Account) -> dict[str, object]:
         """In the shape of `Me`, with the plan as it is stored."""
-        live = self.event.live(account.revision)
+        live = self.event.snapshot(account.revision)
         programme, index = live.programme, live.programme.index
         full = []
         if live.full:
@@ -86,7 +87,7 @@ class Caller:
             "name": account.name,
             "consent": account.consent,
             "interests": account.interests,
-            "wishes": orjson.Fragment(WISHES.dump_json(within(programme, account.wishes))),
+            "wishes": orjson.Fragment(WISHES.dump_json(applicable(programme, account.wishes))),
             "picks": [
                 {
                     "activity": id,

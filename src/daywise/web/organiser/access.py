@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import AsyncIterator
-from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import FileResponse, RedirectResponse
 from starlette.datastructures import FormData
 
 from daywise.store.organisers import SESSION_SECONDS
-from daywise.web.middleware import address
+from daywise.web.middleware import client_address
 from daywise.web.organiser.context import Desk
-from daywise.web.pages import TYPES
 
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/organiser")
@@ -50,12 +49,12 @@ def entrance(request: Request) -> Response:
 
 @router.post("")
 def sign_in(request: Request, secret: Annotated[str, Form()] = "") -> Response:
-    request.app.state.guesses.take(address(request.scope))
+    request.app.state.guesses.take(client_address(request.scope))
     desk = Desk(request)
     if (token := desk.store.organisers.sign_in(secret.strip())) is None:
-        log.warning("A wrong organiser's secret came from %s.", address(request.scope))
+        log.warning("A wrong organiser's secret came from %s.", client_address(request.scope))
         raise HTTPException(401, "That is not the secret.")
-    log.info("An organiser signed in from %s.", address(request.scope))
+    log.info("An organiser signed in from %s.", client_address(request.scope))
     response, secure = RedirectResponse("organiser/forecast", 303), request.url.scheme == "https"
     response.set_cookie(desk.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
@@ -71,4 +70,4 @@ def sign_out(desk: Organising) -> Response:
 
 @router.get("/static/organiser.{kind}")
 def organiser_static(kind: Literal["css", "js"]) -> Response:
-    return Response((files(__package__) / "static" / f"organiser.{kind}").read_bytes(), media_type=TYPES[f".{kind}"])
+    return FileResponse(Path(__file__).with_name("static") / f"organiser.{kind}")

@@ -16,7 +16,7 @@ from starlette.datastructures import FormData, UploadFile
 from daywise.formats import Upload
 from daywise.programme import DaywiseError, fold
 from daywise.service.event import Event
-from daywise.web.pages import assets
+from daywise.web.assets import assets_path
 
 Row = TypeVar("Row")
 DONE = {
@@ -49,13 +49,13 @@ class Desk:
         self.request = request
         self.event: Event = request.app.state.event
         self.store, self.shelf = self.event.store, self.event.store.shelf
-        self.cookie = f"daywise_organiser_{self.event.live().edition.uid}"
+        self.cookie = f"daywise_organiser_{self.event.snapshot().edition.uid}"
         self.token = request.cookies.get(self.cookie, "")
         self.root = "../" * (request.url.path.count("/") - 1)
         self.search = request.query_params.get("q", "")[:100].strip()
 
     def page(self, template: str, *, status: int = 200, **values: Any) -> Response:
-        live = self.event.live()
+        live = self.event.snapshot()
         clock = live.programme.clock
 
         def when(moment: datetime) -> str:
@@ -66,7 +66,7 @@ class Desk:
             live=live,
             here=self.request.url.path.rpartition("/")[2],
             root=self.root,
-            assets=self.root + assets(),
+            assets=self.root + assets_path(),
             search=self.search,
             done=DONE.get(self.request.query_params.get("done", "")),
             when=when,

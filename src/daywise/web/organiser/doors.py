@@ -18,8 +18,8 @@ router = APIRouter()
 @router.get("/doors")
 def doors(desk: Organising) -> Response:
     """Each room's showings that are on, and its next. Outside the event's days, the first that are still to come."""
-    live, now = desk.event.live(), desk.event.now()
-    ahead = [(a, s) for a, s in live.catalogue.rows if s.room and s.closes > now and not a.filler]
+    live, now = desk.event.snapshot(), desk.event.now()
+    ahead = [(a, s) for a, s in live.search_index.rows if s.room and s.closes > now and not a.filler]
     day = live.programme.clock.day_of(max(now, ahead[0][1].opens)) if ahead else None
     rooms: dict[str, list[tuple[Activity, Showing]]] = {}
     for activity, showing in ahead:
@@ -36,7 +36,7 @@ def doors(desk: Organising) -> Response:
 @router.post("/doors")
 def mark(desk: Organising, form: Posted) -> Response:
     wanted, full = text(form, "showing"), text(form, "full") == "yes"
-    showing = next((s for a, s in desk.event.live().catalogue.rows if key(a, s) == wanted), None)
+    showing = next((s for a, s in desk.event.snapshot().search_index.rows if key(a, s) == wanted), None)
     if showing is None:
         raise DaywiseError("that showing has been moved or cancelled; reload the page")
     door = Mark(showing.room, showing.opens)

@@ -62,7 +62,7 @@ def downloads(desk: Organising) -> Response:
 
 @router.get("/research.csv")
 def research(desk: Organising) -> Response:
-    crowd = desk.store.crowds.for_research(desk.event.live().programme)
+    crowd = desk.store.crowds.for_research(desk.event.snapshot().programme)
     log.info("The organiser exported the picks of %d attendees who agreed to it.", len(crowd))
     return attachment("research.csv", csv_bytes(lambda file: write_picks(file, crowd)))
 
@@ -90,7 +90,7 @@ def shelved(desk: Desk, name: str, size: int) -> dict[str, Any] | None:
 def _asked_for(desk: Desk) -> tuple[Summary, str]:
     """The last figures, and whether they are "outdated", "updating" or "fresh". The keeper is told if not fresh."""
     summary, asked = SUMMARY.get(desk.shelf), desk.shelf.get(WANTED) is not None
-    current = summary.answers(desk.event.live().revision, CONTROLS.get(desk.shelf))
+    current = summary.answers(desk.event.snapshot().revision, CONTROLS.get(desk.shelf))
     if current and summary.fresh and not asked:
         return summary, "fresh"
     if not asked:

@@ -21,7 +21,7 @@ router = APIRouter()
 
 @router.get("/programme")
 def programme(desk: Organising) -> Response:
-    rows = desk.event.live().catalogue.rows if desk.search else []
+    rows = desk.event.snapshot().search_index.rows if desk.search else []
     leaf = desk.leaf(rows, lambda row: f"{row[0].title} {row[1].room}", size=8)
     draft, following = drafts.pending(desk.store), FOLLOWING.get(desk.shelf)
     return desk.page("programme", draft=draft, following=following, leaf=leaf, key=drafts.key)
@@ -30,7 +30,7 @@ def programme(desk: Organising) -> Response:
 @router.post("/programme")
 def upload_programme(desk: Organising, form: Posted) -> Response:
     file = upload(form)
-    revised = read_revision(desk.store, file, desk.event.live().programme)
+    revised = read_revision(desk.store, file, desk.event.snapshot().programme)
     with blaming(file.name):
         drafts.propose(desk.store, revised, file.name, "upload")
     return desk.to("preview")
@@ -38,7 +38,7 @@ def upload_programme(desk: Organising, form: Posted) -> Response:
 
 @router.get("/programme.csv")
 def download_programme(desk: Organising) -> Response:
-    return attachment("programme.csv", csv_bytes(lambda file: write_programme(file, desk.event.live().programme)))
+    return attachment("programme.csv", csv_bytes(lambda file: write_programme(file, desk.event.snapshot().programme)))
 
 
 @router.post("/following")
@@ -53,7 +53,7 @@ def set_following(desk: Organising, form: Posted) -> Response:
 
 @router.post("/moves")
 def try_moves(desk: Organising, form: Posted) -> Response:
-    running = desk.event.live().programme
+    running = desk.event.snapshot().programme
     opens = _start(running, typed) if (typed := text(form, "start")) else None
     moves = [drafts.Move(key, room and find_room(running, room), opens) for key, room in table(form, "showing", "room")]
     if not moves:

@@ -24,10 +24,10 @@ router = APIRouter()
 
 @router.get("/rooms")
 def rooms(desk: Organising) -> Response:
-    live = desk.event.live()
+    live = desk.event.snapshot()
     by_name = sorted(live.programme.rooms, key=lambda room: fold(room.name))
     leaf = desk.leaf(by_name, lambda room: f"{room.name} {room.building}", size=60)
-    showings = Counter(showing.room for _, showing in live.catalogue.rows)
+    showings = Counter(showing.room for _, showing in live.search_index.rows)
     return desk.page("rooms", leaf=leaf, showings=showings, edited=EDITS.get(desk.shelf).rooms)
 
 
@@ -48,13 +48,13 @@ def edit_rooms(desk: Organising, form: Posted) -> Response:
 
 @router.get("/rooms.csv")
 def download_rooms(desk: Organising) -> Response:
-    return attachment("rooms.csv", csv_bytes(lambda file: write_rooms(file, desk.event.live().programme)))
+    return attachment("rooms.csv", csv_bytes(lambda file: write_rooms(file, desk.event.snapshot().programme)))
 
 
 @router.get("/drop-ins")
 def drop_ins(desk: Organising) -> Response:
     """A search finds any activity, so that one that was taken for a talk can become a drop-in."""
-    edited, activities = EDITS.get(desk.shelf).durations, desk.event.live().programme.activities
+    edited, activities = EDITS.get(desk.shelf).durations, desk.event.snapshot().programme.activities
     listed = (a for a in activities if desk.search or a.id in edited or (_minutes(a) and not a.filler))
     leaf = desk.leaf(sorted(listed, key=lambda a: a.title.casefold()), lambda a: a.title, size=40)
     return desk.page("drop-ins", leaf=leaf, edited=edited, minutes=_minutes)

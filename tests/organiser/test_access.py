@@ -12,7 +12,9 @@ SECRET_INTEREST, SECRET_APPOINTMENT, SECRET_PICK = "xylography", "Rendezvous", "
 
 def routes(app):
     """Every route that the app has, whether or not its spec lists it. Deleting an account comes last."""
-    found = [(method, route.path) for route in iter_route_contexts(app.routes) for method in sorted(route.methods)]
+    found = [
+        (method, route.path) for route in iter_route_contexts(app.routes) for method in sorted(route.methods or ())
+    ]
     return sorted(found, key=lambda route: (route == ("DELETE", "/api/me"), route[0] == "DELETE"))
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from samples import SAMPLES
 
-from daywise.formats import download, files, read_programme
+from daywise.formats import download, limits, read_programme
 from daywise.programme import DaywiseError
 
 
@@ -69,7 +69,7 @@ def test_a_missing_file_is_an_error_even_with_a_copy(site):
 
 
 def test_a_download_counts_at_its_unpacked_size(site, monkeypatch):
-    monkeypatch.setattr(download, "check_size", lambda size: files.check_size(size, 10**6))
+    monkeypatch.setattr(download, "check_size", lambda size: limits.check_size(size, 10**6))
     site.body = bytes(2 * 10**6)
     with pytest.raises(DaywiseError, match="limit of 1 MB"):
         site.title()

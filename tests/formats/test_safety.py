@@ -16,7 +16,7 @@ from daywise.formats import (
     Upload,
     dump_programme,
     example,
-    files,
+    limits,
     load_programme,
     parse_programme,
     parse_stars,
@@ -95,7 +95,7 @@ def test_deep_nesting_is_refused(content, read):
 
 def test_a_large_file_is_refused_unread(daywise, tmp_path):
     with (path := tmp_path / "large.csv").open("wb") as file:
-        file.truncate(files.MOST_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     assert "limit of 200 MB" in daywise("inspect", path).err
 
 
@@ -118,7 +118,7 @@ def test_a_sheet_with_one_distant_cell_is_refused(read):
     ids=["table", "frab", "calendar"],
 )
 def test_too_many_showings_are_refused(content, read, monkeypatch):
-    monkeypatch.setattr(files, "MOST_SHOWINGS", 10)
+    monkeypatch.setattr(limits, "MAX_SHOWINGS", 10)
     with pytest.raises(DaywiseError, match="limit of 10 showings"):
         read(content)
 

@@ -13,7 +13,7 @@ import httpx
 import orjson
 from platformdirs import user_cache_path
 
-from daywise.formats.files import check_size
+from daywise.formats.limits import check_size
 from daywise.programme import DaywiseError
 
 PATIENCE, DEADLINE = 10.0, 120.0  # seconds of silence, and in all

@@ -7,16 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import orjson
-
+from daywise.formats.limits import MAX_BYTES, check_size
 from daywise.programme import DaywiseError
 
-MOST_BYTES = 200_000_000
-MOST_CROWD_BYTES = 4_000_000_000  # picks and scores, which are streamed
-MOST_SHOWINGS = 100_000
-HEAD = 1 << 18  # bytes in which a file must show what it is
+HEAD_BYTES = 1 << 18  # bytes in which a file must show what it is
 
 
 @dataclass(frozen=True)
@@ -59,10 +55,10 @@ def blaming(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def opened(location: Location, most: int = MOST_BYTES) -> Iterator[BinaryIO]:
+def opened(location: Location, most: int = MAX_BYTES) -> Iterator[BinaryIO]:
     """The bytes, seekable. Errors raised while it is open name the file."""
     with blaming(name_of(location)), _open(location) as raw:
-        stream, most = (raw, most) if raw.seekable() else (io.BytesIO(raw.read(MOST_BYTES + 1)), MOST_BYTES)
+        stream, most = (raw, most) if raw.seekable() else (io.BytesIO(raw.read(MAX_BYTES + 1)), MAX_BYTES)
         size = stream.seek(0, io.SEEK_END)
         check_size(size, most)
         if not size:
@@ -81,19 +77,9 @@ def _open(location: Location) -> BinaryIO:
     return Path(location).open("rb")
 
 
-def check_size(size: int, most: int = MOST_BYTES, what: str = "it") -> None:
-    if size > most:
-        raise DaywiseError(f"{what} is larger than the limit of {most // 10**6:,} MB")
-
-
-def check_showings(count: int) -> None:
-    if count > MOST_SHOWINGS:
-        raise DaywiseError(f"it has more than the limit of {MOST_SHOWINGS:,} showings")
-
-
-def kind_of(stream: BinaryIO) -> str:
+def syntax_of(stream: BinaryIO) -> str:
     """The syntax, by content: workbook, xml, calendar, json or text."""
-    head = stream.read(HEAD)
+    head = stream.read(HEAD_BYTES)
     stream.seek(0)
     head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     kinds = {
@@ -103,10 +89,3 @@ def kind_of(stream: BinaryIO) -> str:
         "json": rb'\[\s*[]["{]|\{\s*["}]|(?://[^\n]*+\s*+)*+(?:var|let|const)\s+\w+\s*=\s*[\[{]',
     }
     return next((kind for kind, start in kinds.items() if re.match(start, head)), "text")
-
-
-def parse_json(text: str) -> Any:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise DaywiseError(f"line {error.lineno}, column {error.colno}: damaged JSON ({error.msg})") from None

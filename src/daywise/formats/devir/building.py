@@ -9,7 +9,7 @@ from functools import cached_property
 from random import SystemRandom
 
 from daywise.formats.files import Location
-from daywise.formats.tables.table import read_table
+from daywise.formats.tables import read_table
 from daywise.formats.values.times import parse_duration
 from daywise.programme import SUBCATEGORY, Activity, Attendee, Crowd, DaywiseError, Level, Pick, Programme, fold
 

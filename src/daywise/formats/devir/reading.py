@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from daywise.formats.devir.layout import ENTITIES, MATRIX, ORIGINAL_ZONE, ZONE_FILE
-from daywise.formats.files import FileError, blaming, check_showings
-from daywise.formats.tables.table import Columns, Table, column_key, joined, read_chunks, read_table
+from daywise.formats.files import FileError, blaming
+from daywise.formats.limits import check_showings
+from daywise.formats.tables import Columns, Table, column_key, joined, read_chunks, read_table
 from daywise.formats.values.text import prose
 from daywise.formats.values.times import day_comes_first, parse_when
 from daywise.programme import (

@@ -10,9 +10,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.formats.files import MOST_CROWD_BYTES, FileError, Location, name_of, opened
-from daywise.formats.programmes.raw import truth
-from daywise.formats.tables.table import Columns, Table, Target, chunks, whole_rows, write_csv
+from daywise.formats.files import FileError, Location, name_of, opened
+from daywise.formats.limits import MAX_CROWD_BYTES
+from daywise.formats.tables import Columns, Table, Target, chunks, whole_rows, write_csv
+from daywise.formats.values.details import parse_bool
 from daywise.formats.values.text import cell_text
 from daywise.formats.values.times import parse_when
 from daywise.programme import LEVELS, Activity, Crowd, DaywiseError, Level, Pick, Programme, Scores, fold
@@ -114,7 +115,7 @@ def _loose(name: str) -> str:
 def read_scores(location: Location, programme: Programme) -> Scores:
     """A table of attendee, activity and score. An activity is given by its id, or by a title that is its alone."""
     pairs, values = _Pairs(name_of(location), programme), array("d")
-    with opened(location, MOST_CROWD_BYTES) as stream:
+    with opened(location, MAX_CROWD_BYTES) as stream:
         for table in pairs.read(stream, ("score",)):
             values.frombytes(table.numbers("score").tobytes())
     rows = pairs.known()
@@ -139,13 +140,13 @@ def read_pick_table(stream: BinaryIO, file_name: str, programme: Programme) -> C
         if any(any(table.cells.get(name, ())) for name in ("start", "daily")):
             for k, (start, daily) in enumerate(zip(table.text("start"), table.text("daily"), strict=True)):
                 position, level = pairs.activity.codes[first + k], LEVELS[levels.codes[first + k]]
-                if (start or truth(daily)) and position >= 0:
+                if (start or parse_bool(daily)) and position >= 0:
                     activity = programme.activities[position]
                     try:
                         opens = _showing_start(start, activity, programme) if start else None
                     except DaywiseError as error:
                         raise table.error(k, error) from None
-                    details[first + k] = Pick(activity.id, level, opens, bool(truth(daily)))
+                    details[first + k] = Pick(activity.id, level, opens, bool(parse_bool(daily)))
         for name in lists.keys() & table.cells.keys():
             for person, cell in zip(table.text("attendee"), table.text(name), strict=True):
                 if items := [item.strip() for item in cell.split(";") if item.strip()]:

@@ -11,8 +11,9 @@ from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
-from daywise.formats.files import check_showings, check_size, kind_of, parse_json
-from daywise.formats.programmes.raw import fields, members
+from daywise.formats.files import syntax_of
+from daywise.formats.limits import check_showings, check_size
+from daywise.formats.values.json import as_list, as_object, parse_json
 from daywise.formats.values.text import line
 from daywise.formats.values.times import parse_moment
 from daywise.programme import Activity, DaywiseError, Level, Pick, Programme, Showing, fold
@@ -32,7 +33,7 @@ class _Star(NamedTuple):
 
 def holds_stars(head: bytes) -> bool:
     """Whether a file that begins like this is another app's export, rather than a table."""
-    kind = kind_of(io.BytesIO(head))
+    kind = syntax_of(io.BytesIO(head))
     return kind == "calendar" or (kind == "json" and b'"lectures"' in head) or b"https://ggt.gaa.st" in head[:1000]
 
 
@@ -91,16 +92,16 @@ def _find(
 
 
 def _stars(content: bytes) -> Iterator[_Star]:
-    kind = kind_of(io.BytesIO(content))
+    kind = syntax_of(io.BytesIO(content))
     if kind == "calendar":
-        from daywise.formats.programmes.ical import read_calendar
+        from daywise.formats.programmes.readers.ical import read_calendar
 
         entries = read_calendar(content).entries
         yield from (_Star(entry.uid, entry.title, entry.link, entry.start) for entry in entries)
         return
     text = content.decode("utf-8-sig", "replace")
     if kind == "json":
-        for lecture in map(fields, members(fields(parse_json(text)).get("lectures"))):
+        for lecture in map(as_object, as_list(as_object(parse_json(text)).get("lectures"))):
             start = None
             with suppress(DaywiseError):
                 start = parse_moment(line(lecture.get("starts_at") or lecture.get("date")))
@@ -117,7 +118,7 @@ def _unpacked(packed: str) -> list[str]:
     """Giggity's ids: a JSON list, deflated, in URL-safe base 64."""
     try:
         text = zlib.decompressobj().decompress(urlsafe_b64decode(packed + "=="), MOST_STAR_BYTES).decode()
-        ids = members(parse_json(text))
+        ids = as_list(parse_json(text))
     except (ValueError, zlib.error):
         raise DaywiseError("the Giggity link is damaged or cut short") from None
     check_showings(len(ids))

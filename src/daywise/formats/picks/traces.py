@@ -9,9 +9,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.formats.files import MOST_CROWD_BYTES, FileError, Location, name_of
-from daywise.formats.programmes.venue import parse_floor
-from daywise.formats.tables.table import Columns, Table, read_chunks
+from daywise.formats.files import FileError, Location, name_of
+from daywise.formats.limits import MAX_CROWD_BYTES
+from daywise.formats.tables import Columns, Table, read_chunks
+from daywise.formats.values.details import parse_floor
 from daywise.formats.values.times import parse_when
 from daywise.programme import DaywiseError, Programme, fold
 
@@ -54,7 +55,7 @@ class Traces:
 def read_traces(location: Location, programme: Programme) -> Traces:
     """A table of attendee, time, and either room or latitude, longitude and perhaps floor."""
     reader = _Reader(programme)
-    parts = [reader.columns(table) for table in read_chunks(location, _COLUMNS, MOST_CROWD_BYTES)]
+    parts = [reader.columns(table) for table in read_chunks(location, _COLUMNS, MAX_CROWD_BYTES)]
     if not reader.attendees:
         raise FileError(f"{name_of(location)}: it has no rows")
     if reader.unknown:

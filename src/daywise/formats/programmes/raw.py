@@ -1,21 +1,18 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
-from unicodedata import normalize
 
-from daywise.formats.files import Location, check_showings
+from daywise.formats.files import Location
+from daywise.formats.limits import check_showings
 from daywise.formats.values.times import DateError
 from daywise.programme import DaywiseError, Room, Skipped
 
-_AMOUNT = re.compile(r"([1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?")
-
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """What a file may leave unsaid. docs/formats.md describes each."""
 
     timezone: str | None = None
@@ -65,7 +62,7 @@ class Entry:
 
 
 @dataclass
-class Draft:
+class RawProgramme:
     """A file's contents. `literal` marks Daywise's own table, whose ids and durations mean what they say."""
 
     title: str = ""
@@ -104,36 +101,3 @@ class Draft:
     def skip(self, where: str, title: str, reason: object) -> None:
         check_showings(len(self.skipped))
         self.skipped.append(Skipped(f"{where} ({title[:80]})" if title else where, str(reason)))
-
-
-def members(value: Any) -> list[Any]:
-    """The items of what should be a JSON list; a lone value counts as one."""
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def fields(value: Any) -> dict[str, Any]:
-    """What should be a JSON object; anything else has no fields."""
-    return value if isinstance(value, dict) else {}
-
-
-def truth(value: object) -> bool | None:
-    text = str(value).strip().lower()
-    if text in ("true", "yes", "y", "1", "x", "public", "wahr", "vrai"):
-        return True
-    return False if text in ("false", "no", "n", "0", "falsch", "faux") else None
-
-
-def price_in(text: str) -> float | None:
-    """The first amount in "£5", "12,50 €", "$1,200" or "free"."""
-    text = normalize("NFKC", text[:200])
-    if re.fullmatch(r"\d\.?\d*[eE][-+]?0?\d", text):
-        return float(text)
-    if not text.startswith("#") and (amount := _AMOUNT.search(text)):  # "#DIV/0!" is a spreadsheet's error
-        return float(f"{re.sub('[,.]', '', amount[1])}.{amount[2] or 0}") / (100 if amount[3] else 1)
-    return 0.0 if "free" in text.lower() else None
-
-
-def age_in(text: str) -> int | None:
-    """The least age in "18", "Teen (13+)" or "8-12"; none in "12 and under"."""
-    age = re.search(r"(?<!\d)\d\d?(?!\d)", text)
-    return int(age[0]) if age and not re.search(r"under(?! \d+s? )|up to|<", text.lower()) else None

@@ -6,14 +6,17 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from daywise.formats.files import HEAD, MOST_CROWD_BYTES, Location, Upload, kind_of, name_of, opened, parse_json
+from daywise.formats.files import HEAD_BYTES, Location, Upload, name_of, opened, syntax_of
+from daywise.formats.limits import MAX_CROWD_BYTES
 from daywise.formats.picks.crowds import read_pick_table
 from daywise.formats.picks.stars import GIGGITY, MOST_STAR_BYTES, holds_stars, parse_stars
-from daywise.formats.programmes import conclar, frab, listing, sessionize
-from daywise.formats.programmes.assemble import assemble
-from daywise.formats.programmes.raw import Draft, Options, fields
-from daywise.formats.programmes.venue import read_zone_changes, with_rooms, with_travel
-from daywise.formats.tables.table import NoHeaderError, chunks, record_sheet, sheet_chunks
+from daywise.formats.programmes.assembling import assemble
+from daywise.formats.programmes.raw import RawProgramme, ReadOptions
+from daywise.formats.programmes.readers import conclar, frab, listing, sessionize
+from daywise.formats.tables import chunks
+from daywise.formats.tables.table import NoHeaderError, record_sheet, sheet_chunks
+from daywise.formats.values.json import as_object, parse_json
+from daywise.formats.venue import read_zone_changes, with_rooms, with_travel
 from daywise.programme import Attendee, Crowd, DaywiseError, Programme
 
 log = logging.getLogger(__name__)
@@ -22,8 +25,8 @@ log = logging.getLogger(__name__)
 def read_programme(
     location: Location, *, rooms: Location | None = None, travel: Location | None = None, **options: Any
 ) -> Programme:
-    """The programme in a file or at a URL, in any format that Daywise knows. `options` are the fields of `Options`."""
-    chosen, name = Options(**options), name_of(location)
+    """The programme in a file or at a URL, in any format that Daywise knows. `options` are the fields of `ReadOptions`."""
+    chosen, name = ReadOptions(**options), name_of(location)
     with opened(location) as stream:
         draft = _draft(stream, name, chosen)
         draft.title = draft.title or PurePath(name.partition("?")[0]).stem
@@ -42,12 +45,12 @@ def parse_programme(content: bytes, name: str, **options: Any) -> Programme:
     return read_programme(Upload(content, name), **options)
 
 
-def _draft(stream: BinaryIO, name: str, options: Options) -> Draft:
-    kind, columns = kind_of(stream), listing.columns(options)
+def _draft(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
+    kind, columns = syntax_of(stream), listing.columns(options)
     if kind == "xml":
         return frab.read_xml(stream)
     if kind == "calendar":
-        from daywise.formats.programmes.ical import read_calendar
+        from daywise.formats.programmes.readers.ical import read_calendar
 
         return read_calendar(stream.read())
     try:
@@ -55,7 +58,7 @@ def _draft(stream: BinaryIO, name: str, options: Options) -> Draft:
             return listing.read_listing(chunks(stream, name, columns), options)
         text = stream.read().decode("utf-8-sig")
         document = parse_json(text) if text.lstrip()[0] in "[{" else conclar.variables(text)
-        if "conference" in (schedule := fields(fields(document).get("schedule"))):
+        if "conference" in (schedule := as_object(as_object(document).get("schedule"))):
             return frab.read_json(schedule)
         if sessionize.sessions_in(document):
             return sessionize.read_sessionize(document)
@@ -71,8 +74,8 @@ def read_picks(location: Location, programme: Programme) -> Crowd:
     """A table of everyone's picks; or another app's export of stars, as the picks of the one attendee "you"."""
     if isinstance(location, str) and GIGGITY.match(location):
         location = Upload(location.encode(), "the Giggity link")
-    with opened(location, MOST_CROWD_BYTES) as stream:
-        head = stream.read(HEAD)
+    with opened(location, MAX_CROWD_BYTES) as stream:
+        head = stream.read(HEAD_BYTES)
         if holds_stars(head):
             picks = parse_stars(head + stream.read(MOST_STAR_BYTES), programme)
             return Crowd.of(programme, [Attendee(picks=tuple(picks))])

@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from daywise.formats.programmes.listing import OWN
-from daywise.formats.programmes.venue import ROOM_COLUMNS
-from daywise.formats.tables.table import Target, write_csv
+from daywise.formats.programmes.readers.listing import OWN
+from daywise.formats.tables import Target, write_csv
 from daywise.formats.values.text import names, prose
+from daywise.formats.venue import ROOM_COLUMNS
 from daywise.programme import Clock, Programme
 
 _TRUTH = {True: "yes", False: "no", None: ""}

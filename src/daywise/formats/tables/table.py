@@ -14,9 +14,11 @@ from typing import Any, BinaryIO, TextIO, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.formats.files import HEAD, MOST_BYTES, FileError, Location, kind_of, name_of, opened, parse_json
+from daywise.formats.files import HEAD_BYTES, FileError, Location, name_of, opened, syntax_of
+from daywise.formats.limits import MAX_BYTES
 from daywise.formats.tables.batches import HEADER_ROWS, Batch, Grid, Row, batched, csv_batches, first_rows
 from daywise.formats.tables.numbers import NumberError, parse_numbers
+from daywise.formats.values.json import parse_json
 from daywise.formats.values.text import cell_text, defuse, line
 from daywise.programme import DaywiseError, fold
 
@@ -130,7 +132,7 @@ def read_table(
     return joined(read_chunks(location, Columns(required, optional, aliases or {})))
 
 
-def read_chunks(location: Location, columns: Columns, most: int = MOST_BYTES) -> Iterator[Table]:
+def read_chunks(location: Location, columns: Columns, most: int = MAX_BYTES) -> Iterator[Table]:
     """A table a few hundred rows at a time, for files too large to hold as text."""
     with opened(location, most) as stream:
         yield from whole_rows(chunks(stream, name_of(location), columns))
@@ -153,14 +155,14 @@ def joined(parts: Iterable[Table]) -> Table:
 
 def chunks(stream: BinaryIO, name: str, columns: Columns) -> Iterator[Table]:
     """At least one chunk, from every sheet that has the columns."""
-    kind = kind_of(stream)
+    kind = syntax_of(stream)
     if kind == "workbook":
         from daywise.formats.tables.workbooks import sheets
 
         return sheet_chunks(sheets(stream), name, columns)
     if kind == "json":
         return sheet_chunks([record_sheet(parse_json(stream.read().decode("utf-8-sig")))], name, columns)
-    head = stream.read(HEAD).decode("utf-8-sig", "ignore")
+    head = stream.read(HEAD_BYTES).decode("utf-8-sig", "ignore")
     stream.seek(0)
     headers = {}
     for mark in ",;\t|":

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from daywise.formats.files import check_size
+from daywise.formats.limits import check_size
 from daywise.formats.tables.batches import batched
 from daywise.formats.tables.table import Sheet
 from daywise.programme import DaywiseError

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from daywise.formats.tables.table import csv_bytes
+from daywise.formats.tables import csv_bytes
 from daywise.guide import Guide
 from daywise.programme import ConflictError, Plan, Situation
 from daywise.service.documents import plan_of

@@ -8,7 +8,7 @@ import orjson
 from fastapi import APIRouter, HTTPException, Response
 
 from daywise.formats import write_picks
-from daywise.formats.tables.table import csv_bytes
+from daywise.formats.tables import csv_bytes
 from daywise.service.organising.pending import DRAFT
 from daywise.service.organising.polling import FOLLOWING
 from daywise.service.organising.reports import FIGURES, PREVIEW, PREVIEWED, SUMMARY, WANTED, Summary

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from daywise.formats import write_programme
 from daywise.formats.files import blaming, is_url
-from daywise.formats.tables.table import csv_bytes
+from daywise.formats.tables import csv_bytes
 from daywise.programme import DaywiseError, Programme, find_room
 from daywise.service.organising import pending as drafts
 from daywise.service.organising.polling import FOLLOWING, Following

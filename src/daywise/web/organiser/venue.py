@@ -9,9 +9,10 @@ from fastapi import APIRouter, Response
 from starlette.datastructures import FormData
 
 from daywise.formats import with_rooms, write_rooms
-from daywise.formats.programmes.venue import ROOM_COLUMNS, parse_floor
-from daywise.formats.tables.table import csv_bytes
+from daywise.formats.tables import csv_bytes
+from daywise.formats.values.details import parse_floor
 from daywise.formats.values.text import line
+from daywise.formats.venue import ROOM_COLUMNS
 from daywise.programme import Activity, DaywiseError, Programme, Room, fold
 from daywise.store import Edits
 from daywise.store.programmes import EDITS

@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from daywise.formats.programmes.raw import Draft, Entry, fields, members
+from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import parse_duration, parse_moment
 from daywise.programme import DaywiseError
@@ -26,22 +27,22 @@ def variables(script: str) -> dict[str, Any]:
 
 def items_in(document: Any) -> list[Any]:
     """The programme's items; none if the document is not ConClar's."""
-    items = members(document.get("program", document.get("schedule")) if isinstance(document, dict) else document)
-    marks = (fields(item).keys() for item in items[:100])
+    items = as_list(document.get("program", document.get("schedule")) if isinstance(document, dict) else document)
+    marks = (as_object(item).keys() for item in items[:100])
     return items if any("title" in keys and "loc" in keys and keys & {"datetime", "time"} for keys in marks) else []
 
 
-def read_conclar(document: Any) -> Draft:
-    draft = Draft()
-    people = {line(fields(person).get("id")): _name(person) for person in members(fields(document).get("people"))}
-    for number, item in enumerate(map(fields, items_in(document)), 1):
+def read_conclar(document: Any) -> RawProgramme:
+    draft = RawProgramme()
+    people = {line(as_object(person).get("id")): _name(person) for person in as_list(as_object(document).get("people"))}
+    for number, item in enumerate(map(as_object, items_in(document)), 1):
         draft.add(f"item {number}", line(item.get("title")), _entry, item, people)
     return draft
 
 
 def _name(person: Any) -> str:
     name = person.get("name") if isinstance(person, dict) else person
-    return unescape(" ".join(map(line, members(name)[:2])))  # KonOpas has [first, last, prefix, suffix]
+    return unescape(" ".join(map(line, as_list(name)[:2])))  # KonOpas has [first, last, prefix, suffix]
 
 
 def _entry(item: Mapping[str, Any], people: Mapping[str, str]) -> Entry:
@@ -49,7 +50,7 @@ def _entry(item: Mapping[str, Any], people: Mapping[str, str]) -> Entry:
         return line(item.get(name))
 
     tags = []
-    for tag in members(item.get("tags")):
+    for tag in as_list(item.get("tags")):
         kind, _, label = (
             (line(tag.get("category")), "", line(tag)) if isinstance(tag, dict) else line(tag).rpartition(":")
         )
@@ -60,13 +61,13 @@ def _entry(item: Mapping[str, Any], people: Mapping[str, str]) -> Entry:
         line(prose(title)) if "<" in (title := text("title")) else unescape(title),
         parse_moment(text("datetime") or f"{text('date')} {text('time')}".strip()),
         length=parse_duration(text("mins")),
-        room=unescape(", ".join(names(*members(item.get("loc"))))),
+        room=unescape(", ".join(names(*as_list(item.get("loc"))))),
         id=text("id"),
         uid=text("id"),
         description=prose(item.get("desc")),
         categories=categories,
         tags=labels,
-        people=names(*(_name(p) or people.get(line(fields(p).get("id"))) for p in members(item.get("people")))),
+        people=names(*(_name(p) or people.get(line(as_object(p).get("id"))) for p in as_list(item.get("people")))),
         block=categories[0] if categories else "",
         language=text("language"),
         recorded=True if "Recorded" in labels else None,

@@ -5,8 +5,10 @@ from contextlib import suppress
 from datetime import datetime, time, timedelta
 from typing import Any, BinaryIO
 
-from daywise.formats.files import check_showings
-from daywise.formats.programmes.raw import Draft, Entry, fields, members, truth
+from daywise.formats.limits import check_showings
+from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.values.details import parse_bool
+from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import DAY, parse_duration, parse_when
 from daywise.programme import DaywiseError, Room
@@ -19,10 +21,10 @@ _FIELDS = {
 _LINES = ("id", "code", "guid", "title", "date", "start", "end", "duration", "room", "track", "type", "url", "language")
 
 
-def read_xml(stream: BinaryIO) -> Draft:
+def read_xml(stream: BinaryIO) -> RawProgramme:
     from lxml import etree
 
-    draft, events = Draft(), list[Event]()
+    draft, events = RawProgramme(), list[Event]()
     parts = etree.iterparse(
         stream, tag=("conference", "event"), resolve_entities=False, no_network=True, load_dtd=False
     )
@@ -56,10 +58,10 @@ def _text(element: Any) -> str:
     return " ".join(element.itertext()) if len(element) else element.text or ""
 
 
-def read_json(schedule: Mapping[str, Any]) -> Draft:
-    draft, conference = Draft(), fields(schedule.get("conference"))
+def read_json(schedule: Mapping[str, Any]) -> RawProgramme:
+    draft, conference = RawProgramme(), as_object(schedule.get("conference"))
     _read_conference(draft, conference)
-    for room in map(fields, members(conference.get("rooms"))):
+    for room in map(as_object, as_list(conference.get("rooms"))):
         name, capacity = line(room.get("name")), room.get("capacity")
         if name and isinstance(capacity, int) and capacity > 0:
             draft.rooms[name] = Room(name, capacity=capacity)
@@ -67,21 +69,21 @@ def read_json(schedule: Mapping[str, Any]) -> Draft:
 
 
 def _json_events(conference: Mapping[str, Any]) -> Iterator[Event]:
-    for day in map(fields, members(conference.get("days"))):
+    for day in map(as_object, as_list(conference.get("days"))):
         date = line(day.get("date"))
-        for room, events in fields(day.get("rooms")).items():
-            for number, event in enumerate(members(events), 1):
-                yield f"{date}, {line(room)}, event {number}", date, room, fields(event)
+        for room, events in as_object(day.get("rooms")).items():
+            for number, event in enumerate(as_list(events), 1):
+                yield f"{date}, {line(room)}, event {number}", date, room, as_object(event)
 
 
-def _read_conference(draft: Draft, conference: Mapping[str, Any]) -> None:
+def _read_conference(draft: RawProgramme, conference: Mapping[str, Any]) -> None:
     draft.title = line(conference.get("title"))
     draft.zone = line(conference.get("time_zone_name") or conference.get("timezone"))
     with suppress(ValueError):
         draft.day_change = time.fromisoformat(line(conference.get("day_change"))[:5])
 
 
-def _with_events(draft: Draft, events: list[Event]) -> Draft:
+def _with_events(draft: RawProgramme, events: list[Event]) -> RawProgramme:
     change = timedelta(hours=draft.day_change.hour, minutes=draft.day_change.minute)
     for where, day, room, event in events:
         draft.add(where, line(event.get("title")), _entry, event, day, room, change)
@@ -103,7 +105,7 @@ def _entry(event: Mapping[str, Any], day: str, room: str, change: timedelta) -> 
             end = start + (ends.wall - (parse_when(text["start"]).wall or timedelta())) % DAY
     parts = [prose(part) for part in map(event.get, ("subtitle", "abstract", "description")) if part]
     parts = [part for k, part in enumerate(parts) if not any(part in later for later in parts[k + 1 :])]
-    track, unrecorded = text["track"], truth(event.get("do_not_record"))
+    track, unrecorded = text["track"], parse_bool(event.get("do_not_record"))
     return Entry(
         unescape(text["title"]),
         start,
@@ -114,8 +116,8 @@ def _entry(event: Mapping[str, Any], day: str, room: str, change: timedelta) -> 
         uid=text["guid"] or text["id"],
         description="\n\n".join(filter(None, parts)),
         categories=names(track),
-        tags=names(text["type"], *members(event.get("tags"))),
-        people=names(*members(event.get("persons"))),
+        tags=names(text["type"], *as_list(event.get("tags"))),
+        people=names(*as_list(event.get("persons"))),
         block=track,
         link=text["url"],
         language=text["language"],

@@ -11,8 +11,9 @@ from itertools import groupby, pairwise, product
 from statistics import median
 from typing import NamedTuple
 
-from daywise.formats.programmes.raw import Entry, Options, truth
-from daywise.formats.tables.table import Table
+from daywise.formats.programmes.raw import Entry, ReadOptions
+from daywise.formats.tables import Table
+from daywise.formats.values.details import parse_bool
 from daywise.formats.values.times import DAY, DateError, When, day_comes_first, parse_duration, parse_when
 from daywise.programme import DaywiseError
 
@@ -36,7 +37,7 @@ class Times(NamedTuple):
 class TimeColumns:
     """`cells` holds each row's cells that bear on time; `read` gives what they mean."""
 
-    def __init__(self, table: Table, options: Options, in_minutes: bool) -> None:
+    def __init__(self, table: Table, options: ReadOptions, in_minutes: bool) -> None:
         start, end, day, last, duration, all_day = map(
             table.text, ("start", "end", "date", "end_date", "duration", "all_day")
         )
@@ -69,7 +70,7 @@ class TimeColumns:
         if not ends and (span := _SPAN.fullmatch(starts)):
             starts, ends = self._halves(span[1], span[2])
         said_all_day = _ALL_DAY.fullmatch(starts) is not None
-        all_day, start = said_all_day or bool(truth(whole)), When() if said_all_day else self.when(starts)
+        all_day, start = said_all_day or bool(parse_bool(whole)), When() if said_all_day else self.when(starts)
         if start == When() and not all_day:
             raise DaywiseError("it has no start time")
         dated, last = (When() if start.day else self.when(dates)), self.when(last_date)

@@ -11,9 +11,11 @@ from zoneinfo import ZoneInfo
 
 from icalendar import Calendar
 
-from daywise.formats.files import check_showings
-from daywise.formats.programmes.raw import Draft, Entry, members, truth
-from daywise.formats.programmes.recurrence import RuleError, occurrences
+from daywise.formats.limits import check_showings
+from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.programmes.readers.recurrence import RuleError, occurrences
+from daywise.formats.values.details import parse_bool
+from daywise.formats.values.json import as_list
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import DAY
 from daywise.programme import DaywiseError, Room
@@ -22,10 +24,10 @@ DEEPEST = 32
 _UTC_NAMES = re.compile(r"(Etc/)?(UTC|GMT|Z|Zulu)", re.IGNORECASE)
 
 
-def read_calendar(content: bytes) -> Draft:
+def read_calendar(content: bytes) -> RawProgramme:
     calendars = _parse(content)
     events = [part for calendar in calendars for part in calendar.subcomponents if part.name == "VEVENT"]
-    draft = Draft(line(_first(calendars[0], "X-WR-CALNAME") or _first(calendars[0], "NAME")))
+    draft = RawProgramme(line(_first(calendars[0], "X-WR-CALNAME") or _first(calendars[0], "NAME")))
     by_pretalx = "pretalx" in line(_first(calendars[0], "PRODID"))
     starts = [start for event in events if (start := _moment(_first(event, "DTSTART")))]
     zones = Counter(start.tzinfo.key for start in starts if isinstance(start.tzinfo, ZoneInfo))
@@ -70,7 +72,7 @@ def _parse(content: bytes) -> list[Any]:
 
 
 def _first(component: Any, name: str) -> Any:
-    return next(iter(members(component.get(name))), None)
+    return next(iter(as_list(component.get(name))), None)
 
 
 def _value(field: Any) -> Any:
@@ -103,14 +105,14 @@ def _entry(event: Any, by_pretalx: bool) -> Entry:
         raise DaywiseError("it has no usable start (DTSTART)")
     length = length if isinstance(length, timedelta) and abs(length.days) < 367 else None
     all_day = not isinstance(_value(_first(event, "DTSTART")), datetime) or bool(
-        truth(text("X-MICROSOFT-CDO-ALLDAYEVENT"))
+        parse_bool(text("X-MICROSOFT-CDO-ALLDAYEVENT"))
     )
     if all_day:  # the calendar's end is the day after the last
         end = (end or start + (length or DAY)) - DAY
     title, people = unescape(text("SUMMARY")), ""
     if by_pretalx and " - " in f"{title} ":  # it appends the speakers, even where there are none
         title, _, people = f"{title} ".rpartition(" - ")
-    categories = [name for field in members(event.get("CATEGORIES")) for name in getattr(field, "cats", ())]
+    categories = [name for field in as_list(event.get("CATEGORIES")) for name in getattr(field, "cats", ())]
     return Entry(
         title,
         start,
@@ -131,10 +133,10 @@ def _repeats(entry: Entry, event: Any, last_day: date, replaced: set[tuple[str, 
     """The entry at each of its dates, but for those that are excluded or have an entry of their own."""
 
     def listed(name: str) -> list[datetime]:
-        moments = (_moment(item) for field in members(event.get(name)) for item in _items(field))
+        moments = (_moment(item) for field in as_list(event.get(name)) for item in _items(field))
         return [_like(moment, entry.start) for moment in moments if moment]
 
-    rules = members(event.get("RRULE"))
+    rules = as_list(event.get("RRULE"))
     starts = {
         entry.start,
         *listed("RDATE"),

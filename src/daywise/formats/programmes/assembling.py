@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from hashlib import blake2s
 
 from daywise.formats.programmes.guesses import STAY, is_drop_in, is_filler, is_generic
-from daywise.formats.programmes.raw import Draft, Entry, Options
+from daywise.formats.programmes.raw import Entry, RawProgramme, ReadOptions
 from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Programme, Room, Showing, find_activity, fold
 
 OPENING = 50  # characters of two descriptions that must agree: repeats often differ in a day or a place further on
@@ -18,7 +18,7 @@ _FLOOR = re.compile(r"\b(?:decks?|floor|level|ebene) (-?\d\d?)\b|\b(\d\d?)(?:st|
 _USUAL_HOURS = time(9), time(18)  # of an all-day entry on a day with nothing else
 
 
-def assemble(draft: Draft, options: Options) -> Programme:
+def assemble(draft: RawProgramme, options: ReadOptions) -> Programme:
     clock = Clock(options.timezone or draft.zone or _zone_from_offsets(draft), draft.changes, draft.day_change)
     _unify_rooms(draft)
     placed = _place(draft, clock)
@@ -32,7 +32,7 @@ def assemble(draft: Draft, options: Options) -> Programme:
     return _overridden(programme, options.drop_in, options.whole)
 
 
-def _unify_rooms(draft: Draft) -> None:
+def _unify_rooms(draft: RawProgramme) -> None:
     """Gives "Big Top" and "big top" the commoner spelling, so that there is no walk between them."""
     spellings: dict[str, str] = {}
     counts = Counter(entry.room for entry in draft.entries)
@@ -47,7 +47,7 @@ def _with_floor(room: Room) -> Room:
     return replace(room, floor=int(floor[1] or floor[2])) if floor else room
 
 
-def _zone_from_offsets(draft: Draft) -> str:
+def _zone_from_offsets(draft: RawProgramme) -> str:
     """One offset throughout is as good as a zone. UTC is not: it is what exports use wherever the event is."""
     offsets = {entry.start.utcoffset() for entry in draft.entries if not entry.all_day}
     if not draft.entries:
@@ -57,7 +57,7 @@ def _zone_from_offsets(draft: Draft) -> str:
     raise DaywiseError("it does not name the event's time zone; give it with --timezone, such as Europe/Brussels")
 
 
-def _place(draft: Draft, clock: Clock) -> list[Placed]:
+def _place(draft: RawProgramme, clock: Clock) -> list[Placed]:
     """Each usable entry with its showing. All-day entries run for as long as the rest of their day does."""
     instants: dict[object, datetime] = {}
 

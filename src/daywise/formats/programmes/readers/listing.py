@@ -7,10 +7,12 @@ from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
-from daywise.formats.files import check_showings
-from daywise.formats.programmes.listing_times import TimeColumns, settle_small_hours
-from daywise.formats.programmes.raw import Draft, Entry, Options, age_in, price_in, truth
-from daywise.formats.tables.table import OVERLONG, Columns, Table, column_key, joined
+from daywise.formats.limits import check_showings
+from daywise.formats.programmes.raw import Entry, RawProgramme, ReadOptions
+from daywise.formats.programmes.readers.listing_times import TimeColumns, settle_small_hours
+from daywise.formats.tables import Columns, Table, column_key, joined
+from daywise.formats.tables.table import OVERLONG
+from daywise.formats.values.details import parse_age, parse_bool, parse_price
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import parse_moment, parse_when
 from daywise.programme import SUBCATEGORY, DaywiseError, Room
@@ -58,14 +60,14 @@ ALIASES = {
 }
 
 
-def columns(options: Options) -> Columns:
+def columns(options: ReadOptions) -> Columns:
     known = list(dict.fromkeys([*ALIASES, *OWN]))
     if unknown := options.columns.keys() - set(known):
         raise DaywiseError(f"--column cannot set {min(unknown)!r}; choose from {', '.join(known)}")
     return Columns(("title", "start"), known, ALIASES, options.columns)
 
 
-def read_listing(chunks: Iterable[Table], options: Options, *, foreign: bool = False) -> Draft:
+def read_listing(chunks: Iterable[Table], options: ReadOptions, *, foreign: bool = False) -> RawProgramme:
     """A table is Daywise's own if it uses its names for the main columns, unless it is known to be `foreign`."""
     parts, count = [], 0
     for chunk in chunks:
@@ -95,7 +97,7 @@ def read_listing(chunks: Iterable[Table], options: Options, *, foreign: bool = F
     return draft
 
 
-def _event(table: Table) -> Draft:
+def _event(table: Table) -> RawProgramme:
     """What holds for the whole event: in columns of its own, or above the header as Clashfinder has it."""
     above = {column_key(row[0]): row[1].strip() for row in table.above if len(row) > 1}
     said = {}
@@ -104,7 +106,7 @@ def _event(table: Table) -> Draft:
         if len(values) > 1 and name != "programme":
             raise DaywiseError(f"its rows differ in their {name}: {' and '.join(map(repr, sorted(values)[:2]))}")
         said[name] = values.pop() if len(values) == 1 else ""
-    draft = Draft(line(said["programme"] or above.get("name")), said["timezone"] or above.get("timezone", ""))
+    draft = RawProgramme(line(said["programme"] or above.get("name")), said["timezone"] or above.get("timezone", ""))
     if (wall := parse_when(said["day_change"]).wall) is not None:
         draft.day_change = (datetime.min + wall).time()
     changes = (change.strip().rpartition(" ") for change in said["zone_changes"].split(";") if change.strip())
@@ -112,7 +114,7 @@ def _event(table: Table) -> Draft:
     return draft
 
 
-def _rooms(table: Table, draft: Draft) -> list[str]:
+def _rooms(table: Table, draft: RawProgramme) -> list[str]:
     """Each row's room. What the rows say of it goes into the draft."""
     is_building = column_key(table.headings.get("building", "")) == "building"
 
@@ -138,7 +140,7 @@ def _rooms(table: Table, draft: Draft) -> list[str]:
 def _details(table: Table, literal: bool) -> list[Sequence[Any]]:
     """A column for each field of `Entry` after the room, in its order."""
     items, ids, values = partial(_items, literal=literal), table.text("id"), table.values
-    unpublished = values("published", lambda cell: truth(cell) is False)
+    unpublished = values("published", lambda cell: parse_bool(cell) is False)
     return [
         ids,
         table.text("uid") if literal or "uid" in table else ids,
@@ -148,14 +150,14 @@ def _details(table: Table, literal: bool) -> list[Sequence[Any]]:
         list(map(tuple.__add__, values("people", items), values("moderators", items))),
         values("block", line),
         table.text("link"),
-        values("price", price_in),
-        values("min_age", age_in),
+        values("price", parse_price),
+        values("min_age", parse_age),
         table.text("language"),
-        values("recorded", lambda cell: False if cell == "none" else truth(cell)),
-        [draft or filler for draft, filler in zip(unpublished, values("filler", truth), strict=True)],
+        values("recorded", lambda cell: False if cell == "none" else parse_bool(cell)),
+        [draft or filler for draft, filler in zip(unpublished, values("filler", parse_bool), strict=True)],
         [
             False if ticket else said
-            for ticket, said in zip(values("ticketed", truth), values("drop_in", truth), strict=True)
+            for ticket, said in zip(values("ticketed", parse_bool), values("drop_in", parse_bool), strict=True)
         ],
     ]
 

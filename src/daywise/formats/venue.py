@@ -8,7 +8,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from daywise.formats.files import Location, name_of, opened
-from daywise.formats.tables.table import read_table
+from daywise.formats.tables import read_table
+from daywise.formats.values.details import parse_floor
 from daywise.formats.values.text import line
 from daywise.formats.values.times import parse_moment
 from daywise.programme import Clock, DaywiseError, Programme, Room, fold
@@ -54,16 +55,6 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
             raise table.error(k, error) from None
     _check_known(given, programme, location)
     return replace(programme, rooms=(*given.values(), *(room for room in programme.rooms if room.name not in given)))
-
-
-def parse_floor(text: str) -> int:
-    if fold(text) in ("g", "gf", "eg", "ground", "ground floor"):
-        return 0
-    if floor := re.fullmatch(
-        r"(?:(?:floor|level|deck) ?)?([-+b]?\d{1,3})(?:[.,]0+|st|nd|rd|th)?(?: floor)?", fold(text).replace("−", "-")
-    ):
-        return int(floor[1].replace("b", "-"))
-    raise DaywiseError(f"the floor {text[:40]!r} is not a whole number")
 
 
 def with_travel(programme: Programme, location: Location) -> Programme:

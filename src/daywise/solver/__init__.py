@@ -1,1 +1,37 @@
-"""The orienteering problem with time windows: arrays in, a route and a bound out. It knows nothing of attendees."""
+"""The orienteering problem with time windows: arrays in, a route and a bound out. docs/solver.md has the methods."""
+
+from daywise.solver.arrays import optw
+from daywise.solver.breaks import Breaks, BreakWindow, TakenBreak, breaks_taken, order_breaks
+from daywise.solver.errors import InfeasibleError, MissingTransitionsError, TooManyBreaksError, UnsupportedBudgetError
+from daywise.solver.heuristic.ils import ils
+from daywise.solver.problem import NEVER, Effort, Floats, Ints, Problem
+from daywise.solver.side_constraints import SideConstraints, Timing, arrival_time, counted_travel, time_route
+from daywise.solver.solving import SOLVERS, Solution, required_route, solve
+
+__all__ = [
+    "NEVER",
+    "SOLVERS",
+    "BreakWindow",
+    "Breaks",
+    "Effort",
+    "Floats",
+    "InfeasibleError",
+    "Ints",
+    "MissingTransitionsError",
+    "Problem",
+    "SideConstraints",
+    "Solution",
+    "TakenBreak",
+    "Timing",
+    "TooManyBreaksError",
+    "UnsupportedBudgetError",
+    "arrival_time",
+    "breaks_taken",
+    "counted_travel",
+    "ils",
+    "optw",
+    "order_breaks",
+    "required_route",
+    "solve",
+    "time_route",
+]

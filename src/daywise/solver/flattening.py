@@ -2,26 +2,27 @@
 
 import numpy as np
 
+from daywise.solver.breaks import breaks_taken
 from daywise.solver.problem import Ints, Problem
-from daywise.solver.side_constraints import Routine, follow, taken
+from daywise.solver.side_constraints import SideConstraints, time_route
 
 
-def flatten(problem: Problem, routine: Routine, route: Ints, settled: bool) -> tuple[Problem, Ints]:
+def flatten(problem: Problem, constraints: SideConstraints, route: Ints, settled: bool) -> tuple[Problem, Ints]:
     """The problem with a stop for each break, numbered after the others, and the route with its breaks put in.
 
     Where the route is `settled`, a break between two of its stops stays in its place, so that the route remains
     feasible. Any other gets a new place, as far from the next stop as any is, so that every use is feasible.
     """
-    stops, windows = len(problem.score), routine.breaks.windows
+    stops, windows = len(problem.score), constraints.breaks.windows
     if not (extra := len(windows)):
         return problem, route
-    _, arrivals, moves = follow(problem, routine.breaks, route)
+    _, arrivals, moves = time_route(problem, constraints.breaks, route)
     starts = np.maximum(arrivals, problem.earliest[route])
     frees = [problem.begin, *(starts + problem.duration[route]).tolist()]
     rooms = [problem.origin, *problem.place[route].tolist()]
     places, full = np.full(extra, len(problem.travel)), list[int]()
     for gap, move in enumerate(moves.tolist()):
-        for number, start, _ in taken(routine.breaks, move, frees[gap]):
+        for number, start, _ in breaks_taken(constraints.breaks, move, frees[gap]):
             full.append(stops + number)
             if settled and 0 < gap < len(route):  # waiting for the window leaves time to walk first
                 places[number] = rooms[gap + (start - frees[gap] >= problem.travel[rooms[gap], rooms[gap + 1]])]

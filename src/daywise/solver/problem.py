@@ -11,6 +11,8 @@ from daywise.programme import DaywiseError
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+NEVER = 2**60  # later than any time, yet a few of them add up within 64 bits
+
 
 class Problem(NamedTuple):
     """Choose and order stops so that their scores, less the cost of travel, add up to the most.

@@ -1,52 +1,23 @@
-"""What a person's day adds to the textbook problem: breaks that can be taken anywhere, and a budget per day."""
+"""What the textbook problem lacks: breaks, and a budget of busy time for each day. And a route's times under them."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from daywise.compiling import compiled
-from daywise.programme import DaywiseError
-from daywise.solver.problem import Ints, Problem
+from daywise.solver.breaks import Breaks, order_breaks
+from daywise.solver.problem import NEVER, Ints, Problem
 
-NEVER = 2**60
-MOST_STAGES = 300
-
-Window = tuple[int, int, int]
-"""A break's earliest start, latest start and length."""
+UNLIMITED = NEVER // 2  # a budget from here up is none: it is NEVER, less whatever has been spent of it
 
 
-class Breaks(NamedTuple):
-    """Every order in which the breaks can be taken.
-
-    A *stage* is a set of breaks that are over; a route goes from the first stage to the last. A *move* takes some
-    breaks, or none, in one gap between two stops. However many it takes, three numbers sum it up.
+class SideConstraints(NamedTuple):
+    """A route's breaks and daily budgets. Travel from one day into the next costs no score and no budget.
 
     Attributes:
-        ready, deadline: By stage, the earliest time to be in it, and the latest that leaves time for the other breaks.
-        moves: The moves out of stage s are numbered from `moves[s]` up to `moves[s + 1]`; the first takes no break.
-        target, length, finish, latest: By move, its next stage, total length, earliest finish and latest start.
-        last, before: By move, the last break that it takes and the move that takes the others.
-    """
-
-    windows: Ints
-    ready: Ints
-    deadline: Ints
-    moves: Ints
-    target: Ints
-    length: Ints
-    finish: Ints
-    latest: Ints
-    last: Ints
-    before: Ints
-
-
-class Routine(NamedTuple):
-    """Travel from one day into the next costs no score and no budget.
-
-    Attributes:
-        day, busy: By stop, its day and the ticks that it takes from that day's `budget`.
+        day: By stop, its day.
+        busy: By stop, the ticks that it takes from its day's budget.
+        budget: By day, the most ticks of travel and of `busy`; `NEVER` for no limit.
         first_day: The day on which the route leaves its origin.
         grain: A divisor of most times; finer steps gain nothing.
         farthest: The longest travel between any two places.
@@ -61,122 +32,99 @@ class Routine(NamedTuple):
     farthest: int
 
     @property
-    def rationed(self) -> bool:
-        return bool(self.budget.min() < NEVER // 2)
+    def has_budget(self) -> bool:
+        return bool(self.budget.min() < UNLIMITED)
 
 
-def no_routine(problem: Problem) -> Routine:
-    breaks = order_breaks((), 0)
-    assert breaks
-    return Routine(
-        breaks, np.zeros_like(problem.place), problem.duration, np.array([NEVER]), 0, 1, int(problem.travel.max())
+class Timing(NamedTuple):
+    """A route's earliest schedule. The arrays mean nothing unless it is `feasible`.
+
+    Attributes:
+        arrivals: By position in the route, the earliest arrival.
+        moves: By gap, the move that takes its breaks. The last gap follows the last stop, and takes those that remain.
+    """
+
+    feasible: bool
+    arrivals: Ints
+    moves: Ints
+
+
+def unconstrained(problem: Problem) -> SideConstraints:
+    """One day, without breaks or a budget."""
+    no_breaks = order_breaks((), 0)
+    assert no_breaks is not None
+    return SideConstraints(
+        breaks=no_breaks,
+        day=np.zeros_like(problem.place),
+        busy=problem.duration,
+        budget=np.array([NEVER]),
+        first_day=0,
+        grain=1,
+        farthest=int(problem.travel.max()),
     )
 
 
-@lru_cache(256)
-def order_breaks(windows: tuple[Window, ...], begin: int) -> Breaks | None:
-    """None if the breaks cannot all be taken from `begin` on."""
-    stages, ready = [frozenset(range(len(windows)))], [begin if windows else -NEVER]  # a stage's breaks still to come
-    numbers, steps = {stages[0]: 0}, list[list[tuple[int, int]]]()
-    for stage, left in enumerate(stages):
-        steps.append([])
-        urgent = sorted(left, key=lambda k: windows[k][1])[:2]
-        for k in sorted(left):
-            start = max(ready[stage], windows[k][0])
-            end = start + windows[k][2]
-            if start <= windows[k][1] and all(end <= windows[other][1] for other in urgent if other != k):
-                target = numbers.setdefault(left - {k}, len(stages))
-                if target == len(stages):
-                    stages.append(left - {k})
-                    ready.append(end)
-                ready[target] = min(ready[target], end)
-                steps[stage].append((k, target))
-        if len(stages) > MOST_STAGES:
-            raise DaywiseError("there are too many breaks, or too many whose windows overlap: ask for fewer")
-    if stages[-1]:
-        return None
-
-    rows, edges, deadline = list[tuple[int, ...]](), [0], list[int]()
-    for stage in range(len(stages)):
-        rows += _moves(windows, steps, stage, len(rows))
-        deadline.append(max((row[3] for row in rows[edges[-1] :] if row[0] == len(stages) - 1), default=-NEVER))
-        edges.append(len(rows))
-    columns = np.array(rows).T.copy()
-    return Breaks(np.array(windows, int).reshape(-1, 3), np.array(ready), np.array(deadline), np.array(edges), *columns)
-
-
-def _moves(
-    windows: tuple[Window, ...], steps: list[list[tuple[int, int]]], origin: int, offset: int
-) -> list[tuple[int, ...]]:
-    rows: list[tuple[int, ...]] = [(origin, 0, -NEVER, NEVER, -1, -1)]
-    found: dict[int, list[tuple[int, int]]] = {}
-    for number, (stage, total, finish, latest, _, _) in enumerate(rows):
-        for k, target in steps[stage]:
-            opens, closes, length = windows[k]
-            ends, starts = max(finish, opens) + length, min(latest, closes - total)
-            rivals = found.setdefault(target, [])
-            if finish <= closes and not any(e <= ends and s >= starts for e, s in rivals):
-                rivals.append((ends, starts))
-                rows.append((target, total + length, ends, starts, k, offset + number))
-    return rows
-
-
-def taken(breaks: Breaks, move: int, free: int) -> Iterator[tuple[int, int, int]]:
-    """The number, start and end of each break of a move that begins at `free`."""
-    order = []
-    while breaks.last[move] >= 0:
-        order.append(int(breaks.last[move]))
-        move = breaks.before[move]
-    for number in reversed(order):
-        opens, _, length = breaks.windows[number].tolist()
-        free = max(free, opens) + length
-        yield number, free - length, free
+@compiled
+def arrival_time(free: int, travel: int, length: int, finish: int, latest: int) -> int:
+    """When a route that is free at `free` has both travelled and made a move of `Breaks`; `NEVER` if it is too late."""
+    return max(finish, free + length + travel) if free <= latest else NEVER
 
 
 @compiled
-def arrival(free: int, walk: int, length: int, finish: int, latest: int) -> int:
-    """When someone who is free at `free` has made both a move and a walk."""
-    return max(finish, free + length + walk) if free <= latest else NEVER
-
-
-@compiled
-def follow(problem: Problem, breaks: Breaks, route: Ints) -> tuple[bool, Ints, Ints]:
-    """Whether the route can be walked; if so, the earliest arrival at each stop, and the move in each gap.
-
-    There is one more gap than there are stops: the last takes the breaks that remain.
-    """
-    count, stages = len(route), len(breaks.ready)
-    arrives, made = np.full((count + 1, stages), NEVER), np.full((count + 1, stages), -1)
+def time_route(problem: Problem, breaks: Breaks, route: Ints) -> Timing:
+    """Places the breaks so that the route is as early as it can be, by dynamic programming over gaps and stages."""
+    count = len(route)
+    stages = len(breaks.ready)
+    # By gap and by the stage at its end: the earliest arrival, the move that gives it, and the stage before.
+    earliest = np.full((count + 1, stages), NEVER)
+    best_move = np.full((count + 1, stages), -1)
     came_from = np.zeros((count + 1, stages), np.int64)
-    free, here = np.full(stages, NEVER), problem.origin
+    free = np.full(stages, NEVER)
     free[0] = problem.begin
-    for step in range(count + 1):
-        there = problem.place[route[step]] if step < count else problem.destination
-        walk = problem.travel[here, there]
+    here = problem.origin
+    for gap in range(count + 1):
+        there = problem.place[route[gap]] if gap < count else problem.destination
+        travel = problem.travel[here, there]
         for stage in range(stages):
-            if free[stage] == NEVER or (step == count and free[stage] + walk > problem.end):
+            if free[stage] == NEVER or (gap == count and free[stage] + travel > problem.end):
                 continue
             for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
-                time = arrival(free[stage], walk, breaks.length[move], breaks.finish[move], breaks.latest[move])
+                time = arrival_time(free[stage], travel, breaks.length[move], breaks.finish[move], breaks.latest[move])
                 target = breaks.target[move]
-                if time < arrives[step, target]:
-                    arrives[step, target], made[step, target], came_from[step, target] = time, move, stage
-        if step < count:
-            stop = route[step]
+                if time < earliest[gap, target]:
+                    earliest[gap, target] = time
+                    best_move[gap, target] = move
+                    came_from[gap, target] = stage
+        if gap < count:
+            stop = route[gap]
             for stage in range(stages):
-                start = max(arrives[step, stage], problem.earliest[stop])
+                start = max(earliest[gap, stage], problem.earliest[stop])
                 free[stage] = start + problem.duration[stop] if start <= problem.latest[stop] else NEVER
         here = there
 
-    arrivals, moves, stage = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int64), stages - 1
-    for step in range(count, -1, -1):
-        arrivals[step], moves[step] = arrives[step, stage], made[step, stage]
-        stage = came_from[step, stage]
-    return moves[count] >= 0, arrivals[:count], moves
+    arrivals = np.zeros(count + 1, np.int64)
+    moves = np.zeros(count + 1, np.int64)
+    stage = stages - 1
+    for gap in range(count, -1, -1):
+        arrivals[gap] = earliest[gap, stage]
+        moves[gap] = best_move[gap, stage]
+        stage = came_from[gap, stage]
+    return Timing(feasible=moves[count] >= 0, arrivals=arrivals[:count], moves=moves)
 
 
-def walks(problem: Problem, routine: Routine, route: Ints) -> Ints:
-    """The ticks of travel into each stop that count: those within a day."""
+def counted_travel(problem: Problem, constraints: SideConstraints, route: Ints) -> Ints:
+    """By position in the route, the ticks of travel into it that cost score and budget: those within a day."""
     places = np.concatenate(([problem.origin], problem.place[route]))
-    days = np.concatenate(([routine.first_day], routine.day[route]))
-    return problem.travel[places[:-1], places[1:]] * (days[:-1] == days[1:]).astype(np.int64)
+    days = np.concatenate(([constraints.first_day], constraints.day[route]))
+    same_day = days[:-1] == days[1:]
+    return problem.travel[places[:-1], places[1:]] * same_day.astype(np.int64)
+
+
+def __getattr__(name: str):  # type: ignore[no-untyped-def]  # TRANSITION
+    from daywise.solver.breaks import BreakWindow, breaks_taken
+
+    old = {"Routine": SideConstraints, "Window": BreakWindow, "arrival": arrival_time, "follow": time_route}
+    old |= {"taken": breaks_taken, "walks": counted_travel}
+    if name not in old:
+        raise AttributeError(name)
+    return old[name]

@@ -7,14 +7,15 @@ from itertools import count
 
 import numpy as np
 
-from daywise.programme import ConflictError, DaywiseError
+from daywise.programme import DaywiseError
+from daywise.solver.errors import InfeasibleError, MissingTransitionsError, UnsupportedBudgetError
 from daywise.solver.exact.branch_and_bound import TOLERANCE, branch
 from daywise.solver.exact.relaxation import Pricing
 from daywise.solver.flattening import flatten
 from daywise.solver.heuristic.ils import ils
 from daywise.solver.heuristic.search import Interrupted, search
 from daywise.solver.problem import Effort, Floats, Ints, Problem
-from daywise.solver.side_constraints import Routine, follow, no_routine, walks
+from daywise.solver.side_constraints import SideConstraints, counted_travel, time_route, unconstrained
 
 SOLVERS = ("default", "ils", "ils-tp")
 # Work is counted in nodes relaxed. Less goes into a gap that is too small to matter, or that has stopped closing.
@@ -40,8 +41,9 @@ def solve(
     effort: Effort = Effort(),
     solver: str = "default",
     *,
-    routine: Routine | None = None,
+    constraints: SideConstraints | None = None,
     start: Ints | None = None,
+    routine: SideConstraints | None = None,  # TRANSITION
     transitions: Floats | None = None,
 ) -> Solution:
     """The best route found. Ctrl-C ends the work early and marks the solution.
@@ -53,20 +55,21 @@ def solve(
     Raises:
         ConflictError: If no route holds just the required groups.
     """
+    constraints = constraints or routine  # TRANSITION
     if solver not in SOLVERS:
         raise DaywiseError(f"unknown solver {solver!r}: use {', '.join(SOLVERS)}")
     if solver == "ils-tp" and transitions is None:
-        raise DaywiseError("ils-tp needs transition probabilities, which come from an attendee's earlier picks")
+        raise MissingTransitionsError
     # Without a timetable to hold it, the relaxation is too loose to repay its cost.
-    loose = routine is None and (np.mean(problem.latest > problem.earliest) > 0.5 or not problem.duration.all())
-    routine = routine or no_routine(problem)
-    if solver != "default" and routine.rationed:
-        raise DaywiseError("ils and ils-tp cannot keep a budget per day: give hours instead")
-    run = _Run(problem, routine, effort, required_route(problem, routine) if start is None else start)
+    loose = constraints is None and (np.mean(problem.latest > problem.earliest) > 0.5 or not problem.duration.all())
+    constraints = constraints or unconstrained(problem)
+    if solver != "default" and constraints.has_budget:
+        raise UnsupportedBudgetError
+    run = _Run(problem, constraints, effort, required_route(problem, constraints) if start is None else start)
     try:
         if solver != "default":
             run.search(effort, transitions if solver == "ils-tp" else None, papers=True)
-            run.bound = _packing_bound(run.problem) if loose else Pricing(run.problem, routine).value
+            run.bound = _packing_bound(run.problem) if loose else Pricing(run.problem, constraints).value
         elif loose:
             run.bound = _packing_bound(run.problem)
             run.search(effort)
@@ -81,23 +84,23 @@ def solve(
     return run.solution()
 
 
-def required_route(problem: Problem, routine: Routine) -> Ints:
+def required_route(problem: Problem, constraints: SideConstraints) -> Ints:
     """Any route through just the required groups."""
     route = np.empty(0, np.int64)
     if problem.required.any():
         bare = problem._replace(score=np.zeros_like(problem.score), travel_cost=0.0)
-        pricing = Pricing(bare, routine)
-        route = branch(bare, routine, pricing.graph, pricing.best, -0.5, -np.inf, MOST_LABELS)[0]
-    if len(route) < problem.required.sum() or not follow(problem, routine.breaks, route)[0]:
-        raise ConflictError("no route keeps all that is required")
+        pricing = Pricing(bare, constraints)
+        route = branch(bare, constraints, pricing.graph, pricing.best, -0.5, -np.inf, MOST_LABELS)[0]
+    if len(route) < problem.required.sum() or not time_route(problem, constraints.breaks, route)[0]:
+        raise InfeasibleError
     return route
 
 
 class _Run:
     """The best route and the lowest bound so far, on scores scaled to at most 1."""
 
-    def __init__(self, problem: Problem, routine: Routine, effort: Effort, start: Ints) -> None:
-        self.original, self.routine, self.effort, self.began = problem, routine, effort, time.perf_counter()
+    def __init__(self, problem: Problem, constraints: SideConstraints, effort: Effort, start: Ints) -> None:
+        self.original, self.constraints, self.effort, self.began = problem, constraints, effort, time.perf_counter()
         self.scale = float(problem.score.max(initial=0)) or 1.0
         self.problem = problem._replace(score=problem.score / self.scale, travel_cost=problem.travel_cost / self.scale)
         self.route, self.value = start, self.worth(self.problem, start)
@@ -105,7 +108,7 @@ class _Run:
 
     def worth(self, problem: Problem, route: Ints) -> float:
         home = problem.travel[problem.place[route[-1]] if len(route) else problem.origin, problem.destination]
-        travel = walks(problem, self.routine, route).sum() + home
+        travel = counted_travel(problem, self.constraints, route).sum() + home
         return float(problem.score[route].sum() - problem.travel_cost * travel)
 
     def seconds_left(self) -> float:
@@ -114,18 +117,18 @@ class _Run:
     def worth_searching(self) -> bool:
         """On a pure timetable, more proving finds better routes sooner than the search does."""
         problem, far = self.problem, self.bound - self.value > WORTH_SEARCHING * abs(self.bound)
-        return far and not self.routine.rationed and bool((problem.latest > problem.earliest).any())
+        return far and not self.constraints.has_budget and bool((problem.latest > problem.earliest).any())
 
     def prove(self) -> None:
         """Alternates better prices with wider branching, until the bound meets the route or the effort is spent."""
-        pricing, work, gap = Pricing(self.problem, self.routine), 0.0, np.inf
+        pricing, work, gap = Pricing(self.problem, self.constraints), 0.0, np.inf
         for rounds, depth, labels in _turns():
             if rounds:
                 pricing.improve(rounds, self.value)
             self.bound = min(self.bound, pricing.value)
             floor = self.bound - depth * (self.bound - self.value)
             route, value, bound = branch(
-                self.problem, self.routine, pricing.graph, pricing.best, self.value, floor, labels
+                self.problem, self.constraints, pricing.graph, pricing.best, self.value, floor, labels
             )
             if value > self.value:
                 self.route, self.value = route, value
@@ -144,13 +147,13 @@ class _Run:
                 return
 
     def search(self, effort: Effort, transitions: Floats | None = None, papers: bool = False) -> None:
-        flat, start = flatten(self.problem, self.routine, self.route, settled=not papers)
-        stops, extra = len(self.problem.score), len(self.routine.breaks.windows)
+        flat, start = flatten(self.problem, self.constraints, self.route, settled=not papers)
+        stops, extra = len(self.problem.score), len(self.constraints.breaks.windows)
         if transitions is not None:  # what follows a break counts as a first visit
             transitions = np.pad(np.pad(transitions, ((0, extra), (0, 0)), "edge"), ((0, 0), (0, extra)))
         found = start
         try:
-            if follow(flat, no_routine(flat).breaks, start)[0]:
+            if time_route(flat, unconstrained(flat).breaks, start)[0]:
                 found = ils(flat, effort, start, transitions) if papers else search(flat, effort, start)
         except Interrupted as stopped:
             found = stopped.route
@@ -158,12 +161,12 @@ class _Run:
         finally:
             route = found[found < stops]
             value = self.worth(self.problem, route)
-            if value > self.value and follow(self.problem, self.routine.breaks, route)[0]:
+            if value > self.value and time_route(self.problem, self.constraints.breaks, route)[0]:
                 self.route, self.value = route, value
 
     def solution(self) -> Solution:
         problem, route, gap = self.original, self.route, self.bound - self.value
-        starts = np.maximum(follow(problem, self.routine.breaks, route)[1], problem.earliest[route])
+        starts = np.maximum(time_route(problem, self.constraints.breaks, route)[1], problem.earliest[route])
         score = self.worth(problem, route)
         return Solution(route, starts, score, score + gap * self.scale * (gap > 1e-7))
 

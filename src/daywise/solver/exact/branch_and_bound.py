@@ -7,7 +7,7 @@ import numpy as np
 from daywise.compiling import compiled
 from daywise.solver.exact.relaxation import Bound, Graph, first_from
 from daywise.solver.problem import Ints, Problem
-from daywise.solver.side_constraints import Routine, arrival
+from daywise.solver.side_constraints import SideConstraints, arrival_time
 
 TOLERANCE = 1e-10  # for scores that are scaled to at most 1
 
@@ -22,7 +22,7 @@ def _mixed(number: int) -> int:
 
 @compiled
 def branch(
-    problem: Problem, routine: Routine, graph: Graph, bound: Bound, reached: float, floor: float, limit: int
+    problem: Problem, constraints: SideConstraints, graph: Graph, bound: Bound, reached: float, floor: float, limit: int
 ) -> tuple[Ints, float, float]:
     """The best route above `reached` (else empty), its value, and an upper bound, from about `limit` partial routes.
 
@@ -30,7 +30,7 @@ def branch(
     Of the others, it keeps only those that promise more than `floor`.
     """
     prices, onward, ceiling = bound
-    breaks, travel, groups = routine.breaks, problem.travel, len(problem.required)
+    breaks, travel, groups = constraints.breaks, problem.travel, len(problem.required)
     until, stages = graph.until, graph.stages
     watched = [group for group in range(groups) if prices[group] != 0 or problem.required[group]]
     marks = np.full(groups, -1)
@@ -70,13 +70,13 @@ def branch(
         home = travel[here, problem.destination]
         if not owed and free + home <= problem.end and value - problem.travel_cost * home > reached + TOLERANCE:
             reached, winner = value - problem.travel_cost * home, current
-        for day in range(today, len(routine.budget)):
-            promise += prices[groups + day] * (routine.budget[day] - (spent if day == today else 0))
+        for day in range(today, len(constraints.budget)):
+            promise += prices[groups + day] * (constraints.budget[day] - (spent if day == today else 0))
 
         highest, cutoff = -np.inf, reached + TOLERANCE
         for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
             target, length = breaks.target[move], breaks.length[move]
-            rested = arrival(free, 0, length, breaks.finish[move], breaks.latest[move])
+            rested = arrival_time(free, 0, length, breaks.finish[move], breaks.latest[move])
             for other in range(first_from(until, stages[target], stages[target + 1], rested), stages[target + 1]):
                 if promise + ceiling[other] <= cutoff:
                     break
@@ -87,13 +87,13 @@ def branch(
                 start = max(rested, free + length + walk, problem.earliest[stop])
                 end = start + problem.duration[stop]
                 counted = walk if day == today else 0
-                used = (spent if day == today else 0) + counted + routine.busy[stop]
+                used = (spent if day == today else 0) + counted + constraints.busy[stop]
                 hope = promise + onward[other] - (problem.travel_cost + prices[groups + today]) * counted
                 in_time = graph.since[other] <= start <= until[other] and end <= breaks.deadline[target]
-                if not in_time or used > routine.budget[day] or hope <= cutoff:
+                if not in_time or used > constraints.budget[day] or hope <= cutoff:
                     continue
                 gained = value + problem.score[stop] - problem.travel_cost * counted
-                labels.append((current, other, target, end, used if routine.budget[day] < 2**40 else 0, gained))
+                labels.append((current, other, target, end, used if constraints.budget[day] < 2**40 else 0, gained))
                 child = len(labels) - 1
                 if hope > highest:
                     hope, highest, child, label = highest, hope, label, child

@@ -9,7 +9,7 @@ import numpy as np
 
 from daywise.compiling import compiled
 from daywise.solver.problem import Floats, Ints, Problem
-from daywise.solver.side_constraints import NEVER, Routine, arrival
+from daywise.solver.side_constraints import NEVER, SideConstraints, arrival_time
 
 SLOTS_PER_STOP, SPARE_SLOTS = 3, 1500
 FIRST_STEP, LEAST_STEP = 0.2, 0.005  # of a group's score
@@ -66,12 +66,12 @@ def first_from(until: Ints, low: int, high: int, time: int) -> int:
     return low
 
 
-def _build_graph(problem: Problem, routine: Routine) -> Graph:
+def _build_graph(problem: Problem, constraints: SideConstraints) -> Graph:
     useful = ((problem.score > 0) | problem.required[problem.group]) & (problem.earliest <= problem.latest)
     stop = np.flatnonzero(useful)
     since, until = problem.earliest[stop], problem.latest[stop]
     if total := int((until - since).sum()):
-        step = routine.grain * -(-total // (routine.grain * (SLOTS_PER_STOP * len(stop) + SPARE_SLOTS)))
+        step = constraints.grain * -(-total // (constraints.grain * (SLOTS_PER_STOP * len(stop) + SPARE_SLOTS)))
         # No slot is longer than its stop, so that time always moves on and the graph has no cycle.
         steps = np.clip(problem.duration[stop], 1, step)
         counts = (until - since) // steps + 1
@@ -79,12 +79,12 @@ def _build_graph(problem: Problem, routine: Routine) -> Graph:
         since = since.repeat(counts) + steps * (np.arange(len(stop)) - (counts.cumsum() - counts).repeat(counts))
         until = np.minimum(since + steps - 1, problem.latest[stop])
     order = np.argsort(2 * until + (problem.duration[stop] > 0), kind="stable")
-    return _in_stages(problem, routine, stop[order], since[order], until[order])
+    return _in_stages(problem, constraints, stop[order], since[order], until[order])
 
 
 @compiled
-def _in_stages(problem: Problem, routine: Routine, stop: Ints, since: Ints, until: Ints) -> Graph:
-    ready, deadline = routine.breaks.ready, routine.breaks.deadline
+def _in_stages(problem: Problem, constraints: SideConstraints, stop: Ints, since: Ints, until: Ints) -> Graph:
+    ready, deadline = constraints.breaks.ready, constraints.breaks.deadline
     slots, stages = [0], np.zeros(len(ready) + 1, np.int64)
     for stage in range(len(ready)):
         for slot in range(first_from(until, 0, len(until), ready[stage]), len(until)):
@@ -94,29 +94,29 @@ def _in_stages(problem: Problem, routine: Routine, stop: Ints, since: Ints, unti
     rows, ends = np.zeros((8, len(slots)), np.int64), np.full((2, len(problem.required)), -NEVER)
     graph = Graph(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], stages, ends[0], -ends[1])
     graph.stop[0], graph.until[0], graph.free[0] = -1, -NEVER, problem.begin
-    graph.place[0], graph.day[0] = problem.origin, routine.first_day
+    graph.place[0], graph.day[0] = problem.origin, constraints.first_day
     for node in range(1, len(slots)):
         slot = slots[node]
         k = stop[slot]
         graph.stop[node], graph.since[node], graph.until[node] = k, since[slot], until[slot]
         graph.free[node] = since[slot] + problem.duration[k]
-        graph.place[node], graph.day[node] = problem.place[k], routine.day[k]
+        graph.place[node], graph.day[node] = problem.place[k], constraints.day[k]
         group = problem.group[k]
         graph.last_start[group] = max(graph.last_start[group], until[slot])
         graph.first_end[group] = min(graph.first_end[group], max(graph.free[node], since[slot] + 1))
     for stage in range(len(ready)):
         for node in range(stages[stage], stages[stage + 1]):
             graph.after[node] = first_from(graph.until, node + 1, stages[stage + 1], graph.free[node])
-            anywhere = graph.until[node] + routine.farthest if node else NEVER
+            anywhere = graph.until[node] + constraints.farthest if node else NEVER
             graph.clear[node] = first_from(graph.until, node + 1, stages[stage + 1], anywhere)
     return graph
 
 
 @compiled
-def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess: Floats) -> float:
+def relax(problem: Problem, constraints: SideConstraints, graph: Graph, bound: Bound, excess: Floats) -> float:
     """Fills in `bound` for its prices and returns its value. `excess` gets how far the best path breaks each rule."""
     prices, onward, ceiling = bound
-    breaks, travel, groups = routine.breaks, problem.travel, len(problem.required)
+    breaks, travel, groups = constraints.breaks, problem.travel, len(problem.required)
     until, place, day, stages = graph.until, graph.place, graph.day, graph.stages
     successor, firsts = np.full(len(until), -1), np.zeros(len(breaks.target), np.int64)
     for stage in range(len(stages) - 2, -1, -1):
@@ -124,13 +124,13 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
         for node in range(stages[stage + 1] - 1, stages[stage] - 1, -1):
             stop, here, free, today = graph.stop[node], place[node], graph.free[node], day[node]
             rate = prices[groups + today]
-            gain = problem.score[stop] - prices[problem.group[stop]] - rate * routine.busy[stop] if node else 0.0
+            gain = problem.score[stop] - prices[problem.group[stop]] - rate * constraints.busy[stop] if node else 0.0
             home, toll = travel[here, problem.destination], problem.travel_cost + rate
             best = hope = -problem.travel_cost * home if free + home <= problem.end else -np.inf
             for move in moves:
                 first, last = graph.after[node], stages[breaks.target[move] + 1]
                 if move > moves.start:
-                    rested = arrival(free, 0, breaks.length[move], breaks.finish[move], breaks.latest[move])
+                    rested = arrival_time(free, 0, breaks.length[move], breaks.finish[move], breaks.latest[move])
                     first = stages[breaks.target[move]]
                     if first < last and until[first] < rested:
                         first = first_from(until, first, last, rested)
@@ -140,7 +140,7 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
 
             # Most nodes lose to plain waiting even if no walk follows them, so that hope will do as their value.
             clear = graph.clear[node]
-            if clear < stages[stage + 1] and gain + hope < ceiling[clear] - toll * routine.farthest:
+            if clear < stages[stage + 1] and gain + hope < ceiling[clear] - toll * constraints.farthest:
                 best = hope
             for move in moves:
                 for other in range(firsts[move], stages[breaks.target[move] + 1]):
@@ -156,14 +156,14 @@ def relax(problem: Problem, routine: Routine, graph: Graph, bound: Bound, excess
 
     value = onward[0]
     for rule in range(len(prices)):
-        excess[rule] = -1 if rule < groups else -routine.budget[rule - groups]
+        excess[rule] = -1 if rule < groups else -constraints.budget[rule - groups]
         value -= prices[rule] * excess[rule]
     node = 0
     while successor[node] >= 0:
         other = successor[node]
         walk = travel[place[node], place[other]] if day[node] == day[other] else 0
         excess[problem.group[graph.stop[other]]] += 1
-        excess[groups + day[other]] += walk + routine.busy[graph.stop[other]]
+        excess[groups + day[other]] += walk + constraints.busy[graph.stop[other]]
         node = other
     return value
 
@@ -175,15 +175,15 @@ class Pricing:
     settle side by side, in about as many rounds as one day needs.
     """
 
-    def __init__(self, problem: Problem, routine: Routine) -> None:
-        self.problem, self.routine, self.graph = problem, routine, (graph := _build_graph(problem, routine))
+    def __init__(self, problem: Problem, constraints: SideConstraints) -> None:
+        self.problem, self.constraints, self.graph = problem, constraints, (graph := _build_graph(problem, constraints))
         groups, nodes = len(problem.required), len(graph.stop)
-        self.prices, self.steps, self.excess, self.scale = np.zeros((4, groups + len(routine.budget)))
+        self.prices, self.steps, self.excess, self.scale = np.zeros((4, groups + len(constraints.budget)))
         # A required group that no path can take twice needs no fine price, only a reward that no path turns down.
         single = problem.required & (graph.first_end > graph.last_start)
         self.prices[:groups][single] = -min(1 + problem.score.clip(0).sum(), 300)
         self.best = Bound(self.prices.copy(), np.empty(nodes), np.empty(nodes))
-        self.value = relax(problem, routine, graph, self.best, self.excess)
+        self.value = relax(problem, constraints, graph, self.best, self.excess)
 
     def improve(self, rounds: int, reached: float) -> None:
         """`reached` is the value of the best route known."""
@@ -195,13 +195,13 @@ class Pricing:
             self.steps[:] = FIRST_STEP * self.scale
         self.steps[:] = np.copysign(np.maximum(abs(self.steps), LEAST_STEP * self.scale), self.steps)
         state = self.best, self.prices, self.steps, self.excess, self.scale
-        self.value = _descend(problem, self.routine, self.graph, *state, self.value, reached, rounds)
+        self.value = _descend(problem, self.constraints, self.graph, *state, self.value, reached, rounds)
 
 
 @compiled
 def _descend(
     problem: Problem,
-    routine: Routine,
+    constraints: SideConstraints,
     graph: Graph,
     best: Bound,
     prices: Floats,
@@ -227,7 +227,7 @@ def _descend(
                 else:
                     prices[rule] += steps[rule]
                 prices[rule] = max(prices[rule], floor)
-        value = relax(problem, routine, graph, trial, excess)
+        value = relax(problem, constraints, graph, trial, excess)
         if value < lowest:
             lowest = value
             for rule in range(len(prices)):

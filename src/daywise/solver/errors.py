@@ -1,0 +1,31 @@
+"""What the solver refuses, in its own terms. A caller that knows what the stops stand for can say more."""
+
+from daywise.programme import ConflictError, DaywiseError
+
+
+class InfeasibleError(ConflictError):
+    """The mandatory stops and the side constraints cannot all be kept."""
+
+    def __init__(self) -> None:
+        super().__init__("no route keeps all that is required")
+
+
+class TooManyBreaksError(DaywiseError):
+    """The breaks can be taken in more orders than the solver keeps track of."""
+
+    def __init__(self) -> None:
+        super().__init__("there are too many breaks, or too many whose windows overlap")
+
+
+class MissingTransitionsError(DaywiseError):
+    """ILS_TP was asked for without the probabilities that guide it."""
+
+    def __init__(self) -> None:
+        super().__init__("ils-tp needs transition probabilities")
+
+
+class UnsupportedBudgetError(DaywiseError):
+    """Only the exact method keeps daily budgets."""
+
+    def __init__(self) -> None:
+        super().__init__("ils and ils-tp cannot keep a budget per day")

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
-from math import cos, degrees, radians
+from math import ceil, cos, degrees, radians
 from random import Random
 from typing import NamedTuple
 
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Programme, Room, Showing, Walks
 from daywise.programme.walking import EARTH_RADIUS
 
-Stay = tuple[datetime, datetime, Room]
+DECIMALS = 7  # Of a degree: about a centimetre.
+
+
+class _Stay(NamedTuple):
+    since: datetime
+    until: datetime
+    room: Room
 
 
 class Fix(NamedTuple):
@@ -28,9 +34,11 @@ def simulate_attendance(crowd: Crowd, *, seed: int = 0) -> Crowd:
 
     Every pick names its showing, and they come in time order. Drop-ins are visited as they open.
     """
-    programme, random, walks = crowd.programme, Random(seed), Walks(crowd.programme)
+    programme = crowd.programme
+    random = Random(seed)
+    walks = Walks(programme)
 
-    def before(one: Showing, other: Showing) -> bool:
+    def can_precede(one: Showing, other: Showing) -> bool:
         return (other.opens - one.opens - one.duration).total_seconds() >= walks.between(one.room, other.room)
 
     def attend(person: Attendee) -> Attendee:
@@ -38,7 +46,7 @@ def simulate_attendance(crowd: Crowd, *, seed: int = 0) -> Crowd:
         taken: dict[str, Showing] = {}
         for name in random.sample(wanted, len(wanted)):
             for showing in programme.activity(name).showings:
-                if all(before(showing, other) or before(other, showing) for other in taken.values()):
+                if all(can_precede(showing, other) or can_precede(other, showing) for other in taken.values()):
                     taken[name] = showing
                     break
         order = sorted(taken, key=lambda name: taken[name].opens)
@@ -55,29 +63,41 @@ def simulate_traces(attended: Crowd, *, noise: float = 5, minutes: float = 2, se
     """
     if not (noise >= 0 and minutes > 0):
         raise DaywiseError("the noise cannot be negative, and fixes must be some time apart")
-    programme, random, step = attended.programme, Random(seed), timedelta(minutes=minutes)
-    rooms, walks = {room.name: room for room in programme.rooms}, Walks(programme)
+    programme = attended.programme
+    random = Random(seed)
+    interval = timedelta(minutes=minutes)
+    noise_degrees = degrees(noise / EARTH_RADIUS)
+    rooms = {room.name: room for room in programme.rooms}
+    walks = Walks(programme)
 
-    def move(person: str, since: datetime, until: datetime, origin: Room, target: Room) -> Iterator[Fix]:
-        if origin.latitude is None or origin.longitude is None or target.latitude is None or target.longitude is None:
-            raise DaywiseError("simulated traces need coordinates for every room")
-        for tick in range(-((since - until) // step)):
-            share, error = tick * step / (until - since), degrees(noise / EARTH_RADIUS)
-            north = random.gauss(origin.latitude + share * (target.latitude - origin.latitude), error)
-            east = origin.longitude + share * (target.longitude - origin.longitude)
-            east = random.gauss(east, error / cos(radians(north)))
-            floor = (origin if share < 0.5 else target).floor
-            yield Fix(person, programme.clock.local(since + tick * step), round(north, 7), round(east, 7), floor)
+    def fixes(person: str, since: datetime, until: datetime, origin: Room, target: Room) -> Iterator[Fix]:
+        from_latitude, from_longitude = _coordinates(origin)
+        to_latitude, to_longitude = _coordinates(target)
+        for tick in range(ceil((until - since) / interval)):
+            progress = tick * interval / (until - since)
+            latitude = from_latitude + progress * (to_latitude - from_latitude)
+            latitude = random.gauss(latitude, noise_degrees)
+            longitude = from_longitude + progress * (to_longitude - from_longitude)
+            longitude = random.gauss(longitude, noise_degrees / cos(radians(latitude)))
+            floor = origin.floor if progress < 0.5 else target.floor
+            time = programme.clock.local(since + tick * interval)
+            yield Fix(person, time, round(latitude, DECIMALS), round(longitude, DECIMALS), floor)
 
     for person in attended:
         stays = [_stay(programme, pick, rooms) for pick in person.picks]
-        for (since, until, room), (_, _, following) in pairwise([*stays, *stays[-1:]]):
-            yield from move(person.id, since, until, room, room)
-            arrival = until + timedelta(seconds=walks.between(room.name, following.name))
-            yield from move(person.id, until, arrival, room, following)
+        for stay, following in pairwise([*stays, *stays[-1:]]):
+            yield from fixes(person.id, stay.since, stay.until, stay.room, stay.room)
+            arrival = stay.until + timedelta(seconds=walks.between(stay.room.name, following.room.name))
+            yield from fixes(person.id, stay.until, arrival, stay.room, following.room)
 
 
-def _stay(programme: Programme, pick: Pick, rooms: dict[str, Room]) -> Stay:
+def _coordinates(room: Room) -> tuple[float, float]:
+    if room.latitude is None or room.longitude is None:
+        raise DaywiseError("simulated traces need coordinates for every room")
+    return room.latitude, room.longitude
+
+
+def _stay(programme: Programme, pick: Pick, rooms: dict[str, Room]) -> _Stay:
     showings = programme.activity(pick.activity).showings
     showing = next((showing for showing in showings if showing.opens == pick.start), showings[0])
-    return showing.opens, showing.opens + showing.duration, rooms.get(showing.room, Room(""))
+    return _Stay(showing.opens, showing.opens + showing.duration, rooms.get(showing.room, Room("")))

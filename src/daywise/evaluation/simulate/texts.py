@@ -45,13 +45,16 @@ _SENTENCES = (
 _SYLLABLES = [first + vowel + last for first in "bdfghklmnprstvz" for vowel in "aeiou" for last in ("", "l", "n", "r")]
 
 
-class Writer:
-    """Each topic has `cast` people and as many invented names, of which a few come up far more often."""
+class TextGenerator:
+    """Each topic has `cast_size` people and as many invented names, of which a few come up far more often.
 
-    def __init__(self, random: Random, cast: int) -> None:
+    A topic is given by its position in `TOPICS`.
+    """
+
+    def __init__(self, random: Random, cast_size: int) -> None:
         self._random = random
-        self._names = [[self._name(3) for _ in range(cast)] for _ in TOPICS]
-        self._people = [[f"{self._name(2)} {self._name(2)}" for _ in range(cast)] for _ in TOPICS]
+        self._names = [[self._name(3) for _ in range(cast_size)] for _ in TOPICS]
+        self._people = [[f"{self._name(2)} {self._name(2)}" for _ in range(cast_size)] for _ in TOPICS]
 
     def title(self, topic: int) -> str:
         title = self._fill(self._random.choice(_TITLES), topic)
@@ -67,13 +70,15 @@ class Writer:
         return tuple(self._random.sample(_WORDS[topic], 2))
 
     def people(self, topic: int) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._skewed(self._people[topic]) for _ in range(self._random.randint(1, 3))))
+        count = self._random.randint(1, 3)
+        drawn = [self._skewed_choice(self._people[topic]) for _ in range(count)]
+        return tuple(dict.fromkeys(drawn))
 
     def _fill(self, template: str, topic: int) -> str:
         a, b = self._random.sample(_WORDS[topic], 2)
-        return template.format(a=a, b=b, name=self._skewed(self._names[topic]))
+        return template.format(a=a, b=b, name=self._skewed_choice(self._names[topic]))
 
-    def _skewed(self, choices: Sequence[str]) -> str:
+    def _skewed_choice(self, choices: Sequence[str]) -> str:
         return choices[int(len(choices) * self._random.random() ** 2)]
 
     def _name(self, syllables: int) -> str:

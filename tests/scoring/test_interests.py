@@ -80,12 +80,6 @@ def test_an_interest_that_matches_nothing_says_so(ranker, interest, caplog):
     assert "Nothing in the programme matches" in caplog.text
 
 
-def test_a_search_finds_fillers_and_keeps_quiet(ranker, caplog):
-    assert ranker.search("coffee")[-1] > 0.5
-    assert not ranker.search("cricket").any()
-    assert not caplog.text
-
-
 @pytest.mark.parametrize("words", ["game games gaming", "run running", "story stories", "paint painted paintings"])
 def test_forms_of_a_word_are_one_term(words):
     assert len(set(terms(words))) == 1

@@ -199,7 +199,7 @@ def test_a_refit_reuses_the_programmes_part_and_lets_it_go():
 
 
 def test_everyone_at_once_gets_what_each_would_alone(crowded, monkeypatch):
-    monkeypatch.setattr("daywise.scoring.recommending.CELLS", 3 * len(AT))
+    monkeypatch.setattr("daywise.scoring.top_k.BATCH_CELLS", 3 * len(AT))
     crowd = crowded.model.evidence.crowd
     together = list(recommend(crowded, FESTIVAL, crowd, day=DAY))
     assert len(together) == len(crowd)

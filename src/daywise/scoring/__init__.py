@@ -1,9 +1,22 @@
 """How much each attendee wants each activity, and why."""
 
-from daywise.scoring.methods import method
-from daywise.scoring.protocol import Evidence, Method, Scorer
+from daywise.scoring.methods import fit_scorer, method
+from daywise.scoring.protocol import NO_REASON, Evidence, Method, Scorer, SupportsScore, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.recommending import Recommendation, recommend
 from daywise.scoring.weights import Weights
 
-__all__ = ["Evidence", "Method", "Ranker", "Recommendation", "Scorer", "Weights", "method", "recommend"]
+__all__ = [
+    "NO_REASON",
+    "Evidence",
+    "Method",
+    "Ranker",
+    "Recommendation",
+    "Scorer",
+    "SupportsScore",
+    "Weights",
+    "as_scorer",
+    "fit_scorer",
+    "method",
+    "recommend",
+]

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 Positions = NDArray[np.int64]
 ITERATIONS = 2
 
 
-def factors(times: Callable[[Floats], Floats], size: int, rank: int) -> Floats:
+def factors(times: Callable[[Floats32], Floats32], size: int, rank: int) -> Floats32:
     """F, of at most `rank` columns, such that F Fᵀ is near the positive semidefinite matrix that `times` applies.
 
     Subspace iteration from a fixed random start, then Nyström's approximation.
@@ -24,13 +24,13 @@ def factors(times: Callable[[Floats], Floats], size: int, rank: int) -> Floats:
     return image @ _inverse_root(basis.T @ image)
 
 
-def _inverse_root(gram: Floats) -> Floats:
+def _inverse_root(gram: Floats32) -> Floats32:
     values, vectors = np.linalg.eigh(gram)
     kept = values > 1e-6 * values.max(initial=1e-3)
     return vectors[:, kept] / np.sqrt(values[kept])
 
 
-def ridge_inverse(rows: Floats, ridge: float) -> Floats:
+def ridge_inverse(rows: Floats32, ridge: float) -> Floats32:
     return np.linalg.inv(rows.T @ rows + ridge * np.eye(rows.shape[1])).astype(np.float32)
 
 
@@ -43,11 +43,17 @@ def scaled(
     return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
-def row_dots(left: Floats, right: Floats) -> Floats:
+def unit_rows(matrix: csr_array) -> csr_array:
+    """The matrix with each row, unless it is empty, at a Euclidean length of 1."""
+    lengths = np.sqrt(matrix.power(2).sum(1))
+    return scaled(matrix, rows=1 / (lengths + 1e-9))
+
+
+def row_dots(left: Floats32, right: Floats32) -> Floats32:
     return np.einsum("ij,ij->i", left, right)
 
 
-def sigmoid(logits: Floats) -> Floats:
+def sigmoid(logits: Floats32) -> Floats32:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from daywise.programme import SUBCATEGORY
-from daywise.scoring.algebra import Floats, row_dots
+from daywise.scoring.algebra import Floats32, row_dots
 from daywise.scoring.signals.item_features import Catalogue
 from daywise.scoring.text.words import names_a_subject, terms
 
@@ -15,7 +15,7 @@ _CODE = re.compile(r"^[A-Z][A-Z\d]{1,3} [-–—] ")
 """An organiser's shorthand before a label, which would make "SEM - Seminar" pass for a subject."""
 
 
-def topics(catalogue: Catalogue, vectors: Floats, count: int) -> list[str]:
+def topics(catalogue: Catalogue, vectors: Floats32, count: int) -> list[str]:
     """Labels whose activities are alike, chosen in turn to cover what the earlier ones did not."""
     labelled = _groups(
         catalogue,
@@ -52,7 +52,7 @@ def _groups(catalogue: Catalogue, labels: list[tuple[str, ...]]) -> dict[str, li
     }
 
 
-def _cover(groups: dict[str, list[int]], vectors: Floats, count: int) -> list[str]:
+def _cover(groups: dict[str, list[int]], vectors: Floats32, count: int) -> list[str]:
     if not groups:
         return []
     labels = list(groups)
@@ -68,7 +68,7 @@ def _cover(groups: dict[str, list[int]], vectors: Floats, count: int) -> list[st
 
 
 def starters(
-    catalogue: Catalogue, vectors: Floats, probabilities: Floats, answered: list[int], count: int
+    catalogue: Catalogue, vectors: Floats32, probabilities: Floats32, answered: list[int], count: int
 ) -> list[int]:
     """Greedy experimental design: each question is the one whose answer leaves the least doubt about all the rest.
 

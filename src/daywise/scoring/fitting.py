@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from daywise.programme import LEVELS, Crowd, DaywiseError, Level
-from daywise.scoring.algebra import Floats, Positions, cells, sigmoid
+from daywise.scoring.algebra import Floats32, Positions, cells, sigmoid
 from daywise.scoring.model import APPETITES, CONTEXTS, FLOOR, Model, suitability
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence
@@ -36,11 +36,11 @@ _START = np.array(
 class _Examples:
     """A row for each sampled (attendee, activity), which stands for `weight` like it; `sizes` rows per attendee."""
 
-    signals: Floats
-    picked: Floats
-    weight: Floats
+    signals: Floats32
+    picked: Floats32
+    weight: Floats32
     sizes: Positions
-    appetites: Floats
+    appetites: Floats32
 
 
 def fit_weights(crowds: Sequence[Crowd], start: Weights | None = None, seed: int = 0) -> Weights:
@@ -115,7 +115,7 @@ def _examples(model: Model, judged: Positions, wanted: csr_array, random: np.ran
     )
 
 
-def _fit_ranking(examples: _Examples) -> Floats:
+def _fit_ranking(examples: _Examples) -> Floats32:
     """Maximises the likelihood of which activities each attendee picked, given how many."""
     who, picked, weight = np.repeat(np.arange(len(examples.sizes)), examples.sizes), examples.picked, examples.weight
     # Those who pick a hundred things must not drown out the rest.
@@ -137,7 +137,7 @@ def _fit_ranking(examples: _Examples) -> Floats:
     return (_START + whiten @ best.x).astype(np.float32)
 
 
-def _fit_appetite(examples: _Examples, ranking: Floats) -> Floats:
+def _fit_appetite(examples: _Examples, ranking: Floats32) -> Floats32:
     """Maximises the likelihood of each pick, which calibrates the probabilities and leaves their order as it is."""
     who, rates = np.repeat(np.arange(len(examples.sizes)), examples.sizes), suitability(examples.signals @ ranking)
     picked, passed = examples.picked, (1 - examples.picked) * examples.weight

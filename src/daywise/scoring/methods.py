@@ -1,10 +1,10 @@
-"""Finds a scoring method by its name."""
+"""Finds a scoring method by its name, and fits it."""
 
 from functools import partial
 from pathlib import Path
 
 from daywise.programme import DaywiseError
-from daywise.scoring.protocol import Method
+from daywise.scoring.protocol import Evidence, Method, Scorer, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.weights import Weights
 
@@ -19,3 +19,9 @@ def method(name: str = "default", weights: Weights | Path | str | None = None) -
         if known.casefold() == name.casefold():
             return found
     raise DaywiseError(f"unknown method {name!r}: use one of default, {', '.join(METHODS)}")
+
+
+def fit_scorer(chosen: str | Method, evidence: Evidence, weights: Weights | Path | str | None = None) -> Scorer:
+    """Fits a method, given by its name or as somebody's own. `weights` are for the default method."""
+    fit = method(chosen, weights) if isinstance(chosen, str) else chosen
+    return as_scorer(fit(evidence), evidence.programme)

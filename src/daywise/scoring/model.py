@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats, Positions, cells, scaled, sigmoid
+from daywise.scoring.algebra import Floats32, Positions, cells, scaled, sigmoid
 from daywise.scoring.profiles import Profiles, picks_of
 from daywise.scoring.protocol import Evidence
 from daywise.scoring.signals.item_bias import APPEALS, Appeal, Times
@@ -27,7 +27,7 @@ MIDPOINT, FLOOR = 4.5, 0.01
 MOST_FRIENDS = 3
 
 
-def suitability(logits: Floats) -> Floats:
+def suitability(logits: Floats32) -> Floats32:
     """Has a floor, because people pick some things for reasons that nothing foretells."""
     found = np.subtract(MIDPOINT, logits, dtype=np.float32).clip(max=50)
     np.exp(found, found)
@@ -49,14 +49,14 @@ class Verdict:
     """
 
     profiles: Profiles
-    probabilities: Floats
+    probabilities: Floats32
     own: tuple[Positions, Positions]
-    personal: Floats | None
-    likeness: Floats | None
-    likeness_weight: Floats
-    history: Floats | None
+    personal: Floats32 | None
+    likeness: Floats32 | None
+    likeness_weight: Floats32
+    history: Floats32 | None
     friends: csr_array | None
-    by_interest: Mapping[int, tuple[Floats, Floats]]
+    by_interest: Mapping[int, tuple[Floats32, Floats32]]
 
 
 class Model:
@@ -100,7 +100,7 @@ class Model:
         picks.eliminate_zeros()
         return picks
 
-    def circumstances(self, picks: csr_array) -> tuple[Floats, Floats]:
+    def circumstances(self, picks: csr_array) -> tuple[Floats32, Floats32]:
         """How much is known of each attendee, as columns for CONTEXTS and for APPETITES."""
         count = np.diff(picks.indptr)
         past, amount, one = picks @ self.over / count.clip(1), np.log(count.clip(1) / 5), np.ones(len(count))
@@ -154,7 +154,7 @@ class Model:
         probabilities[:, ~self.catalogue.offered] = 0
         return Verdict(profiles, probabilities, own, personal, likeness, likeness_weight, history, friends, by_interest)
 
-    def matches(self, interests: Sequence[str]) -> Floats:
+    def matches(self, interests: Sequence[str]) -> Floats32:
         found = [Interests.of(self.catalogue).match(interest) for interest in interests]
         return np.array(found, np.float32).reshape(len(interests), self.catalogue.size)
 
@@ -169,5 +169,5 @@ class Model:
         return csr_array((np.ones(len(friends), np.float32), friends, edges), (len(known), len(index))) @ self.crowd
 
 
-def _vector(table: Mapping[str, float], names: Sequence[str]) -> Floats:
+def _vector(table: Mapping[str, float], names: Sequence[str]) -> Floats32:
     return np.array([table[name] for name in names], np.float32)

@@ -1,25 +1,26 @@
 """The default scorer, as its users see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from daywise.machine import batched
 from daywise.programme import Activity, Attendee, DaywiseError
 from daywise.scoring import discovery
-from daywise.scoring.algebra import Floats, Positions
+from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.model import Model, Verdict
 from daywise.scoring.profiles import Profiles
-from daywise.scoring.protocol import Evidence
+from daywise.scoring.protocol import Evidence, Scorer
 from daywise.scoring.reasons import Reasons
-from daywise.scoring.text.interests import Interests
+from daywise.scoring.top_k import TopK, batch_size, rule_out
 from daywise.scoring.weights import Weights
 
 REPEAT = 0.7
 """In choosing a list, what is left of a score for each better activity of the same series."""
 
 
-class Ranker:
+class Ranker(Scorer):
     """Scores are probabilities that the attendee wants the activity: 1 for their picks, 0 for skips and fillers.
 
     A ranker's answers never change, and threads may share it. A new one for the same `Programme` object reuses all that
@@ -30,7 +31,7 @@ class Ranker:
     """
 
     def __init__(self, evidence: Evidence, weights: Weights | Path | str | None = None) -> None:
-        self.programme = evidence.programme
+        super().__init__(evidence.programme)
         if not self.programme.activities:
             raise DaywiseError("the programme has no activities")
         self.model = Model(evidence, weights if isinstance(weights, Weights) else Weights.read(weights))
@@ -39,7 +40,7 @@ class Ranker:
         if self.model.crowd.nnz:
             self.model.tastes  # noqa: B018 (Fitted now, so that a refit in the background spares the next request.)
 
-    def score(self, attendees: Sequence[Attendee]) -> Floats:
+    def score(self, attendees: Sequence[Attendee]) -> Floats32:
         if len(attendees) == 1:
             return self._judge(attendees[0]).probabilities.copy()
         return self.model.judge(Profiles.of(self.programme, attendees)).probabilities
@@ -55,13 +56,16 @@ class Ranker:
         """A short, true reason for each of the activities at these positions."""
         return self.explain(self._judge(attendee), np.zeros(len(positions), np.int64), np.array(positions, np.int64))
 
-    def interest_matches(self, attendee: Attendee) -> Floats:
+    def interest_matches(self, attendee: Attendee) -> Floats32:
         """(interests, activities), from 0 to 1. An interest that matches nothing has a row of zeros."""
         return self.model.matches(attendee.interests)
 
-    def search(self, text: str) -> Floats:
-        """How well each activity matches the text, from 0 (not at all) to 1. Fillers are found too."""
-        return Interests.of(self.model.catalogue).search(text)
+    def top_k(self, attendees: Iterable[Attendee], k: int, excluded: Positions) -> Iterator[TopK]:
+        for batch in batched(attendees, batch_size(self.programme)):
+            verdict = self.model.judge(Profiles.of(self.programme, batch))
+            rule_out(verdict.probabilities, verdict.profiles, excluded)
+            best = self.best(verdict.probabilities, k)
+            yield TopK.of(verdict.probabilities, best, self.explain(verdict, np.nonzero(best >= 0)[0], best[best >= 0]))
 
     def similar(self, activity_id: str, top: int = 5) -> list[Activity]:
         """More like this: at most `top` activities that really are, the nearest first."""
@@ -89,7 +93,7 @@ class Ranker:
         found = discovery.starters(model.catalogue, model.tastes.joint, probabilities, answered, count)
         return [self.programme.activities[k] for k in found]
 
-    def best(self, scores: Floats, top: int) -> Positions:
+    def best(self, scores: Floats32, top: int) -> Positions:
         """The best positions of each row, then -1s: no title twice, and few of one series if others come close."""
         from daywise.scoring.signals import kernels as loops
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats, Positions
+from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.model import MOST_FRIENDS, Model, Verdict
 
 FEWEST = 3
@@ -74,13 +74,13 @@ class Reasons:
 
     def _from_picks(
         self,
-        strengths: Floats,
+        strengths: Floats32,
         picks: csr_array,
         who: Positions,
         targets: Positions,
-        personal: Floats,
-        alike: Floats,
-        own: Floats,
+        personal: Floats32,
+        alike: Floats32,
+        own: Floats32,
     ) -> Positions:
         """Fills in the strengths of the reasons that name a pick, and returns that pick."""
         catalogue, totals = self._model.catalogue, self._model.appeal.totals

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from daywise.programme import Activity, Crowd
-from daywise.scoring.algebra import Floats, row_dots
+from daywise.scoring.algebra import Floats32, row_dots
 from daywise.scoring.profiles import Profiles, rows_of
 from daywise.scoring.signals.item_features import Catalogue
 from daywise.scoring.signals.item_similarity import STEPS, Likeness
@@ -35,7 +35,7 @@ class History:
     def _picks(self, ids: Sequence[str]) -> csr_array:
         return hstack([rows_of(picks, index, ids) * weight for index, picks, weight in self._editions], "csr")
 
-    def signal(self, ids: Sequence[str]) -> Floats:
+    def signal(self, ids: Sequence[str]) -> Floats32:
         """(attendees, activities): the likeness to earlier picks, standardised; less if they are few or old."""
         picks = self._picks(ids)
         used, amount = np.unique(picks.indices), picks.sum(1)

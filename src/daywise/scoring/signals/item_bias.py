@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from daywise.programme import Programme
-from daywise.scoring.algebra import Floats, Positions, scaled
+from daywise.scoring.algebra import Floats32, Positions, scaled
 from daywise.scoring.signals.item_features import Catalogue
 
 APPEALS = ("popularity", "expected_popularity", "main_category", "people", "length")
@@ -35,11 +35,11 @@ class Appeal:
 
     def __init__(self, catalogue: Catalogue, times: Times, crowd: csr_array) -> None:
         offered = catalogue.offered
-        self.totals: Floats = crowd.sum(0) * offered
+        self.totals: Floats32 = crowd.sum(0) * offered
         # Popularity is relative to the day, since people pick tomorrow's activities later than today's.
         day, overall = np.unique(times.first, return_inverse=True)[1], self.totals.sum() / max(offered.sum(), 1)
         depths = (np.bincount(day, self.totals) + 2 * overall) / (np.bincount(day, offered) + 2)
-        self.depth: Floats = depths[day].astype(np.float32)
+        self.depth: Floats32 = depths[day].astype(np.float32)
         known = self.depth / (self.depth + 4) * offered
         popularity = self.popularity(np.arange(catalogue.size))
 
@@ -52,16 +52,16 @@ class Appeal:
             np.log(times.minutes / np.median(times.minutes)).clip(0, 1),
         )
         # Guesses give way as real picks come in.
-        self.signals: Floats = np.column_stack([popularity, *((g - g.mean()) * (1 - known) for g in guesses)]).astype(
+        self.signals: Floats32 = np.column_stack([popularity, *((g - g.mean()) * (1 - known) for g in guesses)]).astype(
             np.float32
         )
 
-    def popularity(self, positions: Positions, without: int = 0) -> Floats:
+    def popularity(self, positions: Positions, without: int = 0) -> Floats32:
         depth = self.depth[positions]
         return np.log(((self.totals[positions] - without).clip(0) + 2 + depth / 4) / (2 + 1.25 * depth))
 
 
-def _group_means(members: csr_array, values: Floats, weights: Floats) -> Floats:
+def _group_means(members: csr_array, values: Floats32, weights: Floats32) -> Floats32:
     """For each activity, the mean value of the others in its groups, shrunk towards 0."""
     groups = members.sum(1)
     total, weight = (members @ (members.T @ v) - groups * v for v in (weights * values, weights))

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from daywise.programme import SUBCATEGORY, Activity, Programme, fold
-from daywise.scoring.algebra import Floats, Positions
+from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.text.embeddings import Encoder, encoder
 from daywise.scoring.text.words import Words, membership, names_a_subject, numbered
 
@@ -57,7 +57,7 @@ class Catalogue:
         return Words(self.activities, [(*tags, theme) for tags, theme in zip(self._subjects, self.themes, strict=True)])
 
     @cached_property
-    def meanings(self) -> Floats | None:
+    def meanings(self) -> Floats32 | None:
         """(2, activities, dimensions): embeddings of each headline and of each whole text. None without a model."""
         if self.model is None or not self.size:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from daywise.scoring.algebra import Floats, Positions, factors, row_dots, scaled
+from daywise.scoring.algebra import Floats32, Positions, factors, row_dots, scaled
 from daywise.scoring.signals import kernels as loops
 from daywise.scoring.signals.item_features import Catalogue
 from daywise.scoring.text.words import Words, membership
@@ -46,23 +46,23 @@ class Likeness:
     def of(catalogue: Catalogue, weights: Mapping[str, float]) -> "Likeness":
         return catalogue.part((Likeness, *weights.items()), lambda: Likeness(catalogue, weights))
 
-    def between(self, position: int) -> Floats:
+    def between(self, position: int) -> Floats32:
         """The likeness of one activity to each other."""
         return self.steps[position] / np.float32(STEPS)
 
-    def sums(self, picks: csr_array) -> Floats:
+    def sums(self, picks: csr_array) -> Floats32:
         """(attendees, activities): the likeness to all of each one's picks together."""
         sums = loops.sum_rows(self.steps, *loops.pattern(picks))
         sums /= STEPS
         return sums
 
-    def nearest(self, picks: csr_array, who: Positions, targets: Positions) -> tuple[Positions, Floats]:
+    def nearest(self, picks: csr_array, who: Positions, targets: Positions) -> tuple[Positions, Floats32]:
         """For each (who, target), the pick most like the target (-1 if none is), and how alike the two are."""
         found = loops.nearest_picks(self.steps, *loops.pattern(picks), who.astype(np.int64), targets.astype(np.int64))
         return found, np.where(found < 0, 0, self.steps[targets, found] / STEPS).astype(np.float32)
 
 
-def _products(catalogue: Catalogue, weights: Mapping[str, float]) -> Floats:
+def _products(catalogue: Catalogue, weights: Mapping[str, float]) -> Floats32:
     """The weighted sum of the cosines in each part."""
     parts = {
         "words": catalogue.words.counts((2, 2, 0, 1)),
@@ -103,19 +103,19 @@ def _tf_idf(counts: csr_array) -> csr_array:
     return scaled(weighted, rows=1 / (np.sqrt(weighted.power(2).sum(1)) + 1e-9))
 
 
-def _centre(kernel: Floats) -> None:
+def _centre(kernel: Floats32) -> None:
     means = kernel.mean(1)
     kernel -= means
     kernel -= (means - means.mean())[:, None]
 
 
-def _normalise(kernel: Floats) -> None:
+def _normalise(kernel: Floats32) -> None:
     scale = 1 / np.sqrt(kernel.diagonal().clip(1e-6))
     kernel *= scale
     kernel *= scale[:, None]
 
 
-def _smooth(kernel: Floats, groupings: list[tuple[csr_array, float]]) -> None:
+def _smooth(kernel: Floats32, groupings: list[tuple[csr_array, float]]) -> None:
     """Lets each activity take on a share of the average of each group that it is in, such as its speakers' work."""
     means = hstack([scaled(members, columns=1 / members.sum(0)) for members, _ in groupings], "csr").T.tocsr()
     shares = hstack([scaled(members, rows=share / members.sum(1).clip(1)) for members, share in groupings], "csr")

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from daywise.compiling import compiled
-from daywise.scoring.algebra import Floats
+from daywise.scoring.algebra import Floats32
 
 Ints = NDArray[np.int64]
-Sparse = tuple[Ints, Ints, Floats]
+Sparse = tuple[Ints, Ints, Floats32]
 TILE = 16
 
 
@@ -18,7 +18,7 @@ def pattern(matrix: csr_array) -> tuple[Ints, Ints]:
 
 
 @compiled
-def add_products(total: Floats, rows: Sparse, columns: Sparse) -> None:
+def add_products(total: Floats32, rows: Sparse, columns: Sparse) -> None:
     """Adds S Sᵀ to a symmetric matrix, given S by rows and by sorted columns, with no sparse result in between."""
     (row_edges, inner, left), (column_edges, outer, right) = rows, columns
     # Only the upper triangle is summed: each column is read from the present row on.
@@ -38,7 +38,7 @@ def add_products(total: Floats, rows: Sparse, columns: Sparse) -> None:
 
 
 @compiled
-def sum_rows(matrix: NDArray[np.int8], edges: Ints, picks: Ints) -> Floats:
+def sum_rows(matrix: NDArray[np.int8], edges: Ints, picks: Ints) -> Floats32:
     """For each attendee, the sum of the rows of their picks."""
     sums, running = np.empty((len(edges) - 1, matrix.shape[1]), np.float32), np.empty(matrix.shape[1], np.int32)
     for who in range(len(sums)):
@@ -65,7 +65,7 @@ def nearest_picks(matrix: NDArray[np.int8], edges: Ints, picks: Ints, who: Ints,
 
 
 @compiled
-def most_linked(factors: Floats, edges: Ints, picks: Ints, targets: Ints) -> Ints:
+def most_linked(factors: Floats32, edges: Ints, picks: Ints, targets: Ints) -> Ints:
     """For each row of picks, the one whose factors have the largest dot product with its target's."""
     found = np.zeros(len(targets), np.int64)
     for row in range(len(targets)):
@@ -95,7 +95,7 @@ def shared(edges: Ints, members: Ints, firsts: Ints, seconds: Ints) -> Ints:
 
 
 @compiled
-def best_few(scores: Floats, titles: Ints, series: Ints, top: int, repeat: float) -> Ints:
+def best_few(scores: Floats32, titles: Ints, series: Ints, top: int, repeat: float) -> Ints:
     """The `top` positions of each row, best first, then -1s. Scores of minus infinity are never taken.
 
     No title is taken twice. In the choosing, a score is multiplied by `repeat` for each better one of its series.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats, factors, ridge_inverse, row_dots, scaled
+from daywise.scoring.algebra import Floats32, factors, ridge_inverse, row_dots, scaled
 
 if TYPE_CHECKING:
     from daywise.scoring.signals.item_similarity import Likeness
@@ -30,12 +30,12 @@ class Signals:
         terms: For each signal, coefficients on its columns of `basis`.
     """
 
-    likeness: Floats
-    rescale: Floats
-    terms: dict[str, tuple[slice, Floats]]
-    basis: Floats
+    likeness: Floats32
+    rescale: Floats32
+    terms: dict[str, tuple[slice, Floats32]]
+    basis: Floats32
 
-    def blend(self, weights: Floats) -> Floats:
+    def blend(self, weights: Floats32) -> Floats32:
         """The sum of the signals under weights of shape (attendees, signals), for the price of one product."""
         weight = dict(zip(SIGNALS, weights.T[..., None], strict=True))
         coefficients = np.zeros((len(weights), self.basis.shape[1]), np.float32)
@@ -60,7 +60,7 @@ class Tastes:
     """
 
     def __init__(
-        self, likeness: "Likeness", crowd: csr_array, depth: Floats, seen: NDArray[np.bool_], hours: Floats
+        self, likeness: "Likeness", crowd: csr_array, depth: Floats32, seen: NDArray[np.bool_], hours: Floats32
     ) -> None:
         self._likeness, topics, totals = likeness, likeness.topics, crowd.sum(0)
         # Someone who picks everything, and something that everyone picks, say less per pick.
@@ -87,7 +87,7 @@ class Tastes:
         size, least = picks.shape[1], LEAST_SPREAD**2 * count.clip(1)
         (topics, joint, followers, hours), grams = self._columns, self._grams
 
-        def standard(values: Floats, gram: Floats, least: Floats | float) -> Floats:
+        def standard(values: Floats32, gram: Floats32, least: Floats32 | float) -> Floats32:
             return values / np.sqrt(row_dots(values @ gram, values).clip(0) + least)[:, None]
 
         variance = row_dots(sums, sums) / size

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from daywise.scoring.algebra import Floats
+from daywise.scoring.algebra import Floats32
 from daywise.scoring.signals.item_features import Catalogue
 from daywise.scoring.text.words import DESCRIPTION, is_fragment, terms
 
@@ -39,14 +39,14 @@ class Interests:
     def of(catalogue: Catalogue) -> "Interests":
         return catalogue.part(Interests, lambda: Interests(catalogue))
 
-    def _search(self, text: str, keep: bool = False) -> Floats:
+    def _search(self, text: str, keep: bool = False) -> Floats32:
         found = np.zeros(self._catalogue.size, np.float32)
         for part in [part.strip() for part in re.split("[,;]", text[:LONGEST]) if part.strip()][:MOST_TERMS]:
             np.maximum(found, self._strengths(part, keep), out=found)
         found.flags.writeable = False
         return found
 
-    def _match(self, interest: str) -> Floats:
+    def _match(self, interest: str) -> Floats32:
         found = np.where(self._catalogue.offered, self._search(interest, keep=True), 0)
         if (best := found.max()) < LOOSE:
             log.warning(
@@ -59,7 +59,7 @@ class Interests:
         matches.flags.writeable = False
         return matches
 
-    def _strengths(self, text: str, keep: bool) -> Floats:
+    def _strengths(self, text: str, keep: bool) -> Floats32:
         words, meaning = self._by_words(text), self._by_meaning(text, keep)
         if meaning is None:
             found: np.ndarray = words
@@ -70,7 +70,7 @@ class Interests:
         found = (found / max(found.max(), 0.55)) ** 1.75
         return np.where(found < WEAKEST, 0, found).astype(np.float32)
 
-    def _by_words(self, text: str) -> Floats:
+    def _by_words(self, text: str) -> Floats32:
         """How much of the text each activity covers. Rare words and whole phrases count most."""
         wanted, words, size = terms(text)[:MOST_TERMS], self._words, self._catalogue.size
         forms = list(map(self._forms, wanted))
@@ -100,7 +100,7 @@ class Interests:
         counts = np.bincount(self._words.activity, occurrences * self._weights, self._catalogue.size)
         return counts / (counts + 2)
 
-    def _forms(self, term: str) -> Floats:
+    def _forms(self, term: str) -> Floats32:
         """How well each term of the programme stands for this one: "postgres" is in PostgreSQL, and the reverse."""
         columns, uses = self._words.columns, self._uses
         forms = np.zeros(len(columns), np.float32)
@@ -122,7 +122,7 @@ class Interests:
     def _vocabulary(self) -> str:
         return "\n".join(self._words.columns)
 
-    def _by_meaning(self, text: str, keep: bool) -> Floats | None:
+    def _by_meaning(self, text: str, keep: bool) -> Floats32 | None:
         model, meanings = self._catalogue.model, self._catalogue.meanings
         # A model makes little of a letter or two, such as R.
         if model is None or meanings is None or len(text) < 3 or (vector := model.encode([text], keep=keep)) is None:

@@ -124,5 +124,22 @@ def membership(groups: Sequence[Sequence[Hashable]]) -> csr_array:
     return found
 
 
+def term_counts(texts: Sequence[str]) -> csr_array:
+    """(texts, terms): how often each term occurs in each text."""
+    vocabulary, term, text = _index(texts)
+    return csr_array((np.ones(len(term), np.float32), (text, term)), (len(texts), len(vocabulary)))
+
+
+def _index(texts: Sequence[str]) -> tuple[dict[str, int], NDArray[np.intp], NDArray[np.intp]]:
+    pieces = [text.split() for text in texts]
+    distinct, piece = numbered(chain.from_iterable(pieces))
+    analysed = list(map(terms, distinct))
+    vocabulary, columns = numbered(chain.from_iterable(analysed))
+    lengths = np.array(list(map(len, analysed)), np.intp)
+    ends, lengths = lengths.cumsum()[piece], lengths[piece]
+    term = columns[np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)]
+    return vocabulary, term, np.repeat(_owners(pieces), lengths)
+
+
 def _owners(groups: Sequence[Sequence[Hashable]]) -> NDArray[np.intp]:
     return np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), np.intp))

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from daywise.programme.clock import Clock, pinned
 from daywise.programme.errors import DaywiseError
+from daywise.programme.memo import Memo
 
 SUBCATEGORY = " > "
 """Joins a category's two levels, as in "Music > Jazz"."""
@@ -117,6 +118,11 @@ class Programme:
 
     def __repr__(self) -> str:
         return f"<Programme {self.title!r}: {len(self.activities)} activities>"
+
+    @cached_property
+    def memo(self) -> Memo:
+        """Where higher layers keep what they derive from this programme, such as the features of its texts."""
+        return Memo()
 
     @cached_property
     def ids(self) -> tuple[str, ...]:

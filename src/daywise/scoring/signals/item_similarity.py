@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from daywise.scoring.algebra import Floats32, Positions, factors, row_dots, scaled
+from daywise.scoring.algebra import Floats32, Positions, low_rank_factors, row_dots, scaled
 from daywise.scoring.signals import kernels as loops
 from daywise.scoring.signals.item_features import Catalogue
 from daywise.scoring.text.words import Words, membership
@@ -34,7 +34,7 @@ class Likeness:
         _smooth(kernel, [(catalogue.blocks, weights["block"]), (catalogue.people, weights["colleagues"])])
         _normalise(kernel)
         _centre(kernel)
-        self.topics = factors(kernel.__matmul__, catalogue.size, RANK)
+        self.topics = low_rank_factors(kernel.__matmul__, catalogue.size, RANK)
         np.fill_diagonal(kernel, 0)
         self.echo = kernel @ self.topics
         spread = np.sqrt(row_dots(kernel, kernel))

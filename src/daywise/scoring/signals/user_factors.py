@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats32, factors, ridge_inverse, row_dots, scaled
+from daywise.scoring.algebra import Floats32, low_rank_factors, ridge_inverse, row_dots, scaled
 
 if TYPE_CHECKING:
     from daywise.scoring.signals.item_similarity import Likeness
@@ -66,7 +66,7 @@ class Tastes:
         # Someone who picks everything, and something that everyone picks, say less per pick.
         voices = scaled(crowd, rows=(20 * (np.diff(crowd.indptr) + 3.0)) ** -0.25)
         links = scaled(voices, columns=1.8 * (totals + 2) ** -0.25 * np.sqrt(depth / (depth + 2)))
-        self.joint = factors(lambda v: topics @ (topics.T @ v) + links.T @ (links @ v), len(totals), RANK)
+        self.joint = low_rank_factors(lambda v: topics @ (topics.T @ v) + links.T @ (links @ v), len(totals), RANK)
         # What people of each taste pick, beyond what they would pick by popularity alone.
         people = voices @ self.joint
         followers = voices.T @ people - np.outer(totals / max(totals.sum(), 1), voices.sum(1) @ people)

@@ -18,12 +18,12 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from daywise.cli.who import read_edition
-from daywise.evaluation import cases, evaluate
+from daywise.evaluation import evaluate, splits
 from daywise.programme import Crowd
 from daywise.scoring.papers import METHODS_2017, STRATEGY_2, models, vectors
 from daywise.scoring.papers.influences import FOLDS
+from daywise.scoring.papers.regression import RIDGE_PENALTIES
 from daywise.scoring.papers.strategies import AllAtOnce, DayAfterDay
-from daywise.scoring.papers.weights import PENALTIES
 
 
 class OneAttendee:
@@ -54,11 +54,11 @@ class OneAttendee:
     def weighted(self, terms, prior):
         terms = np.stack(terms, -1)
         held = terms[1]
-        rest = np.repeat((self.attended - held @ prior)[:, None], len(PENALTIES), 1)
+        rest = np.repeat((self.attended - held @ prior)[:, None], len(RIDGE_PENALTIES), 1)
         losses, fits = 0, 0
         for fold in range(FOLDS):  # One model tries all penalties, as one target each.
             train, test = self.known & (self.fold != fold), self.known & (self.fold == fold)
-            fit = Ridge(np.array(PENALTIES), fit_intercept=False).fit(held[train], rest[train]).coef_
+            fit = Ridge(np.array(RIDGE_PENALTIES), fit_intercept=False).fit(held[train], rest[train]).coef_
             losses, fits = losses + ((held[test] @ fit.T - rest[test]) ** 2).sum(0), fits + fit / FOLDS
         return terms @ np.maximum(prior + fits[losses.round(12).argmin()], 0)
 
@@ -90,8 +90,8 @@ class OneAttendee:
 def baseline(programme):
     @cache
     def features():
-        shares = vectors.labelled([vectors.shares(activity.categories) for activity in programme.activities])
-        return vectors.words(programme.activities), shares.toarray(), vectors.slots(programme)
+        shares = vectors.label_vectors([vectors.equal_shares(activity.categories) for activity in programme.activities])
+        return vectors.word_vectors(programme.activities), shares.toarray(), vectors.slot_vectors(programme)
 
     def model(name, influences, history):
         people = (OneAttendee(features(), *rows) for rows in zip(history.attended, history.known, strict=True))
@@ -116,7 +116,7 @@ def main():
     theirs, slow = timed(sample, baseline(crowd.programme), solvers=())
     ours, _ = timed(sample, METHODS_2017, solvers=())
     difference = max(abs(a.value - b.value) for a, b in zip(ours, theirs, strict=True))
-    everyone, sampled = (sum(len(case.judged) for case in cases(some, "2017")) for some in (crowd, sample))
+    everyone, sampled = (sum(len(split.tested) for split in splits(some, "2017")) for some in (crowd, sample))
     slow *= everyone / sampled
     (_, fast), (_, full) = timed(crowd, METHODS_2017, solvers=()), timed(crowd, METHODS_2017)
 

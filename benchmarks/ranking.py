@@ -18,7 +18,7 @@ from papers import mean, row
 from scipy.sparse import csr_matrix
 
 from daywise.cli.who import read_edition
-from daywise.evaluation import cases, evaluate
+from daywise.evaluation import evaluate, splits
 from daywise.programme import Crowd
 from daywise.scoring import Evidence, Ranker, method
 from daywise.scoring.fitting import fit_weights
@@ -141,11 +141,11 @@ def calibration(events, seed):
     for name, crowd, _, weights in events:
         for protocol in PROTOCOLS:
             pairs = []
-            for case in cases(crowd, protocol, seed=seed):
-                scores = Ranker(case.evidence, weights).score([case.evidence.crowd.attendee(id) for id in case.judged])
-                targets = np.concatenate(list(case.targets.values()))
+            for split in splits(crowd, protocol, seed=seed):
+                scores = Ranker(split.evidence, weights).score([split.evidence.crowd.attendee(id) for id in split.tested])
+                targets = np.concatenate(list(split.candidates.values()))
                 open_ = scores[:, targets] < 1
-                pairs.append([scores[:, targets][open_], case.truth.toarray()[:, targets][open_]])
+                pairs.append([scores[:, targets][open_], split.truth.toarray()[:, targets][open_]])
             pooled.append(np.hstack(pairs))
             row(protocol, name, f"{pooled[-1][0].sum() / pooled[-1][1].sum():.2f}")
     scores, picked = np.hstack(pooled)

@@ -18,10 +18,10 @@ import numpy as np
 from papers import gain, mean, row
 
 from daywise.cli.who import read_edition
-from daywise.evaluation import Observations, Results, cases
+from daywise.evaluation import Observations, Results, splits
 from daywise.programme import Walks
 from daywise.scoring import method
-from daywise.scoring.papers.transitions import GAP, Steps, Transitions, sequences
+from daywise.scoring.papers.transitions import MAX_GAP, TransitionProjector, Transitions, sequences
 
 SIZES = (0.03, 0.1, 0.3, 1)
 
@@ -47,21 +47,21 @@ def measure(crowd, weights):
         "no bonus",
         *(f"{whose} transitions, {size}" for whose in ("own", "everyone's", "equal") for size in SIZES),
     ]
-    for case in cases(crowd, "next-day"):
-        [among] = case.targets.values()
+    for split in splits(crowd, "next-day"):
+        [among] = split.candidates.values()
         among = sorted(among, key=lambda k: programme.activities[k].showings[0].opens)
         showings = [programme.activities[k].showings[0] for k in among]
         pause = np.array([[(b.opens - a.closes).total_seconds() for b in showings] for a in showings])
         reachable = pause >= [[walks.between(a.room, b.room) for b in showings] for a in showings]
-        steps, known = Steps([programme.activities[k] for k in among]), case.evidence.crowd
+        steps, known = TransitionProjector([programme.activities[k] for k in among]), split.evidence.crowd
         everyones = steps.matrix(Transitions.of(run for person in known for run in sequences(programme, person)))
-        people = [known.attendee(name) for name in case.judged]
-        scores = method("default", weights)(case.evidence).score(people)[:, among]
-        for person, wanted, truth in zip(people, scores, case.truth.toarray()[:, among], strict=True):
+        people = [known.attendee(name) for name in split.tested]
+        scores = method("default", weights)(split.evidence).score(people)[:, among]
+        for person, wanted, truth in zip(people, scores, split.truth.toarray()[:, among], strict=True):
             own = steps.matrix(Transitions.of(sequences(programme, person)))
             kinds = own, everyones, np.full_like(own, own[:-1].mean())
             bonus = np.array([0 * own, *(size * chances for chances in kinds for size in SIZES)])[:, :-1]
-            bonus *= wanted.max() * (pause <= GAP.total_seconds())
+            bonus *= wanted.max() * (pause <= MAX_GAP.total_seconds())
             for name, path in zip(names, longest_paths(wanted, bonus, reachable), strict=True):
                 seen.add(name, "similarity", "", [crowd.index[person.id]], [truth[path].sum() / truth.sum()])
     return Results(seen)

@@ -24,7 +24,7 @@ from daywise.evaluation import ALL, Observations, Results
 from daywise.planning import Effort, Problem, solve
 from daywise.programme import Activity, Attendee, Clock, Crowd, Level, Pick, Programme, Room, Showing, Walks
 from daywise.scoring import Evidence, method
-from daywise.scoring.papers.transitions import Steps, Transitions
+from daywise.scoring.papers.transitions import TransitionProjector, Transitions
 
 CITIES = {"Edin": "Edinburgh", "Glas": "Glasgow", "Toro": "Toronto"}
 OPENS = datetime(2015, 1, 1, 5, tzinfo=UTC)
@@ -89,7 +89,7 @@ def measure(programme, users):
     history = {user: own[: last[user]] for user, own in users.items()}  # No test trip, nor what followed one.
     evidence = Evidence(Crowd.of(programme, (visitor(*pair) for pair in history.items())))
     scorers = {name: method(name)(evidence) for name in ("category", "default")}
-    walks, steps = Walks(programme), Steps(programme.activities)
+    walks, steps = Walks(programme), TransitionProjector(programme.activities)
 
     def habits(trips):
         return steps.matrix(Transitions.of([programme.activity(place) for *_, place in trip] for trip in trips))

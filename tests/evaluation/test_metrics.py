@@ -7,33 +7,33 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from daywise.evaluation import Observations, Results, disagreement
-from daywise.evaluation.metrics import METRICS, Answers, precision
+from daywise.evaluation.metrics import METRICS, Predictions, precision
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Scores
 
 
-def answers(scores, truth, offered=None, usual=2):
+def predictions(scores, truth, offered=None, usual=2):
     offered = np.ones(len(scores)) if offered is None else offered
-    return Answers(np.array([scores], float), np.array([truth], bool), np.array([offered], bool), np.array([usual]))
+    return Predictions(np.array([scores], float), np.array([truth], bool), np.array([offered], bool), np.array([usual]))
 
 
 def test_each_metric_by_hand():
     # The last activity is already known, so its high score counts for nothing.
-    given = answers([1.4, 0.6, 0.5, -0.2, 9], [1, 0, 1, 0, 0], [1, 1, 1, 1, 0])
+    given = predictions([1.4, 0.6, 0.5, -0.2, 9], [1, 0, 1, 0, 0], [1, 1, 1, 1, 0])
     found = {name: metric(given)[0] for name, metric in METRICS.items()}
     errors = {"mae": (0.6 + 0.5) / 4, "rmse": sqrt((0.36 + 0.25) / 4)}
     assert found == approx(errors | {"auc": 3 / 4, "precision@k": 1 / 2, "precision@10": 2 / 10})
 
 
 def test_ties_at_the_cut_count_as_the_mean_of_their_orders():
-    assert precision(answers([3, 1, 1, 1, 0], [1, 1, 0, 0, 1]), 2) == approx([(1 + 1 / 3) / 2])
+    assert precision(predictions([3, 1, 1, 1, 0], [1, 1, 0, 0, 1]), 2) == approx([(1 + 1 / 3) / 2])
 
 
 def test_auc_agrees_with_scikit_learn_and_needs_both_classes():
     random = np.random.default_rng(0)
     scores, truth, offered = random.integers(0, 5, 60), random.random(60) < 0.3, random.random(60) < 0.8
-    found = METRICS["auc"](answers(scores, truth & offered, offered))
+    found = METRICS["auc"](predictions(scores, truth & offered, offered))
     assert found == approx([roc_auc_score(truth[offered], scores[offered])])
-    assert np.isnan(METRICS["auc"](answers([1, 2], [1, 1])))
+    assert np.isnan(METRICS["auc"](predictions([1, 2], [1, 1])))
 
 
 def test_intervals_redraw_attendees_and_comparisons_are_paired():

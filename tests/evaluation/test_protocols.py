@@ -5,8 +5,8 @@ import pytest
 from builders import activity, programme, showing
 from pytest import approx
 
-from daywise.evaluation import PROTOCOLS, cases, evaluate, experiment, transition_gains
-from daywise.evaluation.itineraries import Itineraries
+from daywise.evaluation import PROTOCOLS, evaluate, experiment, splits, transition_gains
+from daywise.evaluation.itineraries import DayPlanner
 from daywise.evaluation.simulate import simulate_editions, simulate_programme
 from daywise.planning import Planner
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Wishes
@@ -49,15 +49,15 @@ def cheat(evidence):
 def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, with_history, editions):
     earlier, crowd = editions
     judged = 0
-    for case in cases(crowd, protocol, history=[earlier] * with_history):
-        people = [case.evidence.crowd.attendee(name) for name in case.judged]
-        reached, truth = cheat(case.evidence).score(people) > 0, case.truth.toarray() > 0
-        among = np.concatenate(list(case.targets.values()))
-        real = [np.isin(crowd.programme.ids, list(crowd.attendee(name).levels)) for name in case.judged]
+    for split in splits(crowd, protocol, history=[earlier] * with_history):
+        people = [split.evidence.crowd.attendee(name) for name in split.tested]
+        reached, truth = cheat(split.evidence).score(people) > 0, split.truth.toarray() > 0
+        among = np.concatenate(list(split.candidates.values()))
+        real = [np.isin(crowd.programme.ids, list(crowd.attendee(name).levels)) for name in split.tested]
         assert not (reached & truth).any()
         assert ((reached | truth) == real).all()
         assert truth[:, among].any(1).all()
-        assert case.evidence.day is None or not reached[:, among].any()
+        assert split.evidence.day is None or not reached[:, among].any()
         judged += len(people)
     assert judged >= 15
 
@@ -66,15 +66,15 @@ def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, wit
 def test_what_is_shown_of_other_attendees(protocol, editions):
     crowd = editions[1]
     first = np.array([min(s.opens for s in a.showings).date() for a in crowd.programme.activities])
-    case = next(cases(crowd, protocol))
-    latest = first[case.evidence.crowd.activity].max()
+    split = next(splits(crowd, protocol))
+    latest = first[split.evidence.crowd.activity].max()
     assert latest == crowd.programme.days[{"2019": 1, "next-day": 2}.get(protocol, 0)]
 
 
 def test_launch_shows_three_likes_each_and_nothing_else(editions):
-    for case in cases(editions[1], "launch"):
-        assert case.evidence.crowd.attendees == case.judged
-        assert {len(person.levels) for person in case.evidence.crowd} == {3}
+    for split in splits(editions[1], "launch"):
+        assert split.evidence.crowd.attendees == split.tested
+        assert {len(person.levels) for person in split.evidence.crowd} == {3}
 
 
 def test_a_run_hands_over_only_the_cases_evidence(editions):
@@ -89,22 +89,22 @@ def test_a_run_hands_over_only_the_cases_evidence(editions):
             return cheat(self.evidence).score(attendees)
 
     assert evaluate(crowd, {"spy": Spy}, "2017")["spy", "auc"].value == 0.5
-    shown = [case.evidence.crowd for case in cases(crowd, "2017")]
+    shown = [split.evidence.crowd for split in splits(crowd, "2017")]
     assert [people for people, _ in seen] == [list(crowd) for crowd in shown]
     assert all(person in people for people, asked in seen for person in asked)
 
 
 def test_returning_means_an_earlier_edition_where_there_is_one(editions):
     earlier, crowd = editions
-    found = list(cases(crowd, "2019", history=[earlier]))
-    assert {name for case in found for name in case.judged} == set(earlier.attendees) & set(crowd.attendees)
+    found = list(splits(crowd, "2019", history=[earlier]))
+    assert {name for split in found for name in split.tested} == set(earlier.attendees) & set(crowd.attendees)
     assert found[0].evidence.day == crowd.programme.days[0]
-    assert next(cases(crowd, "2019")).evidence.day == crowd.programme.days[1]
+    assert next(splits(crowd, "2019")).evidence.day == crowd.programme.days[1]
 
 
 def test_an_event_cannot_be_its_own_history(editions):
     with pytest.raises(DaywiseError, match="is no history"):
-        cases(editions[1], "2019", history=[editions[1]])
+        splits(editions[1], "2019", history=[editions[1]])
 
 
 def small(*people):
@@ -127,16 +127,16 @@ def test_the_2017_experiment_by_hand():
 
 
 def test_the_2017_truth_is_attendance_where_that_is_known():
-    [case] = cases(small([Pick("x0", "attended"), Pick("y0"), Pick("x1"), Pick("z1", "attended")]), "2017")
-    assert list(case.evidence.crowd.attendee("p0").levels) == ["x0"]
-    assert case.truth.indices.tolist() == [5]
+    [split] = splits(small([Pick("x0", "attended"), Pick("y0"), Pick("x1"), Pick("z1", "attended")]), "2017")
+    assert list(split.evidence.crowd.attendee("p0").levels) == ["x0"]
+    assert split.truth.indices.tolist() == [5]
 
 
 def test_popularity_in_the_2019_protocol_counts_the_others_picks_for_the_day():
     crowd = small(*(map(Pick, ["x0", wanted]) for wanted in ("x1", "x1", "x1", "y1")))
-    for case in cases(crowd, "2019", folds=4):
-        [name] = case.judged
-        scores = method("popularity")(case.evidence).score([case.evidence.crowd.attendee(name)])
+    for split in splits(crowd, "2019", folds=4):
+        [name] = split.tested
+        scores = method("popularity")(split.evidence).score([split.evidence.crowd.attendee(name)])
         assert scores[0, 3:] == approx([1, 0, 0] if name == "p3" else [2 / 3, 1 / 3, 0])
 
 
@@ -145,14 +145,14 @@ def test_the_plans_that_are_judged_are_the_planners(solver, editions):
     crowd = editions[1]
     event, day, person = crowd.programme, crowd.programme.days[0], next(iter(crowd))
     scores, habits = np.random.default_rng(0).random(len(event.ids)), Transitions.of(sequences(event, person))
-    found = Itineraries(event, day, np.arange(len(scores))).plan(scores, solver, habits)
+    found = DayPlanner(event, day, np.arange(len(scores))).plan(scores, solver, habits)
     plan = Planner(event, Wishes(days=(day,))).plan(scores, solver=solver, transitions=transition_matrix(event, person))
     assert {event.ids[k] for k in found} == {visit.activity.id for visit in plan.visits}
 
 
 def test_batches_change_nothing(editions, monkeypatch):
     whole = list(evaluate(editions[1], ["content"]))
-    monkeypatch.setattr(experiment, "BATCH", 7)
+    monkeypatch.setattr(experiment, "BATCH_SIZE", 7)
     assert [figure.value for figure in evaluate(editions[1], ["content"])] == approx([f.value for f in whole])
 
 
@@ -167,4 +167,4 @@ def test_a_faulty_scorer_is_named(scores, message):
 @pytest.mark.parametrize("people", [[], [[Pick("x0")]]])
 def test_too_few_picks_are_explained(protocol, people):
     with pytest.raises(DaywiseError, match="needs attendees with"):
-        cases(small(*people), protocol)
+        splits(small(*people), protocol)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from daywise.cli.who import read_edition
-from daywise.evaluation import cases, evaluate
+from daywise.evaluation import evaluate, splits
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.programme import Attendee, Crowd, DaywiseError, Pick
 from daywise.scoring import Evidence, Ranker, Weights, method
@@ -32,9 +32,9 @@ def test_weights_fitted_elsewhere_beat_the_papers_and_are_calibrated(data):
     weights = fit_weights([earlier])
     results = evaluate(later, {"default": method("default", weights), "papers": "devir-content"}, "three-likes")
     assert results.ratio(("default", "precision@10"), ("papers", "precision@10")).low > 1.2
-    case = next(iter(cases(later, "three-likes")))
-    scores = Ranker(case.evidence, weights).score([case.evidence.crowd.attendee(id) for id in case.judged])
-    assert scores[scores < 1].sum() == pytest.approx(case.truth.sum(), rel=0.3)
+    split = next(iter(splits(later, "three-likes")))
+    scores = Ranker(split.evidence, weights).score([split.evidence.crowd.attendee(id) for id in split.tested])
+    assert scores[scores < 1].sum() == pytest.approx(split.truth.sum(), rel=0.3)
 
 
 def test_weights_survive_a_file_and_the_environment_chooses_it(tmp_path, monkeypatch):

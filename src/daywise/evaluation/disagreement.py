@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daywise.evaluation.results import Figure, Observations, Results
 from daywise.programme import LEVELS, Crowd, Level, Scores
+from daywise.solver import Ints
 
-INTERESTED = 4  # On the paper's scale from 1 (never) to 5 (won't miss).
+MIN_INTERESTED_RATING = 4  # On the paper's scale from 1 (never) to 5 (won't miss).
 
 
 class Disagreement(NamedTuple):
@@ -23,22 +23,28 @@ def disagreement(crowd: Crowd, ratings: Scores | None = None, seed: int = 0) -> 
 
     Interest is a rating of 4 or more or, without ratings, a `like` or `must` pick.
     """
-    count = len(crowd.programme.activities)
-    cells = crowd.who.astype(np.int64) * count + crowd.activity
+    # A cell is an attendee and an activity in one number, so that NumPy's set operations apply to such pairs.
+    width = len(crowd.programme.activities)
+    attended = _picked_cells(crowd, Level.ATTENDED)
+    if ratings is None:
+        interested = _picked_cells(crowd, Level.LIKE, Level.MUST)
+        asked = interested // width
+    else:
+        asked = np.array([crowd.index.get(id, -1) for id in ratings.attendees], np.int64)[ratings.who]
+        rated = asked * width + ratings.activity
+        interested = np.unique(rated[ratings.value >= MIN_INTERESTED_RATING])
 
-    def picked(*levels: Level) -> NDArray[np.int64]:
-        return np.unique(cells[np.isin(crowd.level, [LEVELS.index(level) for level in levels])])
-
-    attended, interested = picked(Level.ATTENDED), picked(Level.LIKE, Level.MUST)
-    asked = interested // count
-    if ratings is not None:
-        asked = np.array([crowd.index.get(name, -1) for name in ratings.attendees], np.int64)[ratings.who]
-        interested = np.unique((asked * count + ratings.activity)[ratings.value >= INTERESTED])
-    both = np.intersect1d(attended // count, asked)
-    attended, interested = (found[np.isin(found // count, both)] for found in (attended, interested))
+    both_known = np.intersect1d(attended // width, asked)
+    attended = attended[np.isin(attended // width, both_known)]
+    interested = interested[np.isin(interested // width, both_known)]
     if not (len(attended) and len(interested)):
         return None
-    seen = Observations(len(crowd))
-    seen.add("attendees", "attended without interest", "", attended // count, ~np.isin(attended, interested))
-    seen.add("attendees", "interested but absent", "", interested // count, ~np.isin(interested, attended))
-    return Disagreement(*Results(seen, seed))
+    observations = Observations(len(crowd))
+    observations.add("attendees", "attended without interest", "", attended // width, ~np.isin(attended, interested))
+    observations.add("attendees", "interested but absent", "", interested // width, ~np.isin(interested, attended))
+    return Disagreement(*Results(observations, seed))
+
+
+def _picked_cells(crowd: Crowd, *levels: Level) -> Ints:
+    cells = crowd.who.astype(np.int64) * len(crowd.programme.activities) + crowd.activity
+    return np.unique(cells[np.isin(crowd.level, [LEVELS.index(level) for level in levels])])

@@ -3,21 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from daywise import scoring
-from daywise.evaluation.itineraries import Itineraries
-from daywise.evaluation.metrics import METRICS, Answers
-from daywise.evaluation.protocols import Case, Positions, cases, protocol_named
-from daywise.evaluation.results import ALL, Figure, Observations, Results
-from daywise.planning import SOLVERS
+from daywise.evaluation.itineraries import DayPlanner
+from daywise.evaluation.metrics import METRICS, Predictions
+from daywise.evaluation.protocols import protocol_named, splits
+from daywise.evaluation.results import ALL, Figure, Key, Observations, Results
+from daywise.evaluation.splitting import Positions, Split
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Method
-from daywise.scoring.papers.transitions import GAP, Transitions, sequences
-from daywise.scoring.papers.vectors import verdicts
+from daywise.scoring.papers.picks import signed_picks
+from daywise.scoring.papers.transitions import MAX_GAP, Transitions, sequences
+from daywise.solver import SOLVERS, Floats, Ints
 
-BATCH = 500
+BATCH_SIZE = 500  # Attendees scored at once. Their scores are dense, so this bounds the memory.
 SIMILARITY = "similarity/"
 """Followed by a solver's name, the metric of its plans."""
 
@@ -29,7 +32,7 @@ def evaluate(
     *,
     history: Sequence[Crowd] = (),
     solvers: Sequence[str] | None = None,
-    gap: timedelta = GAP,
+    gap: timedelta = MAX_GAP,
     folds: int = 5,
     seed: int = 0,
     progress: Callable[[range], Iterable[int]] = iter,
@@ -43,84 +46,118 @@ def evaluate(
         gap: The longest pause that is still a transition, for `ils-tp`.
         progress: Wraps the range of steps, as `tqdm` does.
     """
-    rules, given = protocol_named(protocol), [methods] if isinstance(methods, str) else methods
-    given = rules.methods if given is None else given
-    labelled = given if isinstance(given, Mapping) else {name: name for name in given}
-    fitters = {name: scoring.method(fit) if isinstance(fit, str) else fit for name, fit in labelled.items()}
-    if not fitters or not (rules.metrics or solvers is None or solvers):
+    rules = protocol_named(protocol)
+    labelled = _labelled_methods(rules.methods if methods is None else methods)
+    plans_wanted = solvers is None or len(solvers) > 0
+    if not labelled or not (rules.metrics or plans_wanted):
         raise DaywiseError("there is nothing to measure: give a method and, for itineraries, a solver")
-    if unknown := [name for name in solvers or () if name not in SOLVERS]:
-        raise DaywiseError(f"unknown solver {unknown[0]!r}: use {', '.join(SOLVERS)}")
-    # Each case holds a copy of the picks, so they are made once to be counted, and again one at a time.
-    splits = partial(cases, crowd, protocol, history=history, folds=folds, seed=seed)
-    days = [case.evidence.day for case in splits()]
+    for solver in solvers or ():
+        if solver not in SOLVERS:
+            raise DaywiseError(f"unknown solver {solver!r}: use {', '.join(SOLVERS)}")
+    # Each split holds a copy of the picks, so they are made once to be counted, and again one at a time.
+    make_splits = partial(splits, crowd, protocol, history=history, folds=folds, seed=seed)
+    days = [split.evidence.day for split in make_splits()]
     if solvers and None in days:
         raise DaywiseError(f"the protocol {protocol} predicts no single day, so there is no plan for a solver to make")
 
-    seen, trials = Observations(len(crowd)), (_Trial(case, gap) for case in splits())
-    steps = ((trial, name) for trial in trials for name in fitters)
-    for _, (trial, name) in zip(progress(range(len(days) * len(fitters))), steps, strict=True):
-        case, who = trial.case, np.array([crowd.index[attendee] for attendee in trial.case.judged])
-        for day, rows, answers in trial.answers(name, fitters[name]):
+    observations = Observations(len(crowd))
+    trials = (_Trial(split, gap) for split in make_splits())
+    steps = ((trial, label) for trial in trials for label in labelled)
+    for _, (trial, label) in zip(progress(range(len(days) * len(labelled))), steps, strict=True):
+        part = trial.split.part
+        positions = np.array([crowd.index[id] for id in trial.split.tested])
+        for batch in trial.predict(label, labelled[label]):
+            who = positions[batch.rows]
             for metric in rules.metrics:
-                seen.add(name, metric, case.part, who[rows], METRICS[metric](answers))
-            for solver in rules.solvers(name) if solvers is None else solvers:
-                values = trial.itineraries[day].similarity(answers, solver, [trial.habits[row] for row in rows])
-                seen.add(name, SIMILARITY + solver, case.part, who[rows], values)
-    return Results(seen, seed)
+                observations.add(label, metric, part, who, METRICS[metric](batch.predictions))
+            for solver in rules.solvers(label) if solvers is None else solvers:
+                observations.add(label, SIMILARITY + solver, part, who, trial.similarity(batch, solver))
+    return Results(observations, seed)
 
 
 def transition_gains(results: Results) -> list[Figure]:
     """The Similarity of `ils-tp` over that of `ils`, wherever both were run: the 2017 paper's Table 6, as ratios."""
-    pairs = (
-        ((method, SIMILARITY + "ils-tp", part), (method, SIMILARITY + "ils", part))
-        for method in results.methods
-        for part in (*results.parts, ALL)
-    )
-    return [results.ratio(above, below) for above, below in pairs if above in results and below in results]
+    gains = []
+    for method in results.methods:
+        for part in (*results.parts, ALL):
+            guided = Key(method, SIMILARITY + "ils-tp", part)
+            plain = Key(method, SIMILARITY + "ils", part)
+            if guided in results and plain in results:
+                gains.append(results.ratio(guided, plain))
+    return gains
+
+
+def _labelled_methods(given: Mapping[str, Method | str] | Iterable[str]) -> dict[str, Method]:
+    if isinstance(given, str):
+        given = [given]
+    if not isinstance(given, Mapping):
+        given = {name: name for name in given}
+    return {label: scoring.method(method) if isinstance(method, str) else method for label, method in given.items()}
+
+
+class _Batch(NamedTuple):
+    """Predictions of one day's candidates. `rows` are the attendees' positions among those tested."""
+
+    day: date | None
+    rows: Positions
+    predictions: Predictions
 
 
 class _Trial:
-    """What all methods share in one case."""
+    """Tests methods on one split, and keeps what they all share."""
 
-    def __init__(self, case: Case, gap: timedelta) -> None:
-        self.case, self.gap, self.programme = case, gap, case.evidence.programme
+    def __init__(self, split: Split, gap: timedelta) -> None:
+        self.split = split
+        self._gap = gap
+        self._programme = split.evidence.programme
 
-    @cached_property
-    def attendees(self) -> list[Attendee]:
-        return [self.case.evidence.crowd.attendee(name) for name in self.case.judged]
-
-    @cached_property
-    def given(self) -> np.ndarray:
-        return verdicts(self.programme, self.attendees)
-
-    @cached_property
-    def usual(self) -> np.ndarray:
-        """The paper's k: each attendee's mean number of activities a day so far, rounded, and at least 1."""
-        days = sum(day < (self.case.evidence.day or date.min) for day in self.programme.days)
-        return np.maximum(1, np.floor((self.given > 0).sum(1) / max(1, days) + 0.5)).astype(np.int64)
-
-    @cached_property
-    def habits(self) -> list[Transitions]:
-        return [Transitions.of(sequences(self.programme, attendee, self.gap)) for attendee in self.attendees]
-
-    @cached_property
-    def itineraries(self) -> dict[date | None, Itineraries]:
-        return {day: Itineraries(self.programme, day, among) for day, among in self.case.targets.items() if day}
-
-    def answers(self, name: str, method: Method) -> Iterator[tuple[date | None, Positions, Answers]]:
-        """For each target, the scores of the attendees who picked something in it, and their rows in the case."""
-        scorer = method(self.case.evidence)
-        for first in range(0, len(self.attendees), BATCH):
-            batch = slice(first, first + BATCH)
-            scores = np.asarray(scorer.score(self.attendees[batch]), float)
-            truth, offered = self.case.truth[batch].toarray() > 0, self.given[batch] == 0
+    def predict(self, label: str, method: Method) -> Iterator[_Batch]:
+        """Fits the method, and scores each day for the attendees who picked something on it."""
+        scorer = method(self.split.evidence)
+        for first in range(0, len(self._attendees), BATCH_SIZE):
+            people = slice(first, first + BATCH_SIZE)
+            scores = np.asarray(scorer.score(self._attendees[people]), float)
+            truth = self.split.truth[people].toarray() > 0
+            offered = self._shown_picks[people] == 0
             if scores.shape != truth.shape:
-                raise DaywiseError(f"the method {name!r} gave scores of shape {scores.shape}, not {truth.shape}")
+                raise DaywiseError(f"the method {label!r} gave scores of shape {scores.shape}, not {truth.shape}")
             if not np.isfinite(scores).all():
-                raise DaywiseError(f"the method {name!r} gave scores that are not finite")
-            for day, among in self.case.targets.items():
-                present = np.flatnonzero(truth[:, among].any(1))
-                cells, rows = np.ix_(present, among), first + present
-                if len(rows):
-                    yield day, rows, Answers(scores[cells], truth[cells], offered[cells], self.usual[rows])
+                raise DaywiseError(f"the method {label!r} gave scores that are not finite")
+            for day, candidates in self.split.candidates.items():
+                present = np.flatnonzero(truth[:, candidates].any(axis=1))
+                if not len(present):
+                    continue
+                cells = np.ix_(present, candidates)
+                rows = first + present
+                predictions = Predictions(scores[cells], truth[cells], offered[cells], self._picks_per_day[rows])
+                yield _Batch(day, rows, predictions)
+
+    def similarity(self, batch: _Batch, solver: str) -> Floats:
+        """For each attendee, the share of their hidden picks that the solver's plan holds."""
+        transitions = [self._transitions[row] for row in batch.rows]
+        return self._planners[batch.day].similarity(batch.predictions, solver, transitions)
+
+    @cached_property
+    def _attendees(self) -> list[Attendee]:
+        return [self.split.evidence.crowd.attendee(id) for id in self.split.tested]
+
+    @cached_property
+    def _shown_picks(self) -> NDArray[np.int8]:
+        return signed_picks(self._programme, self._attendees)
+
+    @cached_property
+    def _picks_per_day(self) -> Ints:
+        """The paper's k: each attendee's mean number of activities a day so far, rounded half up, and at least 1."""
+        today = self.split.evidence.day or date.min
+        days_so_far = sum(day < today for day in self._programme.days)
+        mean = (self._shown_picks > 0).sum(axis=1) / max(1, days_so_far)
+        return np.maximum(1, np.floor(mean + 0.5)).astype(np.int64)
+
+    @cached_property
+    def _transitions(self) -> list[Transitions]:
+        return [Transitions.of(sequences(self._programme, attendee, self._gap)) for attendee in self._attendees]
+
+    @cached_property
+    def _planners(self) -> dict[date | None, DayPlanner]:
+        by_day = self.split.candidates
+        return {day: DayPlanner(self._programme, day, candidates) for day, candidates in by_day.items() if day}

@@ -6,43 +6,51 @@ from datetime import date
 
 import numpy as np
 
-from daywise.evaluation.metrics import Answers
-from daywise.evaluation.protocols import Positions
-from daywise.planning import Effort, Timetable, solve
+from daywise.evaluation.metrics import Predictions
+from daywise.evaluation.splitting import Positions
+from daywise.planning import Timetable
 from daywise.planning.builder import Draft
 from daywise.planning.candidates import Options
 from daywise.programme import Attendee, Programme, Situation, Wishes
-from daywise.scoring.papers.transitions import Steps, Transitions
-from daywise.solver.heuristic.ils import ils
-from daywise.solver.problem import Floats, Ints
+from daywise.scoring.papers.transitions import TransitionProjector, Transitions
+from daywise.solver import Effort, Floats, Ints, ils, solve
 
+MIN_SCORE = 1e-6  # Above zero, so that even the least wanted activity fills an empty slot.
 _NO_STOPS = np.empty(0, np.int64)
 
 
-class Itineraries:
-    """Plans one day among the given activities, and fills it, as the paper's "non-stop fun" assumes.
+class DayPlanner:
+    """Plans one day among the candidates, and fills it, as the paper's "non-stop fun" assumes.
 
-    Everyone has the same problem but for its scores, so it is drafted once.
+    Everyone has the same problem but for its scores, so it is built once.
     """
 
-    def __init__(self, programme: Programme, day: date, among: Positions) -> None:
-        offered = replace(programme, activities=tuple(programme.activities[k] for k in among))
-        draft = Draft(Options(Timetable(offered), Wishes(days=(day,))), Attendee(), Situation())
-        self.activity, self.routine = draft.activity, draft.routine()
-        self.problem = draft.problem(np.zeros(len(self.activity)), _NO_STOPS)
-        self.steps = Steps([offered.activities[k] for k in self.activity])
+    def __init__(self, programme: Programme, day: date, candidates: Positions) -> None:
+        offered = replace(programme, activities=tuple(programme.activities[position] for position in candidates))
+        builder = Draft(Options(Timetable(offered), Wishes(days=(day,))), Attendee(), Situation())
+        self._activity_of_stop = builder.activity
+        self._constraints = builder.routine()
+        self._problem = builder.problem(np.zeros(len(builder.activity)), _NO_STOPS)
+        self._projector = TransitionProjector([offered.activities[position] for position in self._activity_of_stop])
 
-    def plan(self, scores: Floats, solver: str, habits: Transitions) -> Ints:
-        """Positions among the given activities, in the order of their visits."""
+    def plan(self, scores: Floats, solver: str, transitions: Transitions) -> Ints:
+        """Positions among the candidates, in the order of their visits."""
         # The paper's satisfaction is positive. A shift keeps the order among scores that are not.
         scores = scores - scores.min(initial=0)
-        problem = self.problem._replace(score=scores[self.activity] / (scores.max() or 1) + 1e-6)
-        if solver in ("ils", "ils-tp"):  # `solve` would add a bound, which costs as much again and is not needed.
-            route = ils(problem, Effort(), _NO_STOPS, self.steps.matrix(habits) if solver == "ils-tp" else None)
+        problem = self._problem._replace(score=scores[self._activity_of_stop] / (scores.max() or 1) + MIN_SCORE)
+        # For the papers' solvers, `solve` would add a bound, which costs as much again and is not needed.
+        if solver == "ils":
+            route = ils(problem, Effort(), _NO_STOPS, None)
+        elif solver == "ils-tp":
+            route = ils(problem, Effort(), _NO_STOPS, self._projector.matrix(transitions))
         else:
-            route = solve(problem, solver=solver, routine=self.routine).route
-        return self.activity[route]
+            route = solve(problem, solver=solver, constraints=self._constraints).route
+        return self._activity_of_stop[route]
 
-    def similarity(self, answers: Answers, solver: str, habits: Sequence[Transitions]) -> Floats:
-        people = zip(answers.scores, answers.truth, habits, strict=True)
-        return np.array([truth[self.plan(scores, solver, own)].sum() / truth.sum() for scores, truth, own in people])
+    def similarity(self, predictions: Predictions, solver: str, transitions: Sequence[Transitions]) -> Floats:
+        """One value for each attendee of the predictions, each of whom has their own transitions."""
+        shares = []
+        for scores, truth, own in zip(predictions.scores, predictions.truth, transitions, strict=True):
+            planned = self.plan(scores, solver, own)
+            shares.append(truth[planned].sum() / truth.sum())
+        return np.array(shares)

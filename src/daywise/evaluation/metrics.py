@@ -4,23 +4,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from daywise.scoring.papers.vectors import Floats
+from daywise.evaluation.splitting import Mask
+from daywise.solver import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Answers:
-    """Arrays of (attendees, activities), and each attendee's usual number of activities a day.
+class Predictions:
+    """A method's scores beside the truth.
 
-    `offered` is false for what the attendee is already known to have picked, which counts for nothing.
+    Attributes:
+        scores: (attendees, candidates).
+        truth: Likewise, true for each hidden pick.
+        offered: Likewise, false for what the attendee is already known to have picked, which counts for nothing.
+        picks_per_day: Each attendee's usual number of activities a day: the paper's k.
     """
 
     scores: Floats
-    truth: NDArray[np.bool_]
-    offered: NDArray[np.bool_]
-    usual: NDArray[np.int64]
+    truth: Mask
+    offered: Mask
+    picks_per_day: Ints
 
     @property
     def errors(self) -> Floats:
@@ -28,41 +32,55 @@ class Answers:
         return np.where(self.offered, np.clip(self.scores, 0, 1) - self.truth, 0)
 
     @property
-    def ranked(self) -> Floats:
+    def ranking_scores(self) -> Floats:
+        """The scores, with what is not offered below all else."""
         return np.where(self.offered, self.scores, -np.inf)
 
-
-def mae(answers: Answers) -> Floats:
-    return np.abs(answers.errors).sum(1) / answers.offered.sum(1)
-
-
-def rmse(answers: Answers) -> Floats:
-    return np.sqrt((answers.errors**2).sum(1) / answers.offered.sum(1))
+    @property
+    def offered_count(self) -> Ints:
+        return self.offered.sum(axis=1)
 
 
-def auc(answers: Answers) -> Floats:
-    """The chance that a picked activity is scored above one that was not picked; a tie counts half."""
-    ranks = rankdata(answers.ranked, axis=1) - (~answers.offered).sum(1, keepdims=True)
-    picked = answers.truth.sum(1)
-    pairs = picked * (answers.offered.sum(1) - picked)
-    won = (ranks * answers.truth).sum(1) - picked * (picked + 1) / 2
-    return np.divide(won, pairs, out=np.full(len(won), np.nan), where=pairs > 0)
+def mae(predictions: Predictions) -> Floats:
+    """Mean absolute error."""
+    return np.abs(predictions.errors).sum(axis=1) / predictions.offered_count
 
 
-def precision(answers: Answers, k: int | NDArray[np.int64]) -> Floats:
+def rmse(predictions: Predictions) -> Floats:
+    """Root mean squared error."""
+    return np.sqrt((predictions.errors**2).sum(axis=1) / predictions.offered_count)
+
+
+def auc(predictions: Predictions) -> Floats:
+    """The chance that a picked activity is scored above one that was not picked; a tie counts half.
+
+    This is the Mann-Whitney U statistic, divided by the number of pairs.
+    """
+    not_offered = (~predictions.offered).sum(axis=1, keepdims=True)
+    ranks = rankdata(predictions.ranking_scores, axis=1) - not_offered
+    positives = predictions.truth.sum(axis=1)
+    pairs = positives * (predictions.offered_count - positives)
+    pairs_won = (ranks * predictions.truth).sum(axis=1) - positives * (positives + 1) / 2
+    return np.divide(pairs_won, pairs, out=np.full(len(pairs), np.nan), where=pairs > 0)
+
+
+def precision(predictions: Predictions, k: int | Ints) -> Floats:
     """The share of the top k that was picked. Where scores tie at the cut, the mean over all their orders."""
-    scores = answers.ranked
-    places = np.minimum(k, answers.offered.sum(1))
+    scores = predictions.ranking_scores
+    places = np.minimum(k, predictions.offered_count)
     cut = np.sort(scores, axis=1)[np.arange(len(scores)), -places, None]
-    above, tied = scores > cut, scores == cut
-    shared = (places - above.sum(1)) * (answers.truth & tied).sum(1) / tied.sum(1)
-    return ((answers.truth & above).sum(1) + shared) / k
+    above = scores > cut
+    tied = scores == cut
+    sure_hits = (predictions.truth & above).sum(axis=1)
+    places_left = places - above.sum(axis=1)
+    tied_hits = places_left * (predictions.truth & tied).sum(axis=1) / tied.sum(axis=1)
+    return (sure_hits + tied_hits) / k
 
 
-METRICS: dict[str, Callable[[Answers], Floats]] = {
+METRICS: dict[str, Callable[[Predictions], Floats]] = {
     "mae": mae,
     "rmse": rmse,
     "auc": auc,
-    "precision@k": lambda answers: precision(answers, answers.usual),
-    "precision@10": lambda answers: precision(answers, 10),
+    "precision@k": lambda predictions: precision(predictions, predictions.picks_per_day),
+    "precision@10": lambda predictions: precision(predictions, 10),
 }

@@ -1,176 +1,155 @@
-"""The protocols: which picks a method is shown, and which it is judged on.
-
-A protocol only says which rows of the crowd to show. `Picks.case` builds all that a method gets from those rows, and
-takes the truth from the others, so the two cannot overlap.
-"""
+"""The protocols: which picks a method is shown, which it is tested on, and by which metrics."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
+from daywise.evaluation.splitting import Mask, Split, Splitter, select_rows
 from daywise.programme import LEVELS, Crowd, DaywiseError, Level
 from daywise.scoring.papers import METHODS, METHODS_2019
-from daywise.scoring.papers.devir import wanted
-from daywise.scoring.papers.vectors import first_days
-from daywise.scoring.protocol import Evidence
+from daywise.scoring.papers.picks import wanted_matrix
 
-Mask = NDArray[np.bool_]
-Positions = NDArray[np.intp]
-LIKES_SHOWN, LIKES_NEEDED = 3, 5
+LIKES_SHOWN = 3  # What a newcomer gives before asking for a plan.
+MIN_LIKES = LIKES_SHOWN + 2  # So that at least two are left to find.
+MIN_FOLDS = 2  # One is tested while the others are shown.
 
 
-@dataclass(frozen=True)
-class Case:
-    """One fitting of each method, and what it is then judged on.
-
-    Attributes:
-        part: The column of the results that it belongs to, such as a day or a length of history.
-        judged: The ids of the attendees to score, all in the evidence's crowd with the picks that may be seen.
-        truth: (judged, activities), 1 for each hidden pick.
-        targets: The activities to choose among, by day; under None, the whole event at once.
-    """
-
-    part: str
-    evidence: Evidence
-    judged: tuple[str, ...]
-    truth: csr_array
-    targets: dict[date | None, Positions]
+def _days_of_history(splitter: Splitter) -> Iterator[Split]:
+    """The 2017 paper: everyone's first 1 to N - 1 days are shown, and each later day is predicted."""
+    crowd = _attendance_where_known(splitter.crowd)
+    splitter = Splitter(crowd, splitter.history, folds=1, seed=0)
+    for known in range(1, len(splitter.days)):
+        past = splitter.activities_before(splitter.days[known])
+        yield splitter.split(
+            "1 day" if known == 1 else f"{known} days",
+            shown=past[crowd.activity],
+            tested=splitter.who_wanted(past) & splitter.who_wanted(~past),
+            days=splitter.days[known:],
+        )
 
 
-class Picks:
-    """A crowd, ready to be split by day and by fold of attendees. An activity belongs to its first day."""
-
-    def __init__(self, crowd: Crowd, history: Sequence[Crowd], folds: int, seed: int) -> None:
-        self.crowd, self.history, self.random = crowd, tuple(history), np.random.default_rng(seed)
-        self.wanted = wanted(crowd)
-        self.offered = np.array([not activity.filler for activity in crowd.programme.activities], bool)
-        self.day = first_days(crowd.programme)
-        self.days = [date.fromordinal(day) for day in np.unique(self.day[self.offered]).tolist()]
-        self.folds, self.fold = min(folds, len(crowd)), self.random.permutation(len(crowd)) % folds
-
-    def groups(self, among: Mask) -> Iterator[Mask]:
-        return (among & (self.fold == fold) for fold in range(self.folds))
-
-    def picked(self, activities: Mask) -> Mask:
-        """Who wanted any of these activities."""
-        return self.wanted @ (activities & self.offered) > 0
-
-    def before(self, day: date) -> Mask:
-        return self.day < day.toordinal()
-
-    def on(self, day: date) -> Mask:
-        return self.day == day.toordinal()
-
-    def case(self, part: str, shown: Mask, judged: Mask, days: Sequence[date] = ()) -> Case:
-        crowd, people = self.crowd, np.flatnonzero(judged)
-        hidden = wanted(_keep(crowd, ~shown))[people]
-        targets: dict[date | None, Positions] = {day: np.flatnonzero(self.on(day) & self.offered) for day in days}
-        evidence = Evidence(_without_absentees(_keep(crowd, shown), judged), self.history, min(days, default=None))
-        names = tuple(crowd.attendees[person] for person in people)
-        return Case(part, evidence, names, hidden, targets or {None: np.flatnonzero(self.offered)})
+def _attendance_where_known(crowd: Crowd) -> Crowd:
+    """The paper's truth is attendance. Where someone's is known, their mere likes neither teach nor count."""
+    attended = crowd.level == LEVELS.index(Level.ATTENDED)
+    attendance_known = np.isin(crowd.who, crowd.who[attended])
+    return select_rows(crowd, attended | ~attendance_known)
 
 
-def _keep(crowd: Crowd, rows: Mask) -> Crowd:
-    renumbered = np.cumsum(rows) - 1
-    details = {int(renumbered[row]): pick for row, pick in crowd.details.items() if rows[row]}
-    return replace(crowd, who=crowd.who[rows], activity=crowd.activity[rows], level=crowd.level[rows], details=details)
+def _returning(splitter: Splitter) -> Iterator[Split]:
+    """The 2019 paper: a returning attendee's day is predicted from their past and the others' picks for that day."""
+    crowd = splitter.crowd
+    came_before = _in_earlier_editions(crowd, splitter.history)
+    for day in splitter.days:
+        past = splitter.activities_before(day)
+        today = splitter.activities_on(day)
+        returning = came_before if splitter.history else splitter.who_wanted(past)
+        eligible = returning & splitter.who_wanted(today)
+        for fold in splitter.folds():
+            tested = eligible & fold
+            shown = past[crowd.activity] | (today[crowd.activity] & ~tested[crowd.who])
+            yield splitter.split(str(day), shown=shown, tested=tested, days=[day])
 
 
-def _without_absentees(crowd: Crowd, judged: Mask) -> Crowd:
-    """Someone whose picks are all hidden has not arrived yet, as far as a method can know."""
-    present = judged | (np.bincount(crowd.who, minlength=len(crowd)) > 0)
-    names = tuple(crowd.attendees[person] for person in np.flatnonzero(present))
-    return replace(crowd, attendees=names, who=(np.cumsum(present, dtype=np.int32) - 1)[crowd.who])
+def _in_earlier_editions(crowd: Crowd, history: Sequence[Crowd]) -> Mask:
+    """The attendees who wanted something at any of them."""
+    ids: set[str] = set()
+    for edition in history:
+        active = np.flatnonzero(wanted_matrix(edition).sum(axis=1))
+        ids.update(edition.attendees[person] for person in active)
+    return np.array([id in ids for id in crowd.attendees], bool)
 
 
-def _days_of_history(picks: Picks) -> Iterator[Case]:
-    crowd, done = picks.crowd, picks.crowd.level == LEVELS.index(Level.ATTENDED)
-    # The paper's truth is attendance. Where someone's is known, their mere likes neither teach nor count.
-    picks = Picks(_keep(crowd, done | ~np.isin(crowd.who, crowd.who[done])), picks.history, 1, 0)
-    for known, day in enumerate(picks.days[1:], 1):
-        past = picks.before(day)
-        part = f"{known} day{'s' * (known > 1)}"
-        yield picks.case(part, past[picks.crowd.activity], picks.picked(past) & picks.picked(~past), picks.days[known:])
+def _next_day(splitter: Splitter) -> Iterator[Split]:
+    """A day is predicted from the attendee's earlier days and all the picks of the other folds."""
+    crowd = splitter.crowd
+    for day in splitter.days[1:]:
+        past = splitter.activities_before(day)
+        eligible = splitter.who_wanted(past) & splitter.who_wanted(splitter.activities_on(day))
+        for fold in splitter.folds():
+            shown = past[crowd.activity] | ~fold[crowd.who]
+            yield splitter.split(str(day), shown=shown, tested=eligible & fold, days=[day])
 
 
-def _returning(picks: Picks) -> Iterator[Case]:
-    crowd = picks.crowd
-    veterans = {e.attendees[person] for e in picks.history for person in np.flatnonzero(wanted(e).sum(1))}
-    known = np.array([name in veterans for name in crowd.attendees], bool)
-    for day in picks.days:
-        past, today = picks.before(day), picks.on(day)
-        for group in picks.groups((known if picks.history else picks.picked(past)) & picks.picked(today)):
-            shown = past[crowd.activity] | (today[crowd.activity] & ~group[crowd.who])
-            yield picks.case(str(day), shown, group, [day])
+def _unseen_day(splitter: Splitter) -> Iterator[Split]:
+    """A day is predicted before anyone has picked from it."""
+    for day in splitter.days[1:]:
+        past = splitter.activities_before(day)
+        tested = splitter.who_wanted(past) & splitter.who_wanted(splitter.activities_on(day))
+        yield splitter.split(str(day), shown=past[splitter.crowd.activity], tested=tested, days=[day])
 
 
-def _next_day(picks: Picks) -> Iterator[Case]:
-    crowd = picks.crowd
-    for day in picks.days[1:]:
-        past = picks.before(day)
-        judged = picks.picked(past) & picks.picked(picks.on(day))
-        for group in picks.groups(np.ones(len(crowd), bool)):
-            yield picks.case(str(day), past[crowd.activity] | ~group[crowd.who], group & judged, [day])
-
-
-def _unseen_day(picks: Picks) -> Iterator[Case]:
-    for day in picks.days[1:]:
-        past = picks.before(day)
-        yield picks.case(str(day), past[picks.crowd.activity], picks.picked(past) & picks.picked(picks.on(day)), [day])
-
-
-def _three_likes(picks: Picks, with_crowd: bool = True) -> Iterator[Case]:
-    crowd, count = picks.crowd, len(picks.offered)
-    cells = crowd.who.astype(np.int64) * count + crowd.activity
-    liked = np.split(picks.wanted.indices, picks.wanted.indptr[1:-1])
-    for group in picks.groups(np.ones(len(crowd), bool)):
-        judged = group & (picks.wanted @ picks.offered >= LIKES_NEEDED)
+def _three_likes(splitter: Splitter, *, show_other_folds: bool) -> Iterator[Split]:
+    """A few of an attendee's picks are shown, drawn at random, and the rest are predicted."""
+    crowd = splitter.crowd
+    wanted = splitter.wanted
+    activity_count = len(splitter.offered)
+    cells = crowd.who.astype(np.int64) * activity_count + crowd.activity
+    likes = [row[splitter.offered[row]] for row in np.split(wanted.indices, wanted.indptr[1:-1])]
+    eligible = wanted @ splitter.offered >= MIN_LIKES
+    for fold in splitter.folds():
+        tested = eligible & fold
         drawn = [
-            person * count + picks.random.choice(liked[person][picks.offered[liked[person]]], LIKES_SHOWN, False)
-            for person in np.flatnonzero(judged)
+            person * activity_count + splitter.random.choice(likes[person], LIKES_SHOWN, replace=False)
+            for person in np.flatnonzero(tested)
         ]
-        yield picks.case("", np.isin(cells, drawn) | (~group[crowd.who] & with_crowd), judged)
+        shown = np.isin(cells, drawn)
+        if show_other_folds:
+            shown |= ~fold[crowd.who]
+        yield splitter.split("", shown=shown, tested=tested)
 
 
-def _no_plans(method: str) -> tuple[str, ...]:
+def _no_solvers(method: str) -> tuple[str, ...]:
     return ()
+
+
+def _both_ils_for_hybrids(method: str) -> tuple[str, ...]:
+    return ("ils", "ils-tp") if method.startswith("hybrid") else ()
+
+
+def _own_systems_solver(method: str) -> tuple[str, ...]:
+    return ("ils",) if method in METHODS else ("default",)
 
 
 @dataclass(frozen=True)
 class Protocol:
-    """`methods` are those compared unless others are given. `solvers` says which ones plan from a method's scores."""
+    """A way to compare methods.
 
+    Attributes:
+        needs: What attendees must have to be tested, for the error when there are none.
+        solvers: For a method's name, the solvers that plan from its scores.
+        methods: Those that are compared unless others are given.
+    """
+
+    split: Callable[[Splitter], Iterable[Split]]
     needs: str
-    split: Callable[[Picks], Iterable[Case]]
     metrics: tuple[str, ...] = ("precision@10",)
-    solvers: Callable[[str], tuple[str, ...]] = _no_plans
+    solvers: Callable[[str], tuple[str, ...]] = _no_solvers
     methods: tuple[str, ...] = ("default", *METHODS)
 
 
 _TWO_DAYS = "picks on two different days (three-likes needs only one)"
-_FIVE_LIKES = f"{LIKES_NEEDED} picks or more"
+_ENOUGH_LIKES = f"{MIN_LIKES} picks or more"
 PROTOCOLS = {
     "2017": Protocol(
-        _TWO_DAYS,
         _days_of_history,
-        ("mae", "rmse", "auc", "precision@k"),
-        lambda method: ("ils", "ils-tp") if method.startswith("hybrid") else (),
+        needs=_TWO_DAYS,
+        metrics=("mae", "rmse", "auc", "precision@k"),
+        solvers=_both_ils_for_hybrids,
     ),
     "2019": Protocol(
-        "picks at an earlier edition or, if there is none, on two different days",
         _returning,
+        needs="picks at an earlier edition or, if there is none, on two different days",
         methods=("default", *METHODS_2019),
     ),
-    "next-day": Protocol(_TWO_DAYS, _next_day),
-    "unseen-day": Protocol(_TWO_DAYS, _unseen_day),
-    "three-likes": Protocol(_FIVE_LIKES, _three_likes),
-    "launch": Protocol(_FIVE_LIKES, lambda picks: _three_likes(picks, with_crowd=False)),
-    "itinerary": Protocol(_TWO_DAYS, _next_day, (), lambda method: ("ils" if method in METHODS else "default",)),
+    "next-day": Protocol(_next_day, needs=_TWO_DAYS),
+    "unseen-day": Protocol(_unseen_day, needs=_TWO_DAYS),
+    "three-likes": Protocol(partial(_three_likes, show_other_folds=True), needs=_ENOUGH_LIKES),
+    "launch": Protocol(partial(_three_likes, show_other_folds=False), needs=_ENOUGH_LIKES),
+    "itinerary": Protocol(_next_day, needs=_TWO_DAYS, metrics=(), solvers=_own_systems_solver),
 }
 
 
@@ -180,20 +159,25 @@ def protocol_named(name: str) -> Protocol:
     return PROTOCOLS[name]
 
 
-def cases(
+def splits(
     crowd: Crowd, protocol: str, *, history: Sequence[Crowd] = (), folds: int = 5, seed: int = 0
-) -> Iterator[Case]:
+) -> Iterator[Split]:
     """The protocol's splits of the crowd's picks, one at a time. `history` holds the crowds of earlier editions."""
     rules = protocol_named(protocol)
-    if folds < 2 or seed < 0:
-        raise DaywiseError("an evaluation needs at least 2 folds, and a seed that is not negative")
+    if folds < MIN_FOLDS or seed < 0:
+        raise DaywiseError(f"an evaluation needs at least {MIN_FOLDS} folds, and a seed that is not negative")
+    _check_history(crowd, history)
+    usable = (split for split in rules.split(Splitter(crowd, history, folds, seed)) if split.tested)
+    first = next(usable, None)
+    if first is None:
+        raise DaywiseError(f"the protocol {protocol} needs attendees with {rules.needs}; there are none")
+    return chain([first], usable)
+
+
+def _check_history(crowd: Crowd, history: Sequence[Crowd]) -> None:
+    """An edition that overlaps this one could give the hidden picks away."""
     days = crowd.programme.days
     for edition in history:
-        if days and max(edition.programme.days, default=date.min) >= days[0]:
-            raise DaywiseError(
-                f"the edition {edition.programme.title!r} does not end before {days[0]}: it is no history"
-            )
-    found = (case for case in rules.split(Picks(crowd, history, folds, seed)) if case.judged)
-    if (first := next(found, None)) is None:
-        raise DaywiseError(f"the protocol {protocol} needs attendees with {rules.needs}; there are none")
-    return chain([first], found)
+        earlier = edition.programme
+        if days and max(earlier.days, default=date.min) >= days[0]:
+            raise DaywiseError(f"the edition {earlier.title!r} does not end before {days[0]}: it is no history")

@@ -1,17 +1,29 @@
 """Means over attendees, with bootstrap intervals."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from daywise.programme import DaywiseError
-from daywise.scoring.papers.vectors import Floats
+from daywise.solver import Floats
 
-RESAMPLES, BLOCK, CONFIDENCE = 1000, 50, 0.95
+CONFIDENCE = 0.95
+RESAMPLES = 1000  # The usual number for a percentile interval: 25 of them lie in each tail.
+RESAMPLES_PER_BLOCK = 50  # Drawn at once. A block takes memory for each attendee.
 ALL = "all"
-Key = tuple[str, str, str]
+"""The part that pools all the others."""
+
+
+class Key(NamedTuple):
+    """Names a figure."""
+
+    method: str
+    metric: str
+    part: str = ALL
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +46,20 @@ class Observations:
     """Collects measured values. An attendee, given by their position, can have several, such as one a day."""
 
     def __init__(self, attendees: int) -> None:
-        self.attendees = attendees
-        self.totals: dict[Key, Floats] = {}
+        self.sums: dict[Key, Floats] = defaultdict(lambda: np.zeros(attendees))
+        self.counts: dict[Key, Floats] = defaultdict(lambda: np.zeros(attendees))
 
     def add(self, method: str, metric: str, part: str, who: ArrayLike, values: ArrayLike) -> None:
         """Counts the values towards their part, if they have one, and towards the whole. NaN does not count."""
         defined = ~np.isnan(values)
-        if defined.any():
-            people, numbers = np.asarray(who)[defined], np.asarray(values, float)[defined]
-            for name in {ALL: None, part or ALL: None}:
-                sums, counts = self.totals.setdefault((method, metric, name), np.zeros((2, self.attendees)))
-                np.add.at(sums, people, numbers)
-                np.add.at(counts, people, 1)
+        if not defined.any():
+            return
+        people = np.asarray(who)[defined]
+        numbers = np.asarray(values, float)[defined]
+        for name in dict.fromkeys([ALL, part or ALL]):
+            key = Key(method, metric, name)
+            np.add.at(self.sums[key], people, numbers)
+            np.add.at(self.counts[key], people, 1)
 
 
 class Results:
@@ -56,19 +70,22 @@ class Results:
     """
 
     def __init__(self, observations: Observations, seed: int = 0) -> None:
-        keys = list(observations.totals)
-        totals = np.stack(list(observations.totals.values()), 1)
-        totals = totals[..., totals[1].any(0)]
-        people, random = totals.shape[2], np.random.default_rng(seed)
-        draws = (random.multinomial(people, np.full(people, 1 / people), BLOCK) for _ in range(RESAMPLES // BLOCK))
-        means = _quotient(*np.concatenate([totals @ drawn.T.astype(float) for drawn in draws], 2))
-        self._resampled = dict(zip(keys, means, strict=True))
-        self._figures = {
-            key: Figure(*key, float(sums.sum() / counts.sum()), *_interval(resampled), int(np.count_nonzero(counts)))
-            for key, sums, counts, resampled in zip(keys, totals[0], totals[1], means, strict=True)
-        }
-        self.methods, self.metrics, parts = (list(dict.fromkeys(names)) for names in zip(*keys, strict=True))
-        self.parts = [part for part in parts if part != ALL]
+        keys = list(observations.sums)
+        sums = np.stack([observations.sums[key] for key in keys])
+        counts = np.stack([observations.counts[key] for key in keys])
+        observed = counts.any(axis=0)
+        sums = sums[:, observed]
+        counts = counts[:, observed]
+
+        self.methods = list(dict.fromkeys(key.method for key in keys))
+        self.metrics = list(dict.fromkeys(key.metric for key in keys))
+        self.parts = list(dict.fromkeys(key.part for key in keys if key.part != ALL))
+        self._resampled = dict(zip(keys, _bootstrap_means(sums, counts, seed), strict=True))
+        self._figures: dict[Key, Figure] = {}
+        for row, key in enumerate(keys):
+            mean = float(sums[row].sum() / counts[row].sum())
+            low, high = _interval(self._resampled[key])
+            self._figures[key] = Figure(*key, mean, low, high, attendees=int(np.count_nonzero(counts[row])))
 
     def __iter__(self) -> Iterator[Figure]:
         return iter(self._figures.values())
@@ -77,32 +94,52 @@ class Results:
         return "\n".join(str(figure) for figure in self if figure.part == ALL)
 
     def __contains__(self, key: tuple[str, ...]) -> bool:
-        return _whole(key) in self._figures
+        return Key(*key) in self._figures
 
     def __getitem__(self, key: tuple[str, ...]) -> Figure:
         if key not in self:
             raise DaywiseError(f"no figure for {key}: the methods are {self.methods}, the metrics {self.metrics}")
-        return self._figures[_whole(key)]
+        return self._figures[Key(*key)]
 
     def ratio(self, above: tuple[str, ...], below: tuple[str, ...]) -> Figure:
         """One figure over another, with a paired interval. NaN where the other is zero."""
-        first, second = self[above], self[below]
-        resampled = _quotient(self._resampled[_whole(above)], self._resampled[_whole(below)])
-        value = first.value / second.value if second.value else float("nan")
-        names = ((first.method, second.method), (first.metric, second.metric))
-        method, metric = (" over ".join(dict.fromkeys(pair)) for pair in names)
-        return Figure(method, metric, first.part, value, *_interval(resampled), first.attendees)
+        numerator = self[above]
+        denominator = self[below]
+        low, high = _interval(_divide_or_nan(self._resampled[Key(*above)], self._resampled[Key(*below)]))
+        return Figure(
+            method=_ratio_label(numerator.method, denominator.method),
+            metric=_ratio_label(numerator.metric, denominator.metric),
+            part=numerator.part,
+            value=numerator.value / denominator.value if denominator.value else float("nan"),
+            low=low,
+            high=high,
+            attendees=numerator.attendees,
+        )
 
 
-def _whole(key: tuple[str, ...]) -> Key:
-    return key[0], key[1], key[2] if len(key) > 2 else ALL
-
-
-def _quotient(above: Floats, below: Floats) -> Floats:
-    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+def _bootstrap_means(sums: Floats, counts: Floats, seed: int) -> Floats:
+    """(figures, resamples), from sums and counts of shape (figures, attendees)."""
+    random = np.random.default_rng(seed)
+    people = sums.shape[1]
+    blocks = []
+    for _ in range(RESAMPLES // RESAMPLES_PER_BLOCK):
+        times_drawn = random.multinomial(people, np.full(people, 1 / people), RESAMPLES_PER_BLOCK).T.astype(float)
+        blocks.append(_divide_or_nan(sums @ times_drawn, counts @ times_drawn))
+    return np.hstack(blocks)
 
 
 def _interval(resampled: Floats) -> tuple[float, float]:
-    defined, tail = resampled[~np.isnan(resampled)], (1 - CONFIDENCE) / 2
-    low, high = np.quantile(defined, [tail, 1 - tail]) if len(defined) else (np.nan, np.nan)
+    defined = resampled[~np.isnan(resampled)]
+    if not len(defined):
+        return np.nan, np.nan
+    tail = (1 - CONFIDENCE) / 2
+    low, high = np.quantile(defined, [tail, 1 - tail])
     return float(low), float(high)
+
+
+def _divide_or_nan(above: Floats, below: Floats) -> Floats:
+    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+
+
+def _ratio_label(above: str, below: str) -> str:
+    return above if above == below else f"{above} over {below}"

@@ -173,7 +173,7 @@ def test_subcategories_share_one_unit_of_a_profile():
 
 @pytest.mark.parametrize("name", METHODS)
 def test_scores_do_not_depend_on_who_else_is_in_the_batch(name, crowd, monkeypatch):
-    monkeypatch.setattr(strategies, "CELLS", 1)
+    monkeypatch.setattr(strategies, "BATCH_CELLS", 1)
     scorer, people = METHODS[name](Evidence(crowd, day=crowd.programme.days[1])), list(crowd)[:11]
     assert scorer.score(people)[[0, 10]] == approx(np.vstack([scorer.score([people[k]]) for k in (0, 10)]), abs=1e-6)
 

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import pairwise, product
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from daywise.programme import Activity, Attendee, Level, Programme
-from daywise.scoring.papers.vectors import Floats, labelled, shares
+from daywise.programme import Activity, Attendee, Level, Pick, Programme
+from daywise.scoring.papers.vectors import Floats64, equal_shares, label_vectors
 
-GAP = timedelta(hours=2)
+MAX_GAP = timedelta(hours=2)  # The paper leaves it open. This spans a meal, but no night.
 UNCATEGORISED = "(no category)"
 
 
@@ -20,8 +20,16 @@ UNCATEGORISED = "(no category)"
 class Graph:
     """`in_count` has every node, in order of first visit; `trans_count` has the edges, as (from, to)."""
 
-    in_count: Counter[str]
-    trans_count: Counter[tuple[str, str]]
+    in_count: Counter[str] = field(default_factory=Counter)
+    trans_count: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add_sequence(self, visits: Sequence[Sequence[str]]) -> None:
+        """Counts consecutive visits. Each visit names its nodes, since an activity can have several categories."""
+        for position, nodes in enumerate(visits):
+            arrivals = 1 if position > 0 else 0
+            self.in_count.update(dict.fromkeys(nodes, arrivals))
+        for origins, targets in pairwise(visits):
+            self.trans_count.update(product(origins, targets))
 
     def probability(self, origin: str, target: str) -> float:
         """P_T as printed. It divides by the target's InCount, so the edges out of a node need not add up to 1."""
@@ -39,69 +47,84 @@ class Transitions:
     @classmethod
     def of(cls, runs: Iterable[Sequence[Activity]]) -> Self:
         """From runs of activities that followed one another, such as `sequences` gives."""
-        activities, categories = Graph(Counter(), Counter()), Graph(Counter(), Counter())
+        activities = Graph()
+        categories = Graph()
         for run in runs:
-            for graph, nodes in ((activities, [[a.id] for a in run]), (categories, [list(_kinds(a)) for a in run])):
-                for position, names in enumerate(nodes):
-                    graph.in_count.update(dict.fromkeys(names, int(position > 0)))
-                for origins, targets in pairwise(nodes):
-                    graph.trans_count.update(product(origins, targets))
+            activities.add_sequence([[activity.id] for activity in run])
+            categories.add_sequence([_categories(activity) for activity in run])
         return cls(activities, categories)
 
 
-class Steps:
+class TransitionProjector:
     """Takes transitions between categories back to a list of activities, which may all be new."""
 
     def __init__(self, activities: Sequence[Activity]) -> None:
-        # Activities with the same categories have the same probabilities, and there are few such sets.
-        distinct: dict[tuple[str, ...], int] = {}
-        self.kind = np.array([distinct.setdefault(a.categories, len(distinct)) for a in activities], int)
-        rows = [shares(categories or [UNCATEGORISED]) for categories in distinct]
-        self.column = {name: k for k, name in enumerate(dict.fromkeys(name for row in rows for name in row))}
-        self.shares = labelled(rows)[:, : len(self.column)].toarray()
+        # Activities with the same categories have the same probabilities, and there are few such groups.
+        groups: dict[tuple[str, ...], int] = {}
+        self._group_of = np.array([groups.setdefault(_categories(each), len(groups)) for each in activities], int)
+        names = dict.fromkeys(name for group in groups for name in group)
+        self._column_of = {name: column for column, name in enumerate(names)}
+        self._shares = label_vectors([equal_shares(group) for group in groups])[:, : len(names)].toarray()
 
-    def matrix(self, transitions: Transitions) -> Floats:
+    def matrix(self, transitions: Transitions) -> Floats64:
         """(activities + 1, activities): the mean P_T over all pairs of two activities' categories.
 
         The last row is for the first visit of a day, which follows nothing: it is 1, and leaves the score to decide.
         """
-        graph, column = transitions.categories, self.column
-        between = np.eye(len(column))
-        for origin, target in [*graph.trans_count, *zip(graph.in_count, graph.in_count, strict=True)]:
-            if origin in column and target in column:
-                between[column[origin], column[target]] = graph.probability(origin, target)
-        table = np.vstack([self.shares @ between @ self.shares.T, np.ones(len(self.shares))])
-        return table[:, self.kind][np.append(self.kind, -1)]
+        graph = transitions.categories
+        column_of = self._column_of
+        # A category that the graph does not know follows only itself.
+        between_categories = np.eye(len(column_of))
+        self_loops = [(name, name) for name in graph.in_count]
+        for origin, target in [*graph.trans_count, *self_loops]:
+            if origin in column_of and target in column_of:
+                between_categories[column_of[origin], column_of[target]] = graph.probability(origin, target)
+        between_groups = self._shares @ between_categories @ self._shares.T
+        with_first_visit = np.vstack([between_groups, np.ones(len(between_groups))])
+        return with_first_visit[:, self._group_of][np.append(self._group_of, -1)]
 
 
-def sequences(programme: Programme, attendee: Attendee, gap: timedelta = GAP) -> list[list[Activity]]:
+class _Stay(NamedTuple):
+    activity: str
+    start: datetime
+    end: datetime
+
+
+def sequences(programme: Programme, attendee: Attendee, gap: timedelta = MAX_GAP) -> list[list[Activity]]:
     """What the attendee attended, in time order, cut wherever more than `gap` passed between two activities.
 
     For someone with no `attended` picks, what they wanted stands in.
     """
-    levels, picks = attendee.levels, [pick for pick in attendee.picks if pick.activity in programme.index]
-    done = [pick for pick in picks if pick.level is Level.ATTENDED]
-    visits: dict[tuple[datetime, str], datetime] = {}
-    for pick in done or [pick for pick in picks if levels[pick.activity] is not Level.SKIP]:
-        showings = sorted(programme.activity(pick.activity).showings, key=lambda showing: showing.opens)
-        start = pick.start or showings[0].opens
-        showing = next((showing for showing in reversed(showings) if showing.opens <= start), showings[0])
-        visits[start, pick.activity] = start + showing.duration
+    levels = attendee.levels
+    picks = [pick for pick in attendee.picks if pick.activity in programme.index]
+    attended = [pick for pick in picks if pick.level is Level.ATTENDED]
+    wanted = [pick for pick in picks if levels[pick.activity] is not Level.SKIP]
+    stays = dict.fromkeys(_stay(programme, pick) for pick in attended or wanted)
 
     runs: list[list[Activity]] = []
-    free = None
-    for (start, name), end in sorted(visits.items(), key=lambda visit: visit[0][0]):
-        if free is None or start - free > gap:
+    previous_end = None
+    for stay in sorted(stays, key=lambda stay: stay.start):
+        if previous_end is None or stay.start - previous_end > gap:
             runs.append([])
-        runs[-1].append(programme.activity(name))
-        free = end
+        runs[-1].append(programme.activity(stay.activity))
+        previous_end = stay.end
     return runs
 
 
-def transition_matrix(programme: Programme, attendee: Attendee, gap: timedelta = GAP) -> Floats:
+def transition_matrix(programme: Programme, attendee: Attendee, gap: timedelta = MAX_GAP) -> Floats64:
     """(activities + 1, activities) probabilities from the attendee's picks; the last row is for a first visit."""
-    return Steps(programme.activities).matrix(Transitions.of(sequences(programme, attendee, gap)))
+    transitions = Transitions.of(sequences(programme, attendee, gap))
+    return TransitionProjector(programme.activities).matrix(transitions)
 
 
-def _kinds(activity: Activity) -> Iterable[str]:
-    return dict.fromkeys(activity.categories or [UNCATEGORISED])
+def _stay(programme: Programme, pick: Pick) -> _Stay:
+    """A pick that names no showing is taken for the first."""
+    activity = programme.activity(pick.activity)
+    showings = sorted(activity.showings, key=lambda showing: showing.opens)
+    showing = next((each for each in reversed(showings) if pick.start and each.opens <= pick.start), showings[0])
+    start = pick.start or showing.opens
+    return _Stay(activity.id, start, start + showing.duration)
+
+
+def _categories(activity: Activity) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(activity.categories)) or (UNCATEGORISED,)

@@ -1,78 +1,68 @@
-"""Activities as the papers represent them: a sparse row each of words, categories or quarter hours."""
+"""Activities as the papers represent them: a row each of words, categories or quarter hours."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.programme import Activity, Attendee, Programme
-from daywise.scoring.profiles import Profiles
+from daywise.programme import Activity, Programme
+from daywise.scoring.text.tf_idf import tf_idf
 
-Floats = NDArray[np.float64]
-SLOTS, SLOT = 96, timedelta(minutes=15)
-log = logging.getLogger(__name__)
+Floats64 = NDArray[np.float64]
+
+SLOT_LENGTH = timedelta(minutes=15)
+SLOTS_PER_DAY = timedelta(days=1) // SLOT_LENGTH
+MIN_DIVISOR = 1e-6  # Anything smaller is what rounding left of a zero.
 
 
-def words(activities: Iterable[Activity]) -> csr_array:
+def word_vectors(activities: Iterable[Activity]) -> csr_array:
     """TF-IDF rows of unit length. The title counts as description, since many programmes have nothing else."""
-    return _tf_idf(tuple(f"{activity.title} {activity.description}" for activity in activities))
+    return _text_vectors(tuple(f"{activity.title} {activity.description}" for activity in activities))
 
 
-@lru_cache(maxsize=2)  # An experiment fits many scorers to one programme.
-def _tf_idf(texts: tuple[str, ...]) -> csr_array:
-    from sklearn.feature_extraction.text import TfidfVectorizer
+@lru_cache(maxsize=2)  # An experiment fits many scorers to one programme, alone and with its earlier editions.
+def _text_vectors(texts: tuple[str, ...]) -> csr_array:
+    """The terms are the field's usual ones, not the default ranker's stems, so that a baseline owes it nothing."""
+    from sklearn.feature_extraction.text import CountVectorizer
 
-    vectorizer = TfidfVectorizer(stop_words="english")
-    if not any(map(vectorizer.build_analyzer(), texts)):
+    counter = CountVectorizer(stop_words="english", dtype=np.float64)
+    if not any(map(counter.build_analyzer(), texts)):
         return csr_array((len(texts), 1))
-    return csr_array(vectorizer.fit_transform(texts))
+    return tf_idf(csr_array(counter.fit_transform(texts)))
 
 
-def labelled(rows: Sequence[Mapping[str, float]]) -> csr_array:
-    """A column for each label, in order of first use."""
-    column: dict[str, int] = {}
-    columns = [column.setdefault(label, len(column)) for row in rows for label in row]
-    values = [value for row in rows for value in row.values()]
-    edges = np.cumsum([0, *map(len, rows)])
-    return csr_array((np.array(values, float), np.array(columns, int), edges), shape=(len(rows), len(column) or 1))
+def label_vectors(rows: Sequence[Mapping[str, float]]) -> csr_array:
+    """A row for each mapping of labels to weights, and a column for each label, in order of first use."""
+    column_of: dict[str, int] = {}
+    columns = [column_of.setdefault(label, len(column_of)) for row in rows for label in row]
+    weights = [weight for row in rows for weight in row.values()]
+    row_starts = np.cumsum([0, *map(len, rows)])
+    shape = (len(rows), max(1, len(column_of)))
+    return csr_array((np.array(weights, float), np.array(columns, int), row_starts), shape=shape)
 
 
-def shares(labels: Iterable[str]) -> dict[str, float]:
+def equal_shares(labels: Iterable[str]) -> dict[str, float]:
     """One unit, spread evenly over the labels."""
     distinct = dict.fromkeys(labels)
     return {label: 1 / len(distinct) for label in distinct}
 
 
-def slots(programme: Programme) -> Floats:
+def slot_vectors(programme: Programme) -> Floats64:
     """(activities, 96): 1 for each quarter hour of the local clock that one of an activity's windows touches."""
-    found = np.zeros((len(programme.activities), SLOTS))
-    for row, activity in zip(found, programme.activities, strict=True):
+    vectors = np.zeros((len(programme.activities), SLOTS_PER_DAY))
+    for row, activity in zip(vectors, programme.activities, strict=True):
         for showing in activity.showings:
             opens = programme.clock.local(showing.opens)
             since = opens - opens.replace(hour=0, minute=0, second=0, microsecond=0)
             until = since + (showing.closes - showing.opens)
-            row[np.arange(since // SLOT, -(-until // SLOT)) % SLOTS] = 1
-    return found
+            row[np.arange(since // SLOT_LENGTH, ceil(until / SLOT_LENGTH)) % SLOTS_PER_DAY] = 1
+    return vectors
 
 
-def first_days(programme: Programme) -> NDArray[np.int64]:
-    """The ordinal of the day on which each activity is first shown. The papers know no repeats."""
-    first = {activity.id: day for day in reversed(programme.days) for activity, _ in programme.by_day[day]}
-    return np.array([first[name].toordinal() for name in programme.ids], np.int64)
-
-
-def verdicts(programme: Programme, attendees: Sequence[Attendee]) -> NDArray[np.int8]:
-    """(attendees, activities): 1 where wanted or attended, -1 where skipped, else 0."""
-    profiles = Profiles.of(programme, attendees)
-    if len(attendees) == 1 and attendees[0].interests and not attendees[0].picks:
-        log.warning("The papers' methods learn from picks alone, not from typed interests: like an activity or two.")
-    return (profiles.wanted - profiles.skipped).astype(np.int8).toarray()
-
-
-def divided(above: Floats, below: Floats) -> Floats:
+def divide_or_zero(above: Floats64, below: Floats64) -> Floats64:
     """Zero where there is nothing to divide by, as for the cosine with an empty profile."""
-    return above * np.divide(1, below, out=np.zeros(below.shape), where=below > 1e-6)
+    return above * np.divide(1, below, out=np.zeros(below.shape), where=below > MIN_DIVISOR)

@@ -1,13 +1,16 @@
-"""Keeps small groups out of published counts."""
+"""Keeps small groups out of published counts, by small-cell suppression and rounding."""
 
 from daywise.programme import DaywiseError
 
-SMALLEST = 5
+SMALLEST_GROUP = 5
+"""The fewest people behind a published figure, by default."""
+MAX_SMALLEST_GROUP = 1000
 
 
 def check_smallest(smallest: int) -> None:
-    if not 1 <= smallest <= 1000:
-        raise DaywiseError(f"the smallest group to show must be 1 to 1,000 people, not {smallest}")
+    """Raises DaywiseError unless `smallest` can serve as the smallest group to show."""
+    if not 1 <= smallest <= MAX_SMALLEST_GROUP:
+        raise DaywiseError(f"the smallest group to show must be 1 to {MAX_SMALLEST_GROUP:,} people, not {smallest}")
 
 
 def protect(people: int, smallest: int) -> int | None:

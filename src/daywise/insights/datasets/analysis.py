@@ -1,9 +1,11 @@
-"""The analysis of a data set in section 3.2 of the 2019 paper. Every level but `skip` counts as a pick."""
+"""The analysis of a data set in section 3.2 of the 2019 paper. Every level but `skip` counts as a pick.
 
-from collections import Counter
+Throughout, `picked` is a matrix of attendees by activities, with 1 for a pick.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from math import ceil
 
 import numpy as np
@@ -11,188 +13,177 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from daywise.evaluation.simulate import is_simulated
-from daywise.insights.datasets.power_law import SHORTEST_TAIL, PowerLaw, fit_power_law
-from daywise.insights.datasets.requirements import Attribute, attributes
-from daywise.insights.privacy import SMALLEST, check_smallest, protect
-from daywise.programme import SUBCATEGORY, Activity, Crowd, DaywiseError, Programme
+from daywise.insights.datasets.attributes import check_attributes
+from daywise.insights.datasets.power_law import MIN_TAIL, fit_power_law
+from daywise.insights.datasets.results import (
+    Bin,
+    DayStatistics,
+    Distribution,
+    EditionStatistics,
+    FriendStatistics,
+    Statistics,
+)
+from daywise.insights.privacy import SMALLEST_GROUP, check_smallest, protect
+from daywise.programme import SUBCATEGORY, Activity, Crowd, DaywiseError, Programme, Showing
 from daywise.scoring.profiles import Profiles
 
-SLOT = 15 * 60  # seconds
-MOST_POPULAR, BATCH = 10, 10_000
+SLOT_SECONDS = 15 * 60
+MAX_POPULAR = 10
+BATCH = 10_000
+"""Attendees whose slots are in memory at once."""
 
 
-@dataclass(frozen=True, slots=True)
-class Spread:
-    """Some counts in outline. `bins` has (from, to, how many) in doubling steps."""
-
-    mean: float | None
-    deviation: float | None
-    median: float | None
-    most: int | None
-    bins: tuple[tuple[int, int, int | None], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Day:
-    """Tables 4 and 5. `attendees` have a pick on the day, and `returning` of them on an earlier day too."""
-
-    day: date
-    activities: int
-    attendees: int | None
-    returning: int | None
-    picks: Spread
-
-
-@dataclass(frozen=True, slots=True)
-class Friends:
-    """Those who list a friend, how many they list, and the mean share of their picks that one shares (Table 6)."""
-
-    attendees: int | None
-    listed: Spread
-    overlap: float | None
-
-
-@dataclass(frozen=True, slots=True)
-class Edition:
-    """Table 3 and the figures for one edition.
-
-    Attributes:
-        returning: Attendees of any earlier edition.
-        parallel: Activities on in each quarter of an hour that has any, by its local start (Figure 4).
-        simultaneous: One person's picks in a quarter of an hour, on average over those in which they have any.
-    """
-
-    programme: Programme
-    categories: int
-    tags: int
-    attendees: int
-    friendships: int | None
-    picks: int
-    returning: int | None
-    days: tuple[Day, ...]
-    per_attendee: Spread
-    per_activity: Spread
-    popular: tuple[tuple[Activity, int], ...]
-    power_law: PowerLaw | None
-    parallel: Mapping[datetime, int]
-    simultaneous: float | None
-    friends: Friends
-
-
-@dataclass(frozen=True, slots=True)
-class Statistics:
-    """`participation` counts the people who came to 1, 2, … editions (Table 7); `friends` is over all editions."""
-
-    attributes: tuple[Attribute, ...]
-    editions: tuple[Edition, ...]
-    participation: tuple[int | None, ...]
-    friends: Friends
-    smallest: int
-    simulated: bool
-
-
-def statistics(editions: Sequence[Crowd], *, smallest: int = SMALLEST) -> Statistics:
+def statistics(editions: Sequence[Crowd], *, smallest: int = SMALLEST_GROUP) -> Statistics:
     """For one crowd per edition, oldest first. What rests on fewer than `smallest` people is None; 1 gives it all."""
     check_smallest(smallest)
-    if not (editions and all(crowd.programme.activities for crowd in editions)):
+    if not editions or not all(crowd.programme.activities for crowd in editions):
         raise DaywiseError("statistics need one edition or more, each with activities")
-    came, found = Counter[str](), []
-    friends: dict[str, set[str]] = {}
+
+    results = []
+    editions_attended = Counter[str]()
+    all_friends: dict[str, set[str]] = defaultdict(set)
     for crowd in editions:
-        found.append(_edition(crowd, sum(name in came for name in crowd.attendees), smallest))
-        came.update(crowd.attendees)
-        for name, theirs in crowd.friends.items():
-            friends.setdefault(name, set()).update(set(theirs) - {name})
-    times, listed = Counter(came.values()), [len(theirs) for theirs in friends.values() if theirs]
+        returning = sum(id in editions_attended for id in crowd.attendees)
+        results.append(_edition(crowd, returning, smallest))
+        editions_attended.update(crowd.attendees)
+        for id, friends in _friends(crowd).items():
+            all_friends[id] |= friends
+
+    people = Counter(editions_attended.values())
     return Statistics(
-        attributes(editions),
-        tuple(found),
-        tuple(protect(times[count + 1], smallest) for count in range(len(editions))),
-        Friends(protect(len(listed), smallest), _spread(listed, smallest), None),
-        smallest,
-        any(map(is_simulated, editions)),
+        attributes=check_attributes(editions),
+        editions=tuple(results),
+        participation=tuple(protect(people[count], smallest) for count in range(1, len(editions) + 1)),
+        friends=_friend_statistics(all_friends, [], smallest),
+        smallest=smallest,
+        simulated=any(is_simulated(crowd) for crowd in editions),
     )
 
 
-def _edition(crowd: Crowd, returning: int, smallest: int) -> Edition:
+def _edition(crowd: Crowd, returning: int, smallest: int) -> EditionStatistics:
     programme = crowd.programme
     picked = sparse.csr_array(Profiles.of(programme, crowd).wanted > 0, dtype=np.int32)
-    per_attendee, per_activity = picked.sum(axis=1), picked.sum(axis=0)
-    shown = [protect(count, smallest) or 0 for count in per_activity.tolist()]
-    best = sorted(range(len(shown)), key=lambda k: -shown[k])[:MOST_POPULAR]
+    per_attendee = picked.sum(axis=1)
+    per_activity = picked.sum(axis=0)
+    enough_people = np.count_nonzero(per_attendee) >= smallest
     categories = {name for activity in programme.activities for name in activity.categories}
-    enough = np.count_nonzero(per_attendee) >= smallest
-    return Edition(
+    parent_categories = {name.partition(SUBCATEGORY)[0] for name in categories}
+    friends = _friends(crowd)
+    return EditionStatistics(
         programme,
-        categories=len(categories | {name.partition(SUBCATEGORY)[0] for name in categories}),
+        categories=len(categories | parent_categories),
         tags=len({tag for activity in programme.activities for tag in activity.tags}),
         attendees=len(crowd),
-        friendships=protect(sum(len(set(theirs) - {name}) for name, theirs in crowd.friends.items()), smallest),
+        friendships=protect(sum(map(len, friends.values())), smallest),
         picks=picked.nnz,
         returning=protect(returning, smallest),
         days=tuple(_days(programme, picked, smallest)),
-        per_attendee=_spread(per_attendee, smallest),
-        per_activity=_spread(per_activity if enough else [], smallest),
-        popular=tuple((programme.activities[k], shown[k]) for k in best if shown[k]),
-        power_law=fit_power_law(per_attendee, max(smallest, SHORTEST_TAIL)),
+        per_attendee=_distribution(per_attendee, smallest),
+        per_activity=_distribution(per_activity, smallest) if enough_people else Distribution(),
+        popular=_popular(programme, per_activity, smallest),
+        power_law=fit_power_law(per_attendee, max(smallest, MIN_TAIL)),
         parallel=_parallel(programme),
-        simultaneous=_simultaneous(programme, picked) if enough else None,
-        friends=_friends(crowd, picked, smallest),
+        simultaneous=_simultaneous(programme, picked) if enough_people else None,
+        friends=_friend_statistics(friends, _shared_with_friends(crowd, friends, picked), smallest),
     )
 
 
-def _spread(counts: ArrayLike, smallest: int) -> Spread:
+def _distribution(counts: ArrayLike, smallest: int) -> Distribution:
     values = np.asarray(counts)
     if len(values) < smallest:
-        return Spread(None, None, None, None, ())
-    sizes = np.bincount(np.frexp(values)[1]).tolist()
-    bins = tuple((2**k // 2, 2**k - 1, protect(size, smallest)) for k, size in enumerate(sizes))
-    # The largest value is one person's, or one activity's exact count.
-    most = int(values.max()) if smallest == 1 else None
-    return Spread(float(values.mean()), float(values.std()), float(np.median(values)), most, bins)
+        return Distribution()
+    _, bit_lengths = np.frexp(values)
+    sizes = np.bincount(bit_lengths).tolist()
+    return Distribution(
+        mean=float(values.mean()),
+        deviation=float(values.std()),
+        median=float(np.median(values)),
+        # The largest value is one person's, or one activity's exact count.
+        most=int(values.max()) if smallest == 1 else None,
+        bins=tuple(Bin(2**bits // 2, 2**bits - 1, protect(size, smallest)) for bits, size in enumerate(sizes)),
+    )
 
 
-def _days(programme: Programme, picked: sparse.csr_array, smallest: int) -> Iterator[Day]:
+def _popular(programme: Programme, per_activity: NDArray[np.integer], smallest: int) -> tuple[tuple[Activity, int], ...]:
+    """Ranked by the rounded counts, or the order would give away what the rounding hides."""
+    counts = [protect(count, smallest) for count in per_activity.tolist()]
+    shown = [(activity, count) for activity, count in zip(programme.activities, counts, strict=True) if count]
+    return tuple(sorted(shown, key=lambda entry: -entry[1])[:MAX_POPULAR])
+
+
+def _days(programme: Programme, picked: sparse.csr_array, smallest: int) -> Iterator[DayStatistics]:
     """A repeat is on each of its days, but its picks count on the first only."""
-    counted, seen = np.zeros(len(programme.ids), bool), np.zeros(picked.shape[0], bool)
+    on_earlier = np.zeros(len(programme.ids), bool)
+    came_earlier = np.zeros(picked.shape[0], bool)
     for day, showings in programme.by_day.items():
-        on = np.zeros_like(counted)
-        on[[programme.index[activity.id] for activity, _ in showings]] = True
-        counts = picked @ (on & ~counted).astype(np.int32)
-        here, again = (protect(int(flags.sum()), smallest) for flags in (counts > 0, seen & (counts > 0)))
-        yield Day(day, int(on.sum()), here, again, _spread(counts[counts > 0], smallest))
-        counted, seen = counted | on, seen | (counts > 0)
+        on_today = np.zeros_like(on_earlier)
+        on_today[[programme.index[activity.id] for activity, _ in showings]] = True
+        picks = picked @ (on_today & ~on_earlier).astype(np.int32)
+        came_today = picks > 0
+        yield DayStatistics(
+            day,
+            activities=int(on_today.sum()),
+            attendees=protect(int(came_today.sum()), smallest),
+            returning=protect(int((came_today & came_earlier).sum()), smallest),
+            picks=_distribution(picks[came_today], smallest),
+        )
+        on_earlier |= on_today
+        came_earlier |= came_today
 
 
-def _slots(opens: datetime, closes: datetime) -> range:
-    return range(int(opens.timestamp() // SLOT), ceil(closes.timestamp() / SLOT))
+def _slots(showing: Showing) -> range:
+    """The quarters of an hour that its window touches, numbered from the epoch."""
+    return range(int(showing.opens.timestamp() // SLOT_SECONDS), ceil(showing.closes.timestamp() / SLOT_SECONDS))
 
 
 def _parallel(programme: Programme) -> dict[datetime, int]:
+    def start(slot: int) -> datetime:
+        return programme.clock.local(datetime.fromtimestamp(slot * SLOT_SECONDS, UTC))
+
     counts = Counter[int]()
     for activity in programme.activities:
-        counts.update({slot for showing in activity.showings for slot in _slots(showing.opens, showing.closes)})
-    return {programme.clock.local(datetime.fromtimestamp(slot * SLOT, UTC)): counts[slot] for slot in sorted(counts)}
+        counts.update({slot for showing in activity.showings for slot in _slots(showing)})
+    return {start(slot): counts[slot] for slot in sorted(counts)}
 
 
 def _simultaneous(programme: Programme, picked: sparse.csr_array) -> float:
-    firsts = (min(activity.showings, key=lambda showing: showing.opens) for activity in programme.activities)
-    rows, slots = np.array([(k, slot) for k, s in enumerate(firsts) for slot in _slots(s.opens, s.closes)]).T
-    during = sparse.csr_array((np.ones(len(rows), np.int32), (rows, slots - slots.min())))
-    busy = sum((picked[k : k + BATCH] @ during).nnz for k in range(0, picked.shape[0], BATCH))
-    return float(picked.sum(axis=0) @ during.sum(axis=1)) / busy
+    first_showings = [min(activity.showings, key=lambda showing: showing.opens) for activity in programme.activities]
+    cells = [(row, slot) for row, showing in enumerate(first_showings) for slot in _slots(showing)]
+    rows, slots = np.array(cells).T
+    is_on = sparse.csr_array((np.ones(len(rows), np.int32), (rows, slots - slots.min())))  # activities by slots
+
+    picks_in_slots = float(picked.sum(axis=0) @ is_on.sum(axis=1))
+    batches = (picked[first : first + BATCH] for first in range(0, picked.shape[0], BATCH))
+    slots_with_a_pick = sum((batch @ is_on).nnz for batch in batches)
+    return picks_in_slots / slots_with_a_pick
 
 
-def _friends(crowd: Crowd, picked: sparse.csr_array, smallest: int) -> Friends:
-    def own(name: str) -> NDArray[np.int32]:
-        row = crowd.index[name]
-        return picked.indices[picked.indptr[row] : picked.indptr[row + 1]]
+def _friends(crowd: Crowd) -> dict[str, set[str]]:
+    """The friends of each attendee who lists someone else."""
+    others = {id: set(friends) - {id} for id, friends in crowd.friends.items()}
+    return {id: friends for id, friends in others.items() if friends}
 
-    friends = {name: others for name, theirs in crowd.friends.items() if (others := set(theirs) - {name})}
+
+def _shared_with_friends(crowd: Crowd, friends: Mapping[str, set[str]], picked: sparse.csr_array) -> list[float]:
+    """For each attendee with friends and picks, the share of their picks that a friend has too."""
+
+    def picks_of(id: str) -> set[int]:
+        if id not in crowd.index:
+            return set()
+        row = crowd.index[id]
+        return set(picked.indices[picked.indptr[row] : picked.indptr[row + 1]].tolist())
+
     shares = []
-    for name, others in friends.items():
-        if name in crowd.index and (picks := set(own(name).tolist())):
-            theirs = {k for other in others if other in crowd.index for k in own(other).tolist()}
-            shares.append(len(picks & theirs) / len(picks))
-    overlap = float(np.mean(shares)) if len(shares) >= smallest else None
-    return Friends(protect(len(friends), smallest), _spread(list(map(len, friends.values())), smallest), overlap)
+    for id, their_friends in friends.items():
+        if own := picks_of(id):
+            theirs = set().union(*map(picks_of, their_friends))
+            shares.append(len(own & theirs) / len(own))
+    return shares
+
+
+def _friend_statistics(friends: Mapping[str, set[str]], shares: Sequence[float], smallest: int) -> FriendStatistics:
+    return FriendStatistics(
+        attendees=protect(len(friends), smallest),
+        listed=_distribution([len(listed) for listed in friends.values()], smallest),
+        overlap=float(np.mean(shares)) if len(shares) >= smallest else None,
+    )

@@ -1,163 +1,209 @@
-"""A data set's statistics as tables and charts."""
+"""The tables of a data set's statistics, one function for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
-from daywise.insights.datasets.analysis import Edition, Friends, Spread, Statistics
-from daywise.insights.datasets.charts import parallel_chart, picks_chart, span
-from daywise.insights.reports.report import BLANK, Cell, Report, Section, Table
+from daywise.insights.datasets.attributes import Attribute
+from daywise.insights.datasets.results import Distribution, EditionStatistics, FriendStatistics
+from daywise.insights.reports.tables import COUNT, Column, Record, Table
+from daywise.programme import Programme
 
-Editions = Mapping[str, Edition]
-_EDITION = "edition|Edition"
-_SPREAD = ("mean|Mean|.2f", "deviation|SD|.2f", "median|Median|,g", "most|Most|,")
+Editions = Mapping[str, EditionStatistics]
+"""By the names that the report gives them, oldest first."""
 
-
-def statistics_report(found: Statistics) -> Report:
-    starts = [edition.programme.days[0] for edition in found.editions]
-    names = [str(start.year) for start in starts]
-    if len(set(names)) < len(names):
-        names = [f"{number}: {start}" for number, start in enumerate(starts, 1)]
-    editions, last = dict(zip(names, found.editions, strict=True)), found.editions[-1]
-    lead = "Simulated attendees, not real people. " * found.simulated
-    lead += f"{len(editions)} editions; the headline figures are for {names[-1]}. " * (len(editions) > 1)
-    lead += "Picks show interest; they need not mean attendance."
-    if found.smallest > 1:
-        lead += f" Groups of fewer than {found.smallest} are hidden ({BLANK}), and others rounded to {found.smallest}s."
-    facts = (
-        (f"{len(last.programme.activities):,}", "activities"),
-        (f"{last.attendees:,}", "attendees"),
-        (f"{last.picks:,}", "picks"),
-        (f"{max(last.parallel.values()):,}", "activities at once, at the peak"),
-    )
-    sections = _overview(editions), _picks(editions), _parallel(editions), _people(found, editions), _check(found)
-    return Report(f"Statistics: {last.programme.title}", lead, facts, sections)
+_EDITION = Column("edition", "Edition")
+_ACTIVITIES = Column("activities", "Activities", COUNT)
+_ATTENDEES = Column("attendees", "Attendees", COUNT)
+_PICKS = Column("picks", "Picks", COUNT)
+_PER = Column("per", "Per")
+_DEVIATION = Column("deviation", "SD", ".2f")
+_MOST = Column("most", "Most", COUNT)
 
 
-def _outline(spread: Spread) -> tuple[Cell, ...]:
-    return spread.mean, spread.deviation, spread.median, spread.most
-
-
-def _overview(editions: Editions) -> Section:
-    def totals(e: Edition) -> tuple[Cell, ...]:
-        minutes = fmean(s.duration.total_seconds() / 60 for a in e.programme.activities for s in a.showings)
-        return (
-            len(e.programme.ids),
-            len(e.programme.rooms),
-            e.categories,
-            e.tags,
-            e.attendees,
-            e.friendships,
-            e.picks,
-            minutes,
-        )
-
+def totals(editions: Editions) -> Table:
     columns = (
-        _EDITION, "activities|Activities|,", "rooms|Rooms|,", "categories|Categories|,", "tags|Tags|,",
-        "attendees|Attendees|,", "friendships|Friends listed|,", "picks|Picks|,", "minutes|Mean minutes|.1f",
-    )  # fmt: skip
-    by_day = (
-        _EDITION, "day|Day", "activities|Activities|,", "attendees|Attendees|,", "returning|From an earlier day|,",
-        "mean|Picks each|.2f", "deviation|SD|.2f",
-    )  # fmt: skip
-    days = (
-        (name, d.day, d.activities, d.attendees, d.returning, d.picks.mean, d.picks.deviation)
+        _EDITION,
+        _ACTIVITIES,
+        Column("rooms", "Rooms", COUNT),
+        Column("categories", "Categories", COUNT),
+        Column("tags", "Tags", COUNT),
+        _ATTENDEES,
+        Column("friendships", "Friends listed", COUNT),
+        _PICKS,
+        Column("minutes", "Mean minutes", ".1f"),
+    )
+    records: list[Record] = [
+        {
+            "edition": name,
+            "activities": len(edition.programme.activities),
+            "rooms": len(edition.programme.rooms),
+            "categories": edition.categories,
+            "tags": edition.tags,
+            "attendees": edition.attendees,
+            "friendships": edition.friendships,
+            "picks": edition.picks,
+            "minutes": _mean_minutes(edition.programme),
+        }
         for name, edition in editions.items()
-        for d in edition.days
-    )
-    tables = (
-        Table.of("editions", "In all", columns, ((name, *totals(edition)) for name, edition in editions.items())),
-        Table.of("days", "By day", by_day, days),
-    )
-    return Section(
-        "Size", "A day's attendees are those with a pick on it. A repeat's picks count on its first day.", tables
-    )
-
-
-def _picks(editions: Editions) -> Section:
-    spreads = [
-        (name, per, spread)
-        for name, edition in editions.items()
-        for per, spread in (("attendee", edition.per_attendee), ("activity", edition.per_activity))
     ]
-    laws = ((name, p.alpha, p.start, p.tail, p.distance) for name, e in editions.items() if (p := e.power_law))
-    law_columns = (
+    return Table.of("editions", "In all", columns, records)
+
+
+def _mean_minutes(programme: Programme) -> float:
+    showings = (showing for activity in programme.activities for showing in activity.showings)
+    return fmean(showing.duration.total_seconds() / 60 for showing in showings)
+
+
+def days(editions: Editions) -> Table:
+    columns = (
         _EDITION,
-        "alpha|Exponent α|.3f",
-        "start|From picks|,",
-        "tail|Attendees|,",
-        "distance|KS distance|.3f",
+        Column("day", "Day"),
+        _ACTIVITIES,
+        _ATTENDEES,
+        Column("returning", "From an earlier day", COUNT),
+        Column("mean", "Picks each", ".2f"),
+        _DEVIATION,
     )
-    popular = ((name, a.title, picks) for name in reversed(list(editions)) for a, picks in editions[name].popular)
-    bins = (
-        (name, per, span(since, until), size) for name, per, spread in spreads for since, until, size in spread.bins
-    )
-    tables = (
-        Table.of(
-            "picks",
-            "Picks per attendee and per activity",
-            (_EDITION, "per|Per", *_SPREAD),
-            ((name, per, *_outline(spread)) for name, per, spread in spreads),
-        ),
-        Table.of("power_law", "Power law of picks per attendee", law_columns, laws, "Too few attendees to fit one."),
-        Table.of("popular", "Most picked", (_EDITION, "title|Activity", "picks|Picks|,"), popular),
-        Table.of("histograms", "Distributions", (_EDITION, "per|Per", "picks|Picks", "count|How many|,"), bins),
-    )
-    charts = (picks_chart(e, name, k) for k, (name, e) in enumerate(editions.items(), 1) if e.per_activity.mean)
-    note = "The power law is fitted to the tail that it suits best. A fit does not show that the data follow one."
-    return Section("Picks", note, tables, tuple(charts))
+    records: list[Record] = [
+        {
+            "edition": name,
+            "day": day.day,
+            "activities": day.activities,
+            "attendees": day.attendees,
+            "returning": day.returning,
+            "mean": day.picks.mean,
+            "deviation": day.picks.deviation,
+        }
+        for name, edition in editions.items()
+        for day in edition.days
+    ]
+    return Table.of("days", "By day", columns, records)
 
 
-def _parallel(editions: Editions) -> Section:
-    def row(edition: Edition) -> tuple[Cell, ...]:
+def _pick_distributions(editions: Editions) -> Iterator[tuple[Record, Distribution]]:
+    """Each distribution of picks, with the cells that name it."""
+    for name, edition in editions.items():
+        yield {"edition": name, "per": "attendee"}, edition.per_attendee
+        yield {"edition": name, "per": "activity"}, edition.per_activity
+
+
+def picks(editions: Editions) -> Table:
+    columns = (_EDITION, _PER, Column("mean", "Mean", ".2f"), _DEVIATION, Column("median", "Median", ",g"), _MOST)
+    records: list[Record] = [
+        {**naming, "mean": counts.mean, "deviation": counts.deviation, "median": counts.median, "most": counts.most}
+        for naming, counts in _pick_distributions(editions)
+    ]
+    return Table.of("picks", "Picks per attendee and per activity", columns, records)
+
+
+def histograms(editions: Editions) -> Table:
+    columns = (_EDITION, _PER, Column("picks", "Picks"), Column("count", "How many", COUNT))
+    records: list[Record] = [
+        {**naming, "picks": bin.label, "count": bin.size}
+        for naming, counts in _pick_distributions(editions)
+        for bin in counts.bins
+    ]
+    return Table.of("histograms", "Distributions", columns, records)
+
+
+def power_laws(editions: Editions) -> Table:
+    columns = (
+        _EDITION,
+        Column("alpha", "Exponent α", ".3f"),
+        Column("start", "From picks", COUNT),
+        Column("tail", "Attendees", COUNT),
+        Column("distance", "KS distance", ".3f"),
+    )
+    records: list[Record] = [
+        {"edition": name, "alpha": law.alpha, "start": law.start, "tail": law.tail, "distance": law.distance}
+        for name, edition in editions.items()
+        if (law := edition.power_law)
+    ]
+    return Table.of("power_law", "Power law of picks per attendee", columns, records, "Too few attendees to fit one.")
+
+
+def popular(editions: Editions) -> Table:
+    """The last edition first."""
+    records: list[Record] = [
+        {"edition": name, "title": activity.title, "picks": count}
+        for name in reversed(list(editions))
+        for activity, count in editions[name].popular
+    ]
+    return Table.of("popular", "Most picked", (_EDITION, Column("title", "Activity"), _PICKS), records)
+
+
+def parallel(editions: Editions) -> Table:
+    columns = (
+        _EDITION,
+        Column("mean", "Activities, mean", ".1f"),
+        _MOST,
+        Column("peak", "First at"),
+        Column("simultaneous", "One person's picks, mean", ".2f"),
+    )
+    records: list[Record] = []
+    for name, edition in editions.items():
         peak, most = max(edition.parallel.items(), key=lambda slot: slot[1])
-        return fmean(edition.parallel.values()), most, peak, edition.simultaneous
+        mean = fmean(edition.parallel.values())
+        records.append(
+            {"edition": name, "mean": mean, "most": most, "peak": peak, "simultaneous": edition.simultaneous}
+        )
+    return Table.of("parallel", "Per quarter of an hour", columns, records)
 
+
+def friends(groups: Mapping[str, FriendStatistics]) -> Table:
     columns = (
         _EDITION,
-        "mean|Activities, mean|.1f",
-        "most|Most|,",
-        "peak|First at",
-        "simultaneous|One person's picks, mean|.2f",
+        Column("attendees", "With friends", COUNT),
+        Column("mean", "Friends each", ".2f"),
+        _MOST,
+        Column("overlap", "Picks shared", ".1%"),
     )
-    table = Table.of("parallel", "Per quarter of an hour", columns, ((name, *row(e)) for name, e in editions.items()))
-    charts = tuple(parallel_chart(edition, name, k) for k, (name, edition) in enumerate(editions.items(), 1))
-    note = "An activity counts in each quarter of an hour that its window touches. Means leave out the empty ones."
-    return Section("At the same time", note, (table,), charts)
+    records: list[Record] = [
+        {
+            "edition": name,
+            "attendees": group.attendees,
+            "mean": group.listed.mean,
+            "most": group.listed.most,
+            "overlap": group.overlap,
+        }
+        for name, group in groups.items()
+        if group.attendees
+    ]
+    return Table.of("friends", "Friends", columns, records, "Too few people list friends, or none.")
 
 
-def _people(found: Statistics, editions: Editions) -> Section:
-    groups: dict[str, Friends] = {name: edition.friends for name, edition in editions.items()}
-    groups |= {"all": found.friends} if len(editions) > 1 else {}
-    rows = ((name, f.attendees, f.listed.mean, f.listed.most, f.overlap) for name, f in groups.items() if f.attendees)
-    columns = (_EDITION, "attendees|With friends|,", "mean|Friends each|.2f", "most|Most|,", "overlap|Picks shared|.1%")
-    tables = [Table.of("friends", "Friends", columns, rows, "Too few people list friends, or none.")]
-    if len(editions) > 1:
-        back = ((name, edition.attendees, edition.returning) for name, edition in editions.items())
-        tables += [
-            Table.of("returning", "Returning", (_EDITION, "attendees|Attendees|,", "returning|Came before|,"), back),
-            Table.of(
-                "participation",
-                "Editions attended",
-                ("editions|Editions", "attendees|Attendees|,"),
-                enumerate(found.participation, 1),
-            ),
-        ]
-    note = "A pick is shared if one of the person's friends has it too. In all editions, one id is one person."
-    return Section("People", note, tuple(tables))
+def returning(editions: Editions) -> Table:
+    columns = (_EDITION, _ATTENDEES, Column("returning", "Came before", COUNT))
+    records: list[Record] = [
+        {"edition": name, "attendees": edition.attendees, "returning": edition.returning}
+        for name, edition in editions.items()
+    ]
+    return Table.of("returning", "Returning", columns, records)
 
 
-def _check(found: Statistics) -> Section:
+def participation(people: Sequence[int | None]) -> Table:
+    records = [{"editions": editions, "attendees": count} for editions, count in enumerate(people, 1)]
+    return Table.of("participation", "Editions attended", (Column("editions", "Editions"), _ATTENDEES), records)
+
+
+def attributes(checked: Sequence[Attribute]) -> Table:
     columns = (
-        "attribute|Attribute",
-        "needed_for|Needed for",
-        "present|Present",
-        "count|In|,",
-        "total|Of|,",
-        "kind|What",
+        Column("attribute", "Attribute"),
+        Column("needed_for", "Needed for"),
+        Column("present", "Present"),
+        Column("count", "In", COUNT),
+        Column("total", "Of", COUNT),
+        Column("kind", "What"),
     )
-    rows = ((a.name, a.needed_for, a.verdict, a.count, a.total, a.kind) for a in found.attributes)
-    note = (
-        "What a data set needs for evaluating the recommendation of events, of itineraries or of both. The first five "
-        "are those of the DEvIR paper's Table 1. Where no duration is given, the service time is the whole window."
-    )
-    return Section("Fitness for research", note, (Table.of("attributes", "Required attributes", columns, rows),))
+    records: list[Record] = [
+        {
+            "attribute": attribute.name,
+            "needed_for": attribute.needed_for,
+            "present": attribute.verdict,
+            "count": attribute.count,
+            "total": attribute.total,
+            "kind": attribute.kind,
+        }
+        for attribute in checked
+    ]
+    return Table.of("attributes", "Required attributes", columns, records)

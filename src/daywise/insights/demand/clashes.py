@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from daywise.insights.demand.sample import Sample, wants
+from daywise.insights.demand.sample import Sample
+from daywise.insights.demand.wants import wants
 from daywise.programme import Activity, Programme, Showing, Walks
 
 
 @dataclass(frozen=True, slots=True)
 class Clash:
-    """Where the showings do not `overlap`, the walk is too long. Of repeats, the first showings are given."""
+    """Two activities that `people` want and cannot both have. Of repeats, the first showings are given."""
 
     first: Activity
     first_showing: Showing
@@ -23,31 +26,58 @@ class Clash:
 
     @property
     def overlap(self) -> bool:
-        return not _in_turn(self.first_showing, self.second_showing, None)
+        """Whether the times themselves clash. If not, the walk is too long."""
+        return not _both_fit(self.first_showing, self.second_showing, None)
 
 
-def clashes(programme: Programme, sample: Sample, walks: Walks) -> Iterator[Clash]:
+class _Choice(NamedTuple):
+    """An activity, and those of its showings that a pick allows."""
+
+    activity: str
+    showings: tuple[Showing, ...]
+
+
+def find_clashes(programme: Programme, sample: Sample, walks: Walks) -> Iterator[Clash]:
     """The worst first. A repeat that frees a pair is no clash, except for those whose pick names the showing."""
-    options: dict[tuple[str, tuple[Showing, ...]], int] = {}
+    for pair, people in _wanted_together(programme, sample):
+        first, second = sorted(pair, key=lambda choice: (choice.showings[0].opens, choice.activity))
+        if first.activity == second.activity:
+            continue
+        if any(_both_fit(one, other, walks) for one, other in product(first.showings, second.showings)):
+            continue
+        yield Clash(
+            first=programme.activity(first.activity),
+            first_showing=first.showings[0],
+            second=programme.activity(second.activity),
+            second_showing=second.showings[0],
+            people=people,
+        )
+
+
+def _wanted_together(programme: Programme, sample: Sample) -> Iterator[tuple[tuple[_Choice, _Choice], int]]:
+    """Pairs of choices with the expected people who make both, the most first. Small groups are left out."""
+    columns: dict[_Choice, int] = {}
     cells = set()
     for row, person in enumerate(sample.real):
         wanted = set(wants(person))
-        for pick in (pick for pick in person.picks if pick.activity in wanted):
-            option = pick.activity, _open_to(programme.activity(pick.activity), pick.start)
-            cells.add((row, options.setdefault(option, len(options))))
+        for pick in person.picks:
+            if pick.activity in wanted:
+                choice = _Choice(pick.activity, _open_to(programme.activity(pick.activity), pick.start))
+                cells.add((row, columns.setdefault(choice, len(columns))))
     if not cells:
         return
-    picked = sparse.csr_array((np.ones(len(cells), np.int32), tuple(np.array(sorted(cells)).T)))
-    common = np.flatnonzero(picked.sum(axis=0) >= sample.smallest)
-    both = sparse.triu(picked[:, common].T @ picked[:, common], 1, format="coo")
-    listed = list(options)
+
+    chosen = sparse.csr_array((np.ones(len(cells), np.int32), tuple(np.array(sorted(cells)).T)))
+    common = np.flatnonzero(chosen.sum(axis=0) >= sample.smallest)
+    together = sparse.triu(chosen[:, common].T @ chosen[:, common], 1, format="coo")
+    scaled = np.array([sample.scale(count) or 0 for count in range(len(sample.real) + 1)])
+    people = scaled[together.data]
     # Ties and near ties go by position, or the order would give away what the rounding hides.
-    figures = np.array([sample.scale(count) or 0 for count in range(len(sample.real) + 1)])[both.data]
-    for k in np.lexsort((both.col, both.row, -figures))[: np.count_nonzero(figures)]:
-        pair = listed[common[both.row[k]]], listed[common[both.col[k]]]
-        (one, ones), (other, others) = sorted(pair, key=lambda option: (option[1][0].opens, option[0]))
-        if one != other and not any(_in_turn(a, b, walks) for a in ones for b in others):
-            yield Clash(programme.activity(one), ones[0], programme.activity(other), others[0], int(figures[k]))
+    order = np.lexsort((together.col, together.row, -people))
+    choices = list(columns)
+    for entry in order[: np.count_nonzero(people)]:
+        pair = choices[common[together.row[entry]]], choices[common[together.col[entry]]]
+        yield pair, int(people[entry])
 
 
 def _open_to(activity: Activity, start: datetime | None) -> tuple[Showing, ...]:
@@ -55,9 +85,11 @@ def _open_to(activity: Activity, start: datetime | None) -> tuple[Showing, ...]:
     return tuple(named or [s for s in activity.showings if start and s.opens < start < s.closes] or activity.showings)
 
 
-def _in_turn(one: Showing, other: Showing, walks: Walks | None) -> bool:
-    """Whether both can be done, in either order."""
-    return any(
-        a.opens + a.duration + timedelta(seconds=walks.between(a.room, b.room) if walks else 0) <= b.closes - b.duration
-        for a, b in ((one, other), (other, one))
-    )
+def _both_fit(one: Showing, other: Showing, walks: Walks | None) -> bool:
+    """Whether both can be done, in either order. Without `walks`, walking takes no time."""
+
+    def in_order(earlier: Showing, later: Showing) -> bool:
+        walk = timedelta(seconds=walks.between(earlier.room, later.room) if walks else 0)
+        return earlier.opens + earlier.duration + walk <= later.closes - later.duration
+
+    return in_order(one, other) or in_order(other, one)

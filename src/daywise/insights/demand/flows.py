@@ -8,7 +8,8 @@ from itertools import pairwise
 from daywise.insights.demand.sample import Sample
 from daywise.programme import Plan
 
-LONGEST_GAP = timedelta(hours=1)  # After a longer one, people come from lunch and not from their last room.
+MAX_GAP = timedelta(hours=1)
+"""After a longer gap between visits, people come from lunch and not from their last room."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +22,21 @@ class Flow:
     people: int
 
 
-def flows(sample: Sample, plans: Sequence[Plan], places: Mapping[str, str]) -> tuple[Flow, ...]:
+def count_flows(sample: Sample, plans: Sequence[Plan], places: Mapping[str, str]) -> tuple[Flow, ...]:
     """In time order. `places` gives each room's own name, or its building's."""
 
-    def moves(plan: Plan) -> Iterator[tuple[datetime, str, str]]:
-        for one, following in pairwise(plan.visits):
-            origin, target = places.get(one.room), places.get(following.room)
-            if origin and target and origin != target and following.start - one.end <= LONGEST_GAP:
-                yield one.end.replace(minute=one.end.minute // 15 * 15, second=0, microsecond=0), origin, target
+    def changeovers(plan: Plan) -> Iterator[tuple[datetime, str, str]]:
+        for left, reached in pairwise(plan.visits):
+            if reached.start - left.end > MAX_GAP:
+                continue
+            origin = places.get(left.room)
+            target = places.get(reached.room)
+            if origin and target and origin != target:
+                yield _quarter_hour(left.end), origin, target
 
-    return tuple(Flow(*move, people) for move, people in sorted(sample.tally(plans, moves).items()))
+    counts = sample.tally(plans, changeovers)
+    return tuple(Flow(time, origin, target, people) for (time, origin, target), people in sorted(counts.items()))
+
+
+def _quarter_hour(moment: datetime) -> datetime:
+    return moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)

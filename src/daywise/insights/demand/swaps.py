@@ -1,19 +1,25 @@
 """Finds exchanges of rooms that seat more people and leave the timetable as it is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from daywise.insights.demand.forecasts import Forecast
+from daywise.insights.demand.attendance import Forecast
 from daywise.programme import Programme, Room, Walks
 
-MOST_TRIED, MOST_SESSIONS = 100, 5
+MAX_TRIED = 100
+"""The overflowing bookings, worst first, for which another room is sought. Each is tried against every room."""
+MAX_MOVED = 5
+"""Bookings in one swap. More would be a new timetable rather than an exchange of rooms."""
 
 
 @dataclass(frozen=True, slots=True)
 class Swap:
-    """The showings `up` move from the `small` room to the `large`, and those `down`, if any, the other way."""
+    """The showings `up` move from the `small` room to the `large`, and those `down`, if any, the other way.
+
+    `seats` is how many more people then have one.
+    """
 
     small: Room
     large: Room
@@ -23,73 +29,112 @@ class Swap:
 
 
 @dataclass(eq=False)
-class _Session:
+class _Booking:
     """Showings that move together: those that overlap in a room, or follow each other there in one block."""
 
+    room: str
     opens: datetime
     closes: datetime
-    showings: list[Forecast]
+    forecasts: list[Forecast]
+
+    @property
+    def over(self) -> int:
+        return sum(forecast.over for forecast in self.forecasts)
+
+    def takes(self, forecast: Forecast) -> bool:
+        """Whether the room's next showing belongs to this booking."""
+        block = forecast.activity.block
+        same_block = bool(block) and block == self.forecasts[-1].activity.block
+        opens = forecast.showing.opens
+        return opens < self.closes or (same_block and opens == self.closes)
 
 
-def swaps(programme: Programme, showings: Sequence[Forecast], hidden: int, walks: Walks) -> Iterator[Swap]:
-    """The best first; all can be made together. A hidden forecast counts as `hidden` people where it moves down."""
-    rooms = {room.name: room for room in programme.rooms if room.capacity is not None}
-    closed = [Forecast(a, s, None, None) for a in programme.activities if a.filler for s in a.showings]
-    sessions = _sessions([*showings, *closed])
-    overflowing = [session for name in rooms for session in sessions[name] if any(f.over for f in session.showings)]
-    found = []
-    for session in sorted(overflowing, key=lambda session: -sum(f.over for f in session.showings))[:MOST_TRIED]:
-        small = rooms[session.showings[0].showing.room]
-        for large in (room for room in rooms.values() if (room.capacity or 0) > (small.capacity or 0)):
-            moving = _entangled(session, sessions[small.name] + sessions[large.name])
-            moved = [forecast for each in moving for forecast in each.showings]
-            if len(moving) > MOST_SESSIONS or any(forecast.activity.filler for forecast in moved):
-                continue
-            up, down = (tuple(f for f in moved if f.showing.room == room.name) for room in (small, large))
-            gain = sum(_between(f.at_once or 0, small, large) for f in up)
-            loss = sum(_between(hidden if f.at_once is None else f.at_once, small, large) for f in down)
-            if gain > loss:
-                found.append((Swap(small, large, up, down, gain - loss), moving))
-    found.sort(
-        key=lambda f: (-f[0].seats, len(f[1]), f[0].large.capacity, walks.between(f[0].small.name, f[0].large.name))
-    )
-    busy: dict[str, list[tuple[datetime, datetime]]] = defaultdict(list)
-    for swap, moving in found:
-        since, until = min(each.opens for each in moving), max(each.closes for each in moving)
-        taken = busy[swap.small.name], busy[swap.large.name]
-        if not any(since < end and start < until for spans in taken for start, end in spans):
-            for spans in taken:
-                spans.append((since, until))
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    """A swap, with how many bookings it moves and the time for which it takes both rooms."""
+
+    swap: Swap
+    moved: int
+    opens: datetime
+    closes: datetime
+
+
+def find_swaps(programme: Programme, forecasts: Sequence[Forecast], max_hidden: int, walks: Walks) -> Iterator[Swap]:
+    """The best first; all can be made together. A hidden forecast that moves down counts as `max_hidden` people."""
+
+    def rank(candidate: _Candidate) -> tuple[float, ...]:
+        """Of equal gains: the fewest moves, the smallest room that will do, and then the nearest."""
+        swap = candidate.swap
+        return -swap.seats, candidate.moved, _seats(swap.large), walks.between(swap.small.name, swap.large.name)
+
+    chosen: dict[str, list[_Candidate]] = defaultdict(list)  # by each of its rooms
+    for candidate in sorted(_candidates(programme, forecasts, max_hidden), key=rank):
+        swap = candidate.swap
+        rivals = chosen[swap.small.name] + chosen[swap.large.name]
+        if not any(candidate.opens < rival.closes and rival.opens < candidate.closes for rival in rivals):
+            chosen[swap.small.name].append(candidate)
+            chosen[swap.large.name].append(candidate)
             yield swap
 
 
-def _between(people: int, small: Room, large: Room) -> int:
-    """Those who have a seat in the large room only."""
-    return min(people, large.capacity or 0) - min(people, small.capacity or 0)
+def _candidates(programme: Programme, forecasts: Sequence[Forecast], max_hidden: int) -> Iterator[_Candidate]:
+    """Each swap of an overflowing booking into a larger room that would gain seats if it were the only one."""
+    rooms = {room.name: room for room in programme.rooms if room.capacity is not None}
+    fillers = [activity for activity in programme.activities if activity.filler]
+    closures = [Forecast(filler, showing) for filler in fillers for showing in filler.showings]
+    bookings = _bookings([*forecasts, *closures])
+    overflowing = [booking for name in rooms for booking in bookings[name] if booking.over]
+    overflowing.sort(key=lambda booking: -booking.over)
+
+    for booking in overflowing[:MAX_TRIED]:
+        small = rooms[booking.room]
+        for large in rooms.values():
+            if _seats(large) <= _seats(small):
+                continue
+            run = _overlapping_run(booking, bookings[small.name] + bookings[large.name])
+            moved = [forecast for member in run for forecast in member.forecasts]
+            if len(run) > MAX_MOVED or any(forecast.activity.filler for forecast in moved):
+                continue
+            swap = _exchange(moved, small, large, max_hidden)
+            if swap.seats > 0:
+                yield _Candidate(swap, len(run), run[0].opens, max(member.closes for member in run))
 
 
-def _sessions(showings: Sequence[Forecast]) -> dict[str, list[_Session]]:
-    found: dict[str, list[_Session]] = defaultdict(list)
-    for forecast in sorted(showings, key=lambda forecast: forecast.showing.opens):
-        showing, block, earlier = forecast.showing, forecast.activity.block, found[forecast.showing.room]
-        continues = (
-            earlier
-            and block
-            and (block, showing.opens) == (earlier[-1].showings[-1].activity.block, earlier[-1].closes)
-        )
-        if not (continues or (earlier and showing.opens < earlier[-1].closes)):
-            earlier.append(_Session(showing.opens, showing.closes, []))
-        earlier[-1].closes = max(earlier[-1].closes, showing.closes)
-        earlier[-1].showings.append(forecast)
-    return found
+def _exchange(moved: Sequence[Forecast], small: Room, large: Room, max_hidden: int) -> Swap:
+    def seated_in_large_only(people: int) -> int:
+        return min(people, _seats(large)) - min(people, _seats(small))
+
+    up = tuple(forecast for forecast in moved if forecast.showing.room == small.name)
+    down = tuple(forecast for forecast in moved if forecast.showing.room == large.name)
+    gained = sum(seated_in_large_only(forecast.at_once or 0) for forecast in up)
+    lost = sum(seated_in_large_only(max_hidden if forecast.at_once is None else forecast.at_once) for forecast in down)
+    return Swap(small, large, up, down, gained - lost)
 
 
-def _entangled(session: _Session, both_rooms: list[_Session]) -> list[_Session]:
-    """The unbroken run of overlapping sessions in two rooms that holds this one."""
-    run: list[_Session] = []
-    for other in sorted(both_rooms, key=lambda other: other.opens):
-        if run and other.opens >= max(each.closes for each in run):
-            if session in run:
+def _seats(room: Room) -> int:
+    return room.capacity or 0
+
+
+def _bookings(forecasts: Iterable[Forecast]) -> defaultdict[str, list[_Booking]]:
+    """Each room's bookings, in time order."""
+    by_room: defaultdict[str, list[_Booking]] = defaultdict(list)
+    for forecast in sorted(forecasts, key=lambda forecast: forecast.showing.opens):
+        showing = forecast.showing
+        bookings = by_room[showing.room]
+        if bookings and bookings[-1].takes(forecast):
+            bookings[-1].closes = max(bookings[-1].closes, showing.closes)
+            bookings[-1].forecasts.append(forecast)
+        else:
+            bookings.append(_Booking(showing.room, showing.opens, showing.closes, [forecast]))
+    return by_room
+
+
+def _overlapping_run(booking: _Booking, in_both_rooms: Iterable[_Booking]) -> list[_Booking]:
+    """The unbroken run of overlapping bookings that holds this one, in time order."""
+    run: list[_Booking] = []
+    for other in sorted(in_both_rooms, key=lambda other: other.opens):
+        if run and other.opens >= max(member.closes for member in run):
+            if booking in run:
                 break
             run = []
         run.append(other)

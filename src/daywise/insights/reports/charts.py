@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-INK, MUTED, GRID = "#1f2933", "#616e7c", "#e4e7eb"
-COLOURS = ("#1f6f8b", "#d9480f", "#5c940d", "#862e9c", "#e0a100", "#7b8794", "#c2255c", "#15aabf", "#5f3dc4")
-BLUE, ORANGE = COLOURS[:2]
+INK = "#1f2933"
+MUTED = "#616e7c"
+PALE = "#b8c2cc"
+GRID = "#e4e7eb"
+BLUE = "#1f6f8b"
+ORANGE = "#d9480f"
+COLOURS = (BLUE, ORANGE, "#5c940d", "#862e9c", "#e0a100", "#7b8794", "#c2255c", "#15aabf", "#5f3dc4")
 _STYLE = {
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -65,10 +69,12 @@ class Chart:
             figure = Figure(figsize=(self.width, self.height), layout="constrained")
             self.draw(figure)
             figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-        return _NOT_XML.sub(" ", out.getvalue()[out.getvalue().index("<svg") :])
+        document = out.getvalue()
+        without_prologue = document[document.index("<svg") :]
+        return _NOT_XML.sub(" ", without_prologue)
 
 
-def label(text: str, width: int = 40) -> str:
+def shorten(text: str, width: int = 40) -> str:
     """Anyone's text, cut to one short line."""
     text = " ".join(_NOT_XML.sub(" ", text).split())
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"

@@ -8,7 +8,7 @@ from daywise.programme import Crowd
 
 @dataclass(frozen=True, slots=True)
 class Attribute:
-    """`count` of `total` things of a `kind` have it."""
+    """Something that research needs of a data set. `count` of `total` things of a `kind` have it."""
 
     name: str
     needed_for: str
@@ -18,10 +18,14 @@ class Attribute:
 
     @property
     def verdict(self) -> str:
-        return "no" if not self.count else "yes" if self.count == self.total else "partly"
+        """Whether the data set has it: "yes", "partly" or "no"."""
+        if not self.count:
+            return "no"
+        return "yes" if self.count == self.total else "partly"
 
 
-def attributes(editions: Sequence[Crowd]) -> tuple[Attribute, ...]:
+def check_attributes(editions: Sequence[Crowd]) -> tuple[Attribute, ...]:
+    """Each attribute, counted over all editions. Fillers are left out."""
     activities = [activity for crowd in editions for activity in crowd.programme.activities if not activity.filler]
     showings = [showing for activity in activities for showing in activity.showings]
     rooms = [room for crowd in editions for room in crowd.programme.rooms]

@@ -1,0 +1,84 @@
+"""What a revision would do to demand: the same sample of people, planned under both programmes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daywise.guide import Guide
+from daywise.insights.demand.forecasting import Demand, Progress, count_demand, plan_people
+from daywise.insights.demand.sample import SAMPLE_SIZE, Sample
+from daywise.insights.demand.wants import wants
+from daywise.insights.privacy import SMALLEST_GROUP
+from daywise.programme import Crowd, Plan, Programme, Room, Wishes
+from daywise.programme.revisions import Revision, diff
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """The same people's plans under two programmes. `better` and `worse` count those who fit more or fewer picks."""
+
+    revision: Revision
+    before: Demand
+    after: Demand
+    better: int | None
+    worse: int | None
+
+
+def preview(
+    guide: Guide,
+    revised: Programme,
+    expected: int | None = None,
+    *,
+    followed: bool = False,
+    wishes: Wishes = Wishes(),
+    sample: int = SAMPLE_SIZE,
+    smallest: int = SMALLEST_GROUP,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Preview:
+    """The demand before and after a revision. Raises DaywiseError if `revised` is another event.
+
+    What `revised` does not say of rooms and walks stays as it is. The other arguments are those of `forecast`.
+    """
+    rooms = {room.name: room for room in guide.programme.rooms}
+    rooms |= {room.name: room for room in revised.rooms if room.name not in rooms or room != Room(room.name)}
+    revised = replace(revised, rooms=tuple(rooms.values()), travel=revised.travel or guide.programme.travel)
+    revision = diff(guide.programme, revised)
+
+    old_sample = Sample.draw(guide, expected, sample, smallest, seed)
+    old_plans = plan_people(guide, old_sample.everyone, wishes, progress)
+
+    new_guide = guide.revised(_carry_crowd(guide.crowd, revision))
+    new_sample = old_sample.map(revision.carry)
+    new_plans = plan_people(new_guide, new_sample.everyone, wishes, progress)
+
+    gains = _picks_planned(new_sample, new_plans) - _picks_planned(old_sample, old_plans)
+    return Preview(
+        revision,
+        before=count_demand(guide, old_sample, old_plans, followed, wishes),
+        after=count_demand(new_guide, new_sample, new_plans, followed, wishes),
+        better=old_sample.scale(int((gains > 0).sum())),
+        worse=old_sample.scale(int((gains < 0).sum())),
+    )
+
+
+def _picks_planned(sample: Sample, plans: Sequence[Plan]) -> NDArray[np.int64]:
+    """For each real person, how many of their picks their plan holds."""
+    counts = []
+    for person, plan in zip(sample.real, plans[: len(sample.real)], strict=True):
+        visited = {visit.activity.id for visit in plan.visits}
+        counts.append(len(visited.intersection(wants(person))))
+    return np.array(counts, np.int64)
+
+
+def _carry_crowd(crowd: Crowd, revision: Revision) -> Crowd:
+    """The crowd's levels in the new programme, for its scorer to learn from, without building each attendee."""
+    gone = -1
+    new_positions = [revision.new.index.get(revision.ids.get(id, ""), gone) for id in crowd.programme.ids]
+    activity = np.array(new_positions, np.int32)[crowd.activity]
+    kept = activity != gone
+    return replace(
+        crowd, programme=revision.new, who=crowd.who[kept], activity=activity[kept], level=crowd.level[kept], details={}
+    )

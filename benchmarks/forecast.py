@@ -15,7 +15,7 @@ import numpy as np
 from daywise.cli.who import read_edition
 from daywise.guide import Guide
 from daywise.insights import forecast
-from daywise.insights.demand.sample import wants
+from daywise.insights.demand.wants import wants
 from daywise.programme import Crowd
 from daywise.scoring import Ranker
 from daywise.scoring.fitting import fit_weights

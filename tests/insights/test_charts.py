@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import matplotlib
 from lxml import etree
 
-from daywise.insights.reports.charts import Chart, label
+from daywise.insights.reports.charts import Chart, shorten
 
 
 def bars(text):
-    return Chart("bars", "Bars", lambda figure: figure.subplots().barh([label(text, 80)], [3]), height=1)
+    return Chart("bars", "Bars", lambda figure: figure.subplots().barh([shorten(text, 80)], [3]), height=1)
 
 
 def test_text_stays_text():

@@ -11,7 +11,8 @@ from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.formats import write_picks, write_programme, write_rooms
 from daywise.guide import Guide
 from daywise.insights import demand_report, forecast, preview, preview_report
-from daywise.insights.demand.sample import stand_ins, wants
+from daywise.insights.demand.stand_ins import draw_stand_ins
+from daywise.insights.demand.wants import wants
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Room
 
 ROOMS = (Room("Small", building="East", capacity=10), Room("Large", building="West", capacity=100))
@@ -158,7 +159,7 @@ def test_stand_ins_smooth_chance_away_but_keep_a_real_favourite():
     def shares(favourite):
         groups = [(1, *favourite, *random.choice(made.ids[1:], 4, replace=False).tolist()) for _ in range(30)]
         few = guide(made, *groups, chance=0.1)
-        crowds = list(few.crowd), stand_ins(few, list(few.crowd), 600, random)
+        crowds = list(few.crowd), draw_stand_ins(few, list(few.crowd), 600, random)
         return [np.mean([[name in wants(person) for name in made.ids] for person in each], 0) for each in crowds]
 
     real, imagined = shares([])

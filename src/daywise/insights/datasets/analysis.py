@@ -104,7 +104,9 @@ def _distribution(counts: ArrayLike, smallest: int) -> Distribution:
     )
 
 
-def _popular(programme: Programme, per_activity: NDArray[np.integer], smallest: int) -> tuple[tuple[Activity, int], ...]:
+def _popular(
+    programme: Programme, per_activity: NDArray[np.integer], smallest: int
+) -> tuple[tuple[Activity, int], ...]:
     """Ranked by the rounded counts, or the order would give away what the rounding hides."""
     counts = [protect(count, smallest) for count in per_activity.tolist()]
     shown = [(activity, count) for activity, count in zip(programme.activities, counts, strict=True) if count]

@@ -67,7 +67,12 @@ class Table:
 
     @classmethod
     def of(
-        cls, name: str, title: str, fields: Sequence[Column], records: Iterable[Mapping[str, Cell]], empty: str = "None."
+        cls,
+        name: str,
+        title: str,
+        fields: Sequence[Column],
+        records: Iterable[Mapping[str, Cell]],
+        empty: str = "None.",
     ) -> Self:
         """From rows that give their cells by the columns' keys."""
         rows = tuple(tuple(record[column.key] for column in fields) for record in records)

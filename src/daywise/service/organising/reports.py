@@ -84,10 +84,10 @@ def update_preview(store: Store, guide_of: Callable[[], Guide]) -> None:
 
     def work() -> tuple[Summary, dict[str, bytes]]:
         from daywise.insights import preview, preview_report
-        from daywise.insights.demand.sample import SAMPLE
+        from daywise.insights.demand.sample import SAMPLE_SIZE
 
         revised = store.programmes.preview(drafts.proposed(store, draft.id))
-        sample = max(FEWEST_PREVIEWED, min(SAMPLE, PREVIEW_WORK // len(revised.activities)))
+        sample = max(FEWEST_PREVIEWED, min(SAMPLE_SIZE, PREVIEW_WORK // len(revised.activities)))
         report = preview_report(preview(guide_of(), revised, basis.expected, sample=sample))
         return basis, _files(report, {"preview": report.sections[:1]})
 
@@ -143,10 +143,10 @@ def _figures(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, dict[
 
 def _plans(store: Store, guide: Guide, revision: int) -> dict[str, Plan]:
     """A sample's own plans, with their hours, breaks and swaps, as they will be once they follow this revision."""
-    from daywise.insights.demand.sample import SAMPLE
+    from daywise.insights.demand.sample import SAMPLE_SIZE
 
     programme, plans, unplanned = guide.programme, {}, []
-    for account in store.accounts.sample(SAMPLE):
+    for account in store.accounts.sample(SAMPLE_SIZE):
         attendee = account.attendee(programme)
         if account.plan:
             with suppress(ConflictError):

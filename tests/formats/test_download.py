@@ -9,6 +9,7 @@ import pytest
 from samples import SAMPLES
 
 from daywise.formats import download, limits, read_programme
+from daywise.formats.messages.faults import DownloadFailed, ServerAnswered
 from daywise.programme import DaywiseError
 
 
@@ -33,8 +34,8 @@ def site(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/schedule"
-        site.title = lambda: read_programme(url, timezone="UTC").activities[0].title
+        site.url = f"http://127.0.0.1:{server.server_port}/schedule"
+        site.title = lambda: read_programme(site.url, timezone="UTC").activities[0].title
         yield site
         site.awake.set()
         server.shutdown()
@@ -55,7 +56,7 @@ def test_the_last_copy_serves_when_the_site_does_not(site, trouble, caplog):
 
 
 def test_a_silent_server_times_out(site, monkeypatch):
-    monkeypatch.setattr(download, "PATIENCE", 0.05)
+    monkeypatch.setattr(download, "MAX_SILENCE_SECONDS", 0.05)
     site.awake.clear()
     with pytest.raises(DaywiseError, match=r"timed out.*no earlier copy"):
         site.title()
@@ -73,3 +74,11 @@ def test_a_download_counts_at_its_unpacked_size(site, monkeypatch):
     site.body = bytes(2 * 10**6)
     with pytest.raises(DaywiseError, match="limit of 1 MB"):
         site.title()
+
+
+def test_a_failed_download_is_a_value_and_is_not_logged(site, caplog):
+    assert download.download(site.url) == download.Download(site.body)
+    site.status, site.tag = 503, "two"
+    stale = download.download(site.url)
+    assert (stale.content, stale.failure) == (site.body, DownloadFailed(ServerAnswered(503, "Service Unavailable")))
+    assert not caplog.records

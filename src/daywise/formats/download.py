@@ -1,79 +1,125 @@
 """Fetches a file by its URL, and keeps a copy for when the venue's network is down."""
 
 import logging
-import os
 import re
 import time
-from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import NamedTuple
 
 import httpx
 import orjson
-from platformdirs import user_cache_path
 
 from daywise.formats.limits import check_size
+from daywise.formats.messages import faults
+from daywise.formats.messages.places import as_message
+from daywise.machine import cache_folder
 from daywise.programme import DaywiseError
+from daywise.programme.messages import Message
 
-PATIENCE, DEADLINE = 10.0, 120.0  # seconds of silence, and in all
-_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+MAX_SILENCE_SECONDS = 10.0
+MAX_TOTAL_SECONDS = 120.0  # so that a server that trickles cannot hold a command for ever
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype html|html)")
 log = logging.getLogger(__name__)
 
 
-class _UnreachableError(Exception):
+@dataclass(frozen=True)
+class Download:
+    """A URL's content. If there is a `failure`, it is the last good copy, which was `saved` earlier."""
+
+    content: bytes
+    failure: faults.DownloadFailed | None = None
+    saved: datetime | None = None
+
+    @property
+    def warning(self) -> Message | None:
+        """What to tell someone who goes on with an earlier copy."""
+        return faults.EarlierCopyUsed(self.failure, self.saved) if self.failure and self.saved else None
+
+
+class _Copy(NamedTuple):
+    """Content, with the request headers that ask whether it has changed."""
+
+    conditions: dict[str, str]
+    content: bytes
+
+
+class _UnreachableError(DaywiseError):
     """A failure that says nothing of the file, so that the last copy is still the best there is."""
 
 
-def download(url: str) -> bytes:
+def download(url: str) -> Download:
+    """The content at a URL. No message holds the URL, which may have a key in it."""
     url = re.sub(r"(?i)^webcal:", "https:", url)
-    folder = Path(os.environ.get("DAYWISE_CACHE") or user_cache_path("daywise")) / "downloads"
-    file = folder / sha256(url.encode(errors="replace")).hexdigest()
-    conditions, copy = {}, None
-    with suppress(OSError, ValueError):
-        head, content = file.read_bytes().split(b"\n", 1)
-        conditions, copy = orjson.loads(head), content
+    path = cache_folder("downloads") / sha256(url.encode(errors="replace")).hexdigest()
+    earlier = _load(path)
     try:
-        fetched = _fetch(url, conditions)
+        fresh = _fetch(url, earlier.conditions if earlier else {})
     except (httpx.RequestError, httpx.InvalidURL, UnicodeError, _UnreachableError) as error:
-        cause = str(error) or type(error).__name__
-        if copy is None:
-            raise DaywiseError(f"cannot be fetched ({cause}), and there is no earlier copy") from None
-        log.warning(f"{url}: cannot be fetched ({cause}); using the copy of {time.ctime(file.stat().st_mtime)}")
-        return copy
-    if fetched is None:
-        return copy or b""
-    conditions, content = fetched
+        failure = faults.DownloadFailed(as_message(error if str(error) else type(error).__name__))
+        if earlier is None:
+            raise DaywiseError(faults.NoEarlierCopy(failure)) from None
+        return Download(earlier.content, failure, datetime.fromtimestamp(path.stat().st_mtime).astimezone())
+    if fresh is None:
+        return Download(earlier.content if earlier else b"")
+    _save(path, fresh)
+    return Download(fresh.content)
+
+
+def _load(path: Path) -> _Copy | None:
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a calendar of stars is personal
-        with NamedTemporaryFile(dir=folder, delete=False) as fresh:
-            fresh.writelines([orjson.dumps(conditions), b"\n", content])
-        Path(fresh.name).replace(file)
+        conditions, content = path.read_bytes().split(b"\n", 1)
+        return _Copy(orjson.loads(conditions), content)
+    except (OSError, ValueError):
+        return None
+
+
+def _save(path: Path, copy: _Copy) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # a calendar of stars is personal
+        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.writelines([orjson.dumps(copy.conditions), b"\n", copy.content])
+        Path(file.name).replace(path)
     except OSError as error:
-        log.warning(f"{url}: no copy can be kept for offline use ({error}); set DAYWISE_CACHE to another folder")
-    return content
+        log.warning(faults.CopyNotKept(str(error)))
 
 
-def _fetch(url: str, conditions: dict[str, str]) -> tuple[dict[str, str], bytes] | None:
-    """The conditions for next time and the content; None if it has not changed."""
-    deadline, content = time.monotonic() + DEADLINE, bytearray()
+def _fetch(url: str, conditions: dict[str, str]) -> _Copy | None:
+    """None if the content has not changed."""
+    deadline = time.monotonic() + MAX_TOTAL_SECONDS
     headers = conditions | {"User-Agent": "daywise", "Accept-Encoding": "gzip"}
-    with httpx.stream("GET", url, headers=headers, timeout=PATIENCE, follow_redirects=True) as response:
+    with httpx.stream("GET", url, headers=headers, timeout=MAX_SILENCE_SECONDS, follow_redirects=True) as response:
         if response.status_code == httpx.codes.NOT_MODIFIED:
             return None
-        if not response.is_success:
-            passing = response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS
-            raise (_UnreachableError if passing else DaywiseError)(
-                f"the server answered {response.status_code} {response.reason_phrase}"
-            )
-        if (stated := response.headers.get("content-length", "")).isdecimal():
-            check_size(int(stated[:20]))
-        for part in response.iter_bytes():
-            content += part
-            check_size(len(content))
-            if time.monotonic() > deadline:
-                raise _UnreachableError(f"it took more than {DEADLINE:g} s")
-    if re.match(rb"(?i)\s*<(!doctype html|html)", content):  # often the sign-in page of the venue's Wi-Fi
-        raise _UnreachableError("the answer is a web page, not an exported file")
-    stated_now = {ask: response.headers.get(name, "") for name, ask in _VALIDATORS.items()}
-    return {ask: value for ask, value in stated_now.items() if value and value.isascii()}, bytes(content)
+        _check_status(response)
+        content = _read_body(response, deadline)
+    if _WEB_PAGE.match(content):  # often the sign-in page of the venue's Wi-Fi
+        raise _UnreachableError(faults.GotWebPage())
+    stated = {condition: response.headers.get(name, "") for name, condition in _CONDITIONS.items()}
+    return _Copy({condition: value for condition, value in stated.items() if value and value.isascii()}, content)
+
+
+def _check_status(response: httpx.Response) -> None:
+    if response.is_success:
+        return
+    answer = faults.ServerAnswered(response.status_code, response.reason_phrase)
+    if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+        raise _UnreachableError(answer)
+    raise DaywiseError(answer)
+
+
+def _read_body(response: httpx.Response, deadline: float) -> bytes:
+    stated_size = response.headers.get("content-length", "")
+    if stated_size.isdecimal():
+        check_size(int(stated_size[:20]))  # int() refuses thousands of digits
+    content = bytearray()
+    for part in response.iter_bytes():
+        content += part
+        check_size(len(content))
+        if time.monotonic() > deadline:
+            raise _UnreachableError(faults.DownloadTooSlow(MAX_TOTAL_SECONDS))
+    return bytes(content)

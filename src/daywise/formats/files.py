@@ -1,18 +1,33 @@
-"""Opens files and addresses, within the limits that every reader shares."""
+"""Opens a path, a URL or an upload, and tells its syntax from its content."""
 
 import io
+import logging
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from daywise.formats.limits import MAX_BYTES, check_size
+from daywise.formats.messages.faults import EmptyFile, NotUnicode
+from daywise.formats.messages.places import InFile
 from daywise.programme import DaywiseError
+from daywise.programme.messages import Text
 
-HEAD_BYTES = 1 << 18  # bytes in which a file must show what it is
+HEAD_BYTES = 1 << 18  # within which a file must show what it is
+Syntax = Literal["workbook", "xml", "calendar", "json", "text"]
+_OPENINGS: dict[Syntax, bytes] = {
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",  # a zip archive (XLSX, ODS) or a compound file (XLS)
+    "xml": rb"<[?!A-Za-z]",
+    "calendar": rb"(?i)BEGIN:VCALENDAR",
+    # A list of lists, texts or objects; an object; or a script that assigns one of them.
+    "json": rb'\[\s*[]["{]|\{\s*["}]|(?://[^\n]*+\s*+)*+(?:var|let|const)\s+\w+\s*=\s*[\[{]',
+}
+_CONTEXT_BYTES = 20  # shown on each side of a byte that is not UTF-8
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,7 @@ class FileError(DaywiseError):
 
 
 def name_of(location: Location) -> str:
+    """What messages call the file."""
     return location.name if isinstance(location, Upload) else fspath(location)
 
 
@@ -46,23 +62,25 @@ def blaming(name: str) -> Iterator[None]:
     except FileError:
         raise
     except DaywiseError as error:
-        raise FileError(f"{name}: {error}") from None
+        raise FileError(InFile(name, error.message)) from None
     except UnicodeDecodeError as error:
-        near = error.object[max(0, error.start - 20) : error.end + 20].decode("ascii", "replace")
-        raise FileError(f"{name}: the encoding is not UTF-8, near {near!r}; save it as UTF-8 (CSV UTF-8)") from None
+        near = error.object[max(0, error.start - _CONTEXT_BYTES) : error.end + _CONTEXT_BYTES]
+        raise FileError(InFile(name, NotUnicode(near.decode("ascii", "replace")))) from None
     except OSError as error:
-        raise FileError(f"{name}: {error.strerror or error}") from None
+        raise FileError(InFile(name, Text(error.strerror or str(error)))) from None
 
 
 @contextmanager
-def opened(location: Location, most: int = MAX_BYTES) -> Iterator[BinaryIO]:
+def opened(location: Location, max_bytes: int = MAX_BYTES) -> Iterator[BinaryIO]:
     """The bytes, seekable. Errors raised while it is open name the file."""
-    with blaming(name_of(location)), _open(location) as raw:
-        stream, most = (raw, most) if raw.seekable() else (io.BytesIO(raw.read(MAX_BYTES + 1)), MAX_BYTES)
+    with blaming(name_of(location)), _open(location) as stream:
+        if not stream.seekable():  # a pipe, which has to be held in memory
+            max_bytes = min(max_bytes, MAX_BYTES)
+            stream = io.BytesIO(stream.read(max_bytes + 1))
         size = stream.seek(0, io.SEEK_END)
-        check_size(size, most)
+        check_size(size, max_bytes)
         if not size:
-            raise DaywiseError("the file is empty")
+            raise DaywiseError(EmptyFile())
         stream.seek(0)
         yield stream
 
@@ -70,22 +88,22 @@ def opened(location: Location, most: int = MAX_BYTES) -> Iterator[BinaryIO]:
 def _open(location: Location) -> BinaryIO:
     if isinstance(location, Upload):
         return io.BytesIO(location.content)
-    if is_url(location):
-        from daywise.formats.download import download
+    if not is_url(location):
+        return Path(location).open("rb")
+    from daywise.formats.download import download
 
-        return io.BytesIO(download(fspath(location)))
-    return Path(location).open("rb")
+    url = fspath(location)
+    downloaded = download(url)
+    if downloaded.warning:
+        log.warning(InFile(url, downloaded.warning))
+    return io.BytesIO(downloaded.content)
 
 
-def syntax_of(stream: BinaryIO) -> str:
-    """The syntax, by content: workbook, xml, calendar, json or text."""
-    head = stream.read(HEAD_BYTES)
+def syntax_of(stream: BinaryIO) -> Syntax:
+    """Judges by the first bytes, and leaves the stream at its start."""
+    head = stream.read(HEAD_BYTES).removeprefix(BOM_UTF8).lstrip()
     stream.seek(0)
-    head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    kinds = {
-        "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-        "xml": rb"<[?!A-Za-z]",
-        "calendar": rb"(?i)BEGIN:VCALENDAR",
-        "json": rb'\[\s*[]["{]|\{\s*["}]|(?://[^\n]*+\s*+)*+(?:var|let|const)\s+\w+\s*=\s*[\[{]',
-    }
-    return next((kind for kind, start in kinds.items() if re.match(start, head)), "text")
+    for syntax, opening in _OPENINGS.items():
+        if re.match(opening, head):
+            return syntax
+    return "text"

@@ -9,7 +9,8 @@ from typing import Any, BinaryIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from daywise.formats.limits import check_size
+from daywise.formats.limits import MAX_BYTES, MEGABYTE
+from daywise.formats.messages.faults import WorkbookTooLarge
 from daywise.formats.tables.batches import batched
 from daywise.formats.tables.table import Sheet
 from daywise.programme import DaywiseError
@@ -52,7 +53,8 @@ def _survey(stream: BinaryIO) -> bool:
     """Checks the limits before anything is parsed, and tells whether any cells are merged."""
     merged = False
     with zipfile.ZipFile(stream) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), what="the unpacked workbook")
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise DaywiseError(WorkbookTooLarge(MAX_BYTES // MEGABYTE))
         for member in archive.infolist():
             # Reading stops at the stated size, so a member that understates it fails its checksum.
             with archive.open(member) as part:

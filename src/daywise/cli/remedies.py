@@ -1,0 +1,30 @@
+"""What to type to put a message right. The core never names an option, so the command adds that here."""
+
+from daywise.formats.messages import faults, places, questions
+from daywise.programme.messages import Message
+
+_NAME_A_COLUMN = "; name a column with an option such as --column title=HEADING"
+
+REMEDIES: dict[type[Message], str] = {
+    questions.MissingZone: "; give it with --timezone, such as Europe/Brussels",
+    questions.MissingYear: "; give the event's first date with --first-day",
+    questions.OnlyWeekdays: "; give the date of the first day with --first-day",
+    questions.OnlyTimes: "; for an event of one day, give that with --first-day",
+    questions.AmbiguousDateOrder: ", or give --date-order day-first or month-first",
+    questions.UnnamedColumns: _NAME_A_COLUMN,
+    questions.UnknownFormat: _NAME_A_COLUMN,
+    questions.UnknownField: " (as in --column title=HEADING)",
+    questions.SmallHoursMoved: " (--small-hours as-dated keeps their dates)",
+    questions.SmallHoursUnsure: "; if they carry the date of the evening before, give --small-hours next-day",
+    places.EntriesSkipped: " (see daywise inspect)",
+    faults.CopyNotKept: "; set DAYWISE_CACHE to another folder",
+}
+"""By kind of message. Each continues the message's own sentence."""
+
+
+def with_remedy(message: Message | str) -> str:
+    """The message in words, followed by the remedies for it and for its causes, the innermost first."""
+    if isinstance(message, str):
+        return message
+    remedies = [REMEDIES.get(type(cause), "") for cause in places.causes(message)]
+    return str(message) + "".join(reversed(remedies))

@@ -1,0 +1,90 @@
+"""What a file leaves unsaid and a read option can settle. Each interface asks for the answer in its own way."""
+
+from dataclasses import dataclass
+from datetime import time
+from typing import ClassVar
+
+from daywise.formats.messages.faults import MissingColumns
+from daywise.programme.messages import Message
+
+
+class Question(Message):
+    """The base of these kinds. `option` is the field of `ReadOptions` that takes the answer."""
+
+    option: ClassVar[str]
+
+
+class MissingZone(Question, kind="missing-zone"):
+    option = "timezone"
+    template = "it does not name the event's time zone"
+
+
+@dataclass(frozen=True)
+class MissingYear(Question, kind="missing-year"):
+    option = "first_day"
+    template = "the date {text!r} has no year"
+    text: str
+
+
+class OnlyWeekdays(Question, kind="only-weekdays"):
+    option = "first_day"
+    template = "it has weekdays but no dates"
+
+
+class OnlyTimes(Question, kind="only-times"):
+    """Said of a row in a table that has no column of dates."""
+
+    option = "first_day"
+    template = "it has no date"
+
+
+@dataclass(frozen=True)
+class AmbiguousDateOrder(Question, kind="ambiguous-date-order"):
+    option = "date_order"
+    template = "the date {text!r} could have the day or the month first; write dates as 2027-07-23"
+    text: str
+
+
+@dataclass(frozen=True)
+class UnnamedColumns(Question, kind="unnamed-columns"):
+    """A table has some of a programme's columns, but not all that are needed."""
+
+    option = "columns"
+    template = "{cause}"
+    cause: MissingColumns
+
+
+@dataclass(frozen=True)
+class UnknownFormat(Question, kind="unknown-format"):
+    """A file has none of a programme's columns. It may be no table at all."""
+
+    option = "columns"
+    template = "unknown format; as a table, it has {cause}"
+    cause: MissingColumns
+
+
+@dataclass(frozen=True)
+class UnknownField(Question, kind="unknown-field"):
+    option = "columns"
+    template = "no column can be read as {field!r}; choose from {known}"
+    field: str
+    known: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SmallHoursMoved(Question, kind="small-hours-moved"):
+    option = "small_hours"
+    template = (
+        "{count} entries start before {day_change:%H:%M} and appear to carry the evening's date, so they are "
+        "read as the next morning"
+    )
+    count: int
+    day_change: time
+
+
+@dataclass(frozen=True)
+class SmallHoursUnsure(Question, kind="small-hours-unsure"):
+    option = "small_hours"
+    template = "{count} entries start before {day_change:%H:%M} and are read as dated"
+    count: int
+    day_change: time

@@ -32,7 +32,10 @@ app.add_typer(devir.commands, name="devir", rich_help_panel="Researchers")
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        warn(self.format(record))
+        from daywise.cli.remedies import with_remedy
+        from daywise.programme.messages import Message
+
+        warn(with_remedy(record.msg) if isinstance(record.msg, Message) else self.format(record))
 
 
 def main() -> None:
@@ -42,12 +45,13 @@ def main() -> None:
     try:
         app(prog_name="daywise")
     except (ValueError, OSError) as error:
+        from daywise.cli.remedies import with_remedy
         from daywise.programme import DaywiseError
 
         if isinstance(error, OSError):
             warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         elif isinstance(error, DaywiseError):
-            warn(f"error: {error}")
+            warn(f"error: {with_remedy(error.message)}")
         else:
             raise
         sys.exit(2)

@@ -3,12 +3,10 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from logging.handlers import BufferingHandler
 
-from daywise.formats import dump_programme
+from daywise.formats import Upload, dump_programme
+from daywise.formats.download import download
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.messages import sentence
 from daywise.service.organising import pending as drafts
@@ -53,8 +51,10 @@ def follow(store: Store) -> None:
 
 def _check(store: Store, following: Following) -> Following:
     running = store.programmes.current().programme
-    with _insisting():
-        programme = read_revision(store, following.url, running)
+    fetched = download(following.url)
+    if fetched.failure:
+        raise DaywiseError(fetched.failure)
+    programme = read_revision(store, Upload(fetched.content, following.url), running)
     digest = hashlib.sha256(dump_programme(programme)).hexdigest()
     if digest == following.digest:
         return replace(following, outcome="The file has not changed since the check before.")
@@ -76,19 +76,3 @@ def _check(store: Store, following: Following) -> Following:
 
 def _plausible(draft: drafts.Draft, running: Programme) -> bool:
     return draft.count("cancelled") <= MOST_CANCELLED * sum(map(len, running.by_day.values()))
-
-
-@contextmanager
-def _insisting() -> Iterator[None]:
-    """Where the address does not answer, the reader warns and takes an old copy. Here that is a failed check."""
-    reader, warnings = logging.getLogger("daywise.formats.download"), BufferingHandler(100)
-    reader.addHandler(warnings)
-    reader.propagate = False
-    try:
-        yield
-    finally:
-        reader.removeHandler(warnings)
-        reader.propagate = True
-    for message in (record.getMessage() for record in warnings.buffer):
-        if "using the copy" in message:
-            raise DaywiseError(message.partition("; using the copy")[0])

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from daywise.cli.who import read_edition
+from daywise.formats.picks.editions import read_edition
 from daywise.guide import Guide
 from daywise.insights import forecast
 from daywise.insights.demand.wants import wants

@@ -6,8 +6,8 @@ DAYWISE_DATA=... python benchmarks/papers.py
 import os
 from pathlib import Path
 
-from daywise.cli.who import read_edition
 from daywise.evaluation import ALL, Figure, Results, evaluate, transition_gains
+from daywise.formats.picks.editions import read_edition
 from daywise.scoring.papers import METHODS, METHODS_2017, METHODS_2019, STRATEGY_2
 
 

@@ -17,8 +17,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from daywise.cli.who import read_edition
 from daywise.evaluation import evaluate, splits
+from daywise.formats.picks.editions import read_edition
 from daywise.programme import Crowd
 from daywise.scoring.papers import METHODS_2017, STRATEGY_2, models, vectors
 from daywise.scoring.papers.influences import FOLDS

@@ -17,8 +17,8 @@ import numpy as np
 from papers import mean, row
 from scipy.sparse import csr_matrix
 
-from daywise.cli.who import read_edition
 from daywise.evaluation import evaluate, splits
+from daywise.formats.picks.editions import read_edition
 from daywise.programme import Crowd
 from daywise.scoring import Evidence, Ranker, method
 from daywise.scoring.fitting import fit_weights
@@ -142,7 +142,9 @@ def calibration(events, seed):
         for protocol in PROTOCOLS:
             pairs = []
             for split in splits(crowd, protocol, seed=seed):
-                scores = Ranker(split.evidence, weights).score([split.evidence.crowd.attendee(id) for id in split.tested])
+                scores = Ranker(split.evidence, weights).score(
+                    [split.evidence.crowd.attendee(id) for id in split.tested]
+                )
                 targets = np.concatenate(list(split.candidates.values()))
                 open_ = scores[:, targets] < 1
                 pairs.append([scores[:, targets][open_], split.truth.toarray()[:, targets][open_]])

@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 from papers import gain, mean, row
 
-from daywise.cli.who import read_edition
 from daywise.evaluation import Observations, Results, splits
+from daywise.formats.picks.editions import read_edition
 from daywise.programme import Walks
 from daywise.scoring import method
 from daywise.scoring.papers.transitions import MAX_GAP, TransitionProjector, Transitions, sequences

@@ -29,8 +29,8 @@ def walk(app, token, friend):
         url = re.sub(r"\{(\w+).*?\}", lambda match: str(values[match[1]]), path)
         for headers in ({"Authorization": f"Bearer {token}"}, cookies):
             for body in bodies if method in ("POST", "PATCH") else ({},):
-                app.state.attendees._levels.clear()  # A 429 would hide what lies behind it.
-                app.state.guesses._levels.clear()
+                app.state.attendees._buckets.clear()  # A 429 would hide what lies behind it.
+                app.state.guesses._buckets.clear()
                 response = client.request(method, url, headers=headers, params={"token": token}, **body)
                 client.cookies.clear()
                 yield path, response

@@ -5,7 +5,7 @@ import pytest
 from attending import set_clock
 from pydantic import TypeAdapter
 
-from daywise.service import schemas as shapes
+from daywise.web.api import schemas
 
 
 def found(client, search):
@@ -66,14 +66,14 @@ def test_an_activity_has_its_showings_its_like_and_only_a_web_link(visitor):
 def test_answers_have_the_shapes_that_openapi_states(app, join):
     person = join(picks=[{"activity": "piano"}, {"activity": "comets"}], interests=["jazz"])
     for path, shape in {
-        "event": shapes.EventJson,
-        "me": shapes.Me,
-        "showings": shapes.Listing,
-        "starters?interest=jazz": list[shapes.Entry],
-        "activities/moons": shapes.ActivityPage,
-        "me/activities": list[shapes.ActivityJson],
-        "me/preview?activity=bread": shapes.Preview,
-        "me/links": shapes.Links,
+        "event": schemas.EventJson,
+        "me": schemas.Me,
+        "showings": schemas.Listing,
+        "starters?interest=jazz": list[schemas.Entry],
+        "activities/moons": schemas.ActivityPage,
+        "me/activities": list[schemas.ActivityJson],
+        "me/preview?activity=bread": schemas.Preview,
+        "me/links": schemas.Links,
     }.items():
         TypeAdapter(shape).validate_json(person.get(f"/api/{path}").content, extra="forbid")
     assert "/api/me/picks" in person.get("/openapi.json").json()["paths"]

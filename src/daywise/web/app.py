@@ -12,18 +12,22 @@ from daywise.service.event import Event
 from daywise.web import api, organiser, pages
 from daywise.web.assets import Assets
 from daywise.web.errors import handle_errors
-from daywise.web.limits import Buckets, Limits
-from daywise.web.middleware import Guard
+from daywise.web.limits import Limits, RateLimiter
+from daywise.web.middleware import SecurityMiddleware
 
 THREADS = 10
 """Requests that a worker runs at once. Each may hold a solver's tables, so more would cost memory and gain no speed."""
+GZIP_LEVEL = 4
+"""Every like is answered with a whole plan, and higher levels cost more time than they save bytes."""
 
 
 def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B008
+    """The ASGI app of one event: the attendee's app, the API and the organiser's pages."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = THREADS
-        with event.following():
+        with event.polling():
             yield
 
     app = FastAPI(
@@ -37,8 +41,9 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.event = event
-    app.state.attendees, app.state.sign_ups = Buckets(limits.attendee), Buckets(limits.sign_ups)
-    app.state.guesses = Buckets(limits.guesses)
+    app.state.attendees = RateLimiter(limits.attendee)
+    app.state.sign_ups = RateLimiter(limits.sign_ups)
+    app.state.guesses = RateLimiter(limits.guesses)
 
     @app.get("/healthz", tags=["monitoring"])
     def health() -> dict[str, str | int]:
@@ -50,6 +55,6 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
     app.include_router(pages.router)
     app.mount("/static/{version}", Assets())
     handle_errors(app)
-    app.add_middleware(GZipMiddleware, compresslevel=4)
-    app.add_middleware(Guard, limits=limits)
+    app.add_middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)
+    app.add_middleware(SecurityMiddleware, limits=limits)
     return app

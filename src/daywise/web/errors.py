@@ -1,4 +1,4 @@
-"""Every refusal has one shape, with a message that is fit to show."""
+"""Gives every refusal its status and one shape, with a message that is fit to show."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -8,56 +8,89 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
 
 from daywise.programme import ConflictError, DaywiseError
-from daywise.programme.messages import sentence
-from daywise.service.schemas import Problem
+from daywise.programme.messages import Message
+from daywise.service.errors import GoneError, NotFoundError, SignedOutError
 from daywise.store import StaleError
 from daywise.store.database import disk_is_full, trouble
+from daywise.web.messages import ConcurrentWrite, DatabaseUnavailable, InvalidField, ServerDiskFull, StaleVersion
+from daywise.web.wording import full_sentence, phrase
+
+MAX_FIELD_NAME = 200
+"""The name of an unknown field is the client's own text, and is echoed."""
+RETRY_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
-def problem(
-    status: int, detail: str, activities: Iterable[str] = (), headers: Mapping[str, str] | None = None
-) -> Response:
-    body: Problem = {"detail": detail.encode(errors="replace").decode(), "activities": list(activities)}
-    return Response(orjson.dumps(body), status, headers, "application/json")
+class Problem(TypedDict):
+    """Why a request was refused. `activities` names the must-gos of a conflict."""
+
+    detail: str
+    activities: list[str]
+
+
+def refusal(error: HTTPException) -> Response:
+    """The answer to an exception whose `detail` is a message, or words already."""
+    detail: Message | str = error.detail
+    words = full_sentence(detail) if isinstance(detail, Message) else detail
+    return _problem(error.status_code, words, headers=error.headers)
 
 
 def handle_errors(app: FastAPI) -> None:
+    """Adds a handler for every error that is not a bug."""
+
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> Response:
-        return problem(error.status_code, error.detail, headers=error.headers)
+        return refusal(error)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"][1:] or first["loc"]))[:200]
         cause = first.get("ctx", {}).get("error")
-        return problem(422, sentence(cause) if isinstance(cause, DaywiseError) else f"{place}: {first['msg']}")
+        if isinstance(cause, DaywiseError):
+            return _problem(422, full_sentence(cause.message))
+        source, *path = first["loc"]
+        field = ".".join(map(str, path or [source]))[:MAX_FIELD_NAME]
+        return _problem(422, phrase(InvalidField(field, first["msg"])))
+
+    @app.exception_handler(SignedOutError)
+    async def signed_out(_: Request, error: SignedOutError) -> Response:
+        return _problem(401, full_sentence(error.message), headers={"WWW-Authenticate": "Bearer"})
+
+    @app.exception_handler(NotFoundError)
+    async def not_found(_: Request, error: NotFoundError) -> Response:
+        return _problem(410 if isinstance(error, GoneError) else 404, full_sentence(error.message))
 
     @app.exception_handler(ConflictError)
     async def conflicting(_: Request, error: ConflictError) -> Response:
-        return problem(409, sentence(error), error.activities)
+        return _problem(409, full_sentence(error.message), error.activities)
 
     @app.exception_handler(DaywiseError)
     async def invalid(_: Request, error: DaywiseError) -> Response:
-        return problem(422, sentence(error))
+        return _problem(422, full_sentence(error.message))
 
     @app.exception_handler(StaleError)
     async def stale(*_: object) -> Response:
-        return problem(412, "Your plan was changed on another tab or device. Look at it and try again.")
+        return _problem(412, full_sentence(StaleVersion()))
 
     @app.exception_handler(exc.IntegrityError)
     async def overtaken(*_: object) -> Response:
-        return problem(412, "Another request changed the same thing at the same moment. Try again.")
+        return _problem(412, full_sentence(ConcurrentWrite()))
 
     @app.exception_handler(exc.OperationalError)
     @app.exception_handler(exc.TimeoutError)
     async def unavailable(_: Request, error: Exception) -> Response:
         log.error("The database failed: %s", trouble(error))
-        detail = "The server cannot use its database just now. Try again soon."
-        if disk_is_full(error):
-            detail = "The server's disk is full, so this was not saved. Please tell the organisers."
-        return problem(503, detail, headers={"Retry-After": "5"})
+        message = ServerDiskFull() if disk_is_full(error) else DatabaseUnavailable()
+        return _problem(503, full_sentence(message), headers={"Retry-After": str(RETRY_SECONDS)})
+
+
+def _problem(
+    status: int, detail: str, activities: Iterable[str] = (), headers: Mapping[str, str] | None = None
+) -> Response:
+    # The detail may quote the request, in which JSON allows half a surrogate pair.
+    body = Problem(detail=detail.encode(errors="replace").decode(), activities=list(activities))
+    return Response(orjson.dumps(body), status, headers, "application/json")

@@ -6,10 +6,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from fastapi import HTTPException
 
-MOST_CALLERS = 100_000
+from daywise.web.messages import RateLimited
+
+MAX_CLIENTS = 100_000
+"""How many a rate limiter remembers, which bounds its memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +26,13 @@ class Rate:
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Sizes are bytes, and rates hold for each worker. A whole venue may share one address, so its rates are wide."""
+    """Sizes are bytes, and rates hold for each worker. A whole venue may share one address, so its rates are wide.
+
+    Attributes:
+        stars, organiser: The size of an attendee's and of an organiser's upload. `body` holds for all else.
+        attendee: Requests with one token.
+        address, sign_ups, guesses: Requests, new attendees and tries of the organiser's secret from one address.
+    """
 
     body: int = 256 * 1024
     stars: int = 5 * 1024**2
@@ -32,28 +42,36 @@ class Limits:
     sign_ups: Rate = Rate(10_000, 20)
     guesses: Rate = Rate(10, 0.1)
 
-    def body_of(self, path: str) -> int:
+    def max_body(self, path: str) -> int:
         if path in ("/organiser/programme", "/organiser/rooms"):
             return self.organiser
         return self.stars if path == "/api/me/stars" else self.body
 
 
-class Buckets:
-    """A token bucket for each caller. The callers that have been quiet for longest are forgotten first."""
+class _Bucket(NamedTuple):
+    level: float
+    updated: float
+
+
+class RateLimiter:
+    """A token bucket for each client. The clients that have been quiet for longest are forgotten first."""
 
     def __init__(self, rate: Rate) -> None:
-        self._rate, self._lock = rate, threading.Lock()
-        self._levels: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
+        self._rate = rate
+        self._lock = threading.Lock()
+        self._buckets: OrderedDict[Hashable, _Bucket] = OrderedDict()
 
-    def take(self, caller: Hashable) -> None:
-        """Raises 429 if the caller has had their share."""
-        rate, now = self._rate, time.monotonic()
+    def take(self, client: Hashable) -> None:
+        """Counts one request, or raises 429 if the client has had their share."""
+        rate = self._rate
+        now = time.monotonic()
         with self._lock:
-            level, then = self._levels.pop(caller, (rate.burst, now))
-            level = min(rate.burst, level + (now - then) * rate.per_second)
-            self._levels[caller] = (level - (level >= 1), now)
-            if len(self._levels) > MOST_CALLERS:
-                self._levels.popitem(last=False)
-        if level < 1:
-            wait = math.ceil((1 - level) / rate.per_second)
-            raise HTTPException(429, f"Too many requests. Try again in {wait} s.", {"Retry-After": str(wait)})
+            bucket = self._buckets.pop(client, _Bucket(rate.burst, now))
+            level = min(rate.burst, bucket.level + (now - bucket.updated) * rate.per_second)
+            allowed = level >= 1
+            self._buckets[client] = _Bucket(level - 1 if allowed else level, now)
+            if len(self._buckets) > MAX_CLIENTS:
+                self._buckets.popitem(last=False)
+        if not allowed:
+            seconds = math.ceil((1 - level) / rate.per_second)
+            raise HTTPException(429, RateLimited(seconds), {"Retry-After": str(seconds)})

@@ -8,8 +8,9 @@ from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from daywise.web.errors import problem
-from daywise.web.limits import Buckets, Limits
+from daywise.web.errors import refusal
+from daywise.web.limits import Limits, RateLimiter
+from daywise.web.messages import BodyTooLarge, CrossSiteWrite
 
 HEADERS = {
     "content-security-policy": (
@@ -23,55 +24,82 @@ HEADERS = {
     "cache-control": "no-store",
 }
 """Added to every response that does not set its own."""
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+MAX_LENGTH_DIGITS = 20
+"""Past any limit already, and `int` refuses a number of thousands of digits."""
 
 log = logging.getLogger("daywise.access")
 
 
-class Guard:
+class SecurityMiddleware:
+    """Refuses what is too frequent, too large or from another site, and adds the headers to every answer."""
+
     def __init__(self, app: ASGIApp, limits: Limits) -> None:
-        self._app, self._limits, self._addresses = app, limits, Buckets(limits.address)
+        self._app = app
+        self._limits = limits
+        self._addresses = RateLimiter(limits.address)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        began, most, received = time.perf_counter(), self._limits.body_of(scope["path"]), 0
-
-        def check(size: int) -> None:
-            if size > most:
-                raise HTTPException(413, f"The request is larger than the limit of {most // 1024:,} KB.")
-
-        async def limited() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            check(received)
-            return message
-
-        async def secured(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in HEADERS.items():
-                    headers.setdefault(name, value)
-                # The route's pattern, never the path or the query, which may hold a token or a search.
-                route, took = getattr(scope.get("route"), "path", "-"), 1000 * (time.perf_counter() - began)
-                log.info("%s %s %d %.0f ms", scope["method"], route, message["status"], took)
-            await send(message)
-
-        headers = Headers(scope=scope)
+        send = _with_headers_and_log(scope, send)
+        max_body = self._limits.max_body(scope["path"])
         try:
-            self._addresses.take(client_address(scope))
-            if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _from_another_site(headers):
-                raise HTTPException(403, "Another site may not change anything here.")
-            if (length := headers.get("content-length", "")).isdecimal():
-                check(int(length[:20]))
-        except HTTPException as refusal:
-            await problem(refusal.status_code, refusal.detail, headers=refusal.headers)(scope, receive, secured)
+            self._admit(scope, max_body)
+        except HTTPException as error:
+            await refusal(error)(scope, receive, send)
         else:
-            await self._app(scope, limited, secured)
+            await self._app(scope, _with_size_limit(receive, max_body), send)
+
+    def _admit(self, scope: Scope, max_body: int) -> None:
+        self._addresses.take(client_address(scope))
+        headers = Headers(scope=scope)
+        if scope["method"] not in SAFE_METHODS and _from_another_site(headers):
+            raise HTTPException(403, CrossSiteWrite())
+        length = headers.get("content-length", "")
+        if length.isdecimal():
+            _check_size(int(length[:MAX_LENGTH_DIGITS]), max_body)
+
+
+def _check_size(size: int, max_body: int) -> None:
+    if size > max_body:
+        raise HTTPException(413, BodyTooLarge(max_body // 1024))
+
+
+def _with_size_limit(receive: Receive, max_body: int) -> Receive:
+    """Counts the body as it comes, since a request need not declare its length."""
+    received = 0
+
+    async def limited() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        _check_size(received, max_body)
+        return message
+
+    return limited
+
+
+def _with_headers_and_log(scope: Scope, send: Send) -> Send:
+    began = time.perf_counter()
+
+    async def secured(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in HEADERS.items():
+                headers.setdefault(name, value)
+            # The route's pattern, never the path or the query, which may hold a token or a search.
+            route = getattr(scope.get("route"), "path", "-")
+            milliseconds = 1000 * (time.perf_counter() - began)
+            log.info("%s %s %d %.0f ms", scope["method"], route, message["status"], milliseconds)
+        await send(message)
+
+    return secured
 
 
 def client_address(scope: Scope) -> str:
+    """Behind a trusted proxy, Uvicorn has already put the address that it forwarded here."""
     return scope["client"][0] if scope.get("client") else ""
 
 

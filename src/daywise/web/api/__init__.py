@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from daywise.service.schemas import Problem
 from daywise.web.api import attendee, friends, links, programme
+from daywise.web.errors import Problem
 
 router = APIRouter(responses={"4XX": {"model": Problem, "description": "Refused, with the reason"}})
 for module in (programme, attendee, links, friends):

@@ -1,143 +1,153 @@
 """An attendee's own picks, settings and plan. Every change answers with their whole new state."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from daywise.formats import parse_stars
-from daywise.programme import DaywiseError, Level, Pick, Wishes, find_room
-from daywise.service.documents import activity_json
-from daywise.service.plans import Agenda
-from daywise.service.schemas import ActivityJson, Me, Preview, Welcome
-from daywise.service.wishes import applicable
+from daywise.programme import Wishes
+from daywise.service.attending import friends, links, offers, stars
+from daywise.service.attending.plans import PlanService
+from daywise.service.attending.session import Action, Session
 from daywise.store import Account
-from daywise.web.api.inputs import Full, Id, Late, Picks, Seen, Settings, SignUp, distinct
-from daywise.web.api.session import Calling, Visiting, answer
+from daywise.web.api import views
+from daywise.web.api.inputs import Full, Id, Late, Moment, Picks, Settings, SignUp, Versioned, distinct
+from daywise.web.api.schemas import ActivityJson, Entry, Me, Preview, Welcome
+from daywise.web.api.session import CurrentEvent, CurrentSession, signed_in_response, signed_out_response
+from daywise.web.api.views import json_response
 from daywise.web.middleware import client_address
 
+EXPORT_FORMAT = 1
+FILE_BODY = {
+    "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+}
+
 router = APIRouter(prefix="/api", tags=["attendee"])
-_FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
-@router.post("/attendees", response_model=Welcome, status_code=201)
-def sign_up(caller: Visiting, body: SignUp) -> Response:
-    """Makes an attendee, and their first plan."""
-    caller.request.app.state.sign_ups.take(client_address(caller.request.scope))
-    programme = caller.event.snapshot().programme
-    newcomer = Account(interests=distinct(body.interests), wishes=body.wishes.over(Wishes(), programme))
-    first = caller.as_is(newcomer).picked(body.of(programme))
-    return caller.welcome(*caller.store.accounts.create(first), bearer=body.bearer)
+def _change(session: Session, action: Action, version: int | None = None) -> Response:
+    return json_response(views.me(session.change(action, version)))
 
 
-@router.get("/me", response_model=Me, responses={204: {"description": "The request carries no token"}})
-def me(caller: Calling) -> Response:
-    """The plan as it was left. Only a new revision of the programme makes it differ."""
-    return answer(caller.me(caller.agenda().account)) if caller.token else Response(status_code=204)
-
-
-@router.patch("/me", response_model=Me)
-def settings(caller: Calling, body: Settings) -> Response:
-    """Changes settings. Wishes that clash with a must-go are refused with 409."""
-
-    def edit(agenda: Agenda) -> Account:
-        account, wishes = agenda.account, applicable(agenda.programme, agenda.account.wishes)
-        interests = account.interests if body.interests is None else distinct(body.interests)
-        wishes = body.wishes.over(wishes, agenda.programme) if body.wishes else wishes
-        if (interests, wishes) != (account.interests, account.wishes):
-            account = agenda.wished(interests, wishes)
-        return replace(account, **body.model_dump(include={"name", "consent"}, exclude_none=True))
-
-    return caller.change(edit, body.version)
-
-
-@router.post("/me/picks", response_model=Me)
-def pick(caller: Calling, body: Picks) -> Response:
-    """Sets or takes back picks, all or none. A must-go that clashes is refused with 409."""
-    return caller.change(lambda agenda: agenda.picked(body.of(agenda.programme)))
-
-
-async def _content(request: Request) -> bytes:
+async def _raw_body(request: Request) -> bytes:
     return await request.body()
 
 
-@router.post("/me/stars", response_model=Me, openapi_extra=_FILE)
-def import_stars(caller: Calling, content: Annotated[bytes, Depends(_content)]) -> Response:
-    """Adds the stars in a file from another app. Verdicts given here already are kept."""
+@router.post("/attendees", response_model=Welcome, status_code=201)
+def sign_up(request: Request, event: CurrentEvent, body: SignUp) -> Response:
+    """Makes an attendee, and their first plan."""
+    request.app.state.sign_ups.take(client_address(request.scope))
+    programme = event.snapshot().programme
+    wishes = body.wishes.applied_to(Wishes(), programme)
+    session, plans = Session.sign_up(event, distinct(body.interests), wishes, body.to_picks(programme))
+    return signed_in_response(request, session, plans, bearer=body.bearer)
 
-    def edit(agenda: Agenda) -> Account:
-        stars: dict[str, Pick] = {}
-        for star in parse_stars(content, agenda.programme):
-            # Stars on several showings of one activity leave the choice to the planner.
-            one_showing = stars.get(star.activity, star).start == star.start
-            level = Level.LIKE if star.level is Level.MUST else star.level  # so that one clash cannot fail the lot
-            stars[star.activity] = replace(star, level=level, start=star.start if one_showing else None)
-        if not stars:
-            raise DaywiseError("nothing in this file matches the programme")
-        return agenda.picked({id: star for id, star in stars.items() if id not in agenda.account.picks})
 
-    return caller.change(edit)
+@router.get("/me", response_model=Me, responses={204: {"description": "The request carries no token"}})
+def me(session: CurrentSession) -> Response:
+    """The plan as it was left. Only a new revision of the programme makes it differ."""
+    if not session.token:
+        return Response(status_code=204)
+    return json_response(views.me(session.open_plan()))
+
+
+@router.patch("/me", response_model=Me)
+def settings(session: CurrentSession, body: Settings) -> Response:
+    """Changes settings. Wishes that clash with a must-go are refused with 409."""
+
+    def action(plans: PlanService) -> Account:
+        return plans.change_settings(
+            name=body.name,
+            consent=body.consent,
+            interests=None if body.interests is None else distinct(body.interests),
+            wishes=None if body.wishes is None else body.wishes.applied_to(plans.wishes, plans.programme),
+        )
+
+    return _change(session, action, body.version)
+
+
+@router.post("/me/picks", response_model=Me)
+def pick(session: CurrentSession, body: Picks) -> Response:
+    """Sets or takes back picks, all or none. A must-go that clashes is refused with 409."""
+    return _change(session, lambda plans: plans.set_picks(body.to_picks(plans.programme)))
+
+
+@router.post("/me/stars", response_model=Me, openapi_extra=FILE_BODY)
+def import_stars(session: CurrentSession, content: Annotated[bytes, Depends(_raw_body)]) -> Response:
+    """Adds the stars in a file from another app. Picks made here already are kept."""
+    return _change(session, lambda plans: stars.import_stars(plans, content))
 
 
 @router.post("/me/undo", response_model=Me)
-def undo(caller: Calling, body: Seen) -> Response:
+def undo(session: CurrentSession, body: Versioned) -> Response:
     """Takes back the last change, and restores the plan exactly."""
-    return caller.change(Agenda.undone, body.version)
+    return _change(session, PlanService.undo, body.version)
 
 
 @router.post("/me/plan", response_model=Me)
-def plan_afresh(caller: Calling) -> Response:
+def plan_afresh(session: CurrentSession) -> Response:
     """Plans what is still ahead from scratch, by all that is known now."""
-    return caller.change(Agenda.afresh)
+    return _change(session, PlanService.plan_afresh)
 
 
 @router.post("/me/late", response_model=Me)
-def running_late(caller: Calling, body: Late) -> Response:
+def running_late(session: CurrentSession, body: Late) -> Response:
     """Replans the rest of the day after a delay."""
-    return caller.change(lambda agenda: agenda.late(body.minutes, body.room and find_room(agenda.programme, body.room)))
+    return _change(session, lambda plans: plans.report_delay(body.minutes, body.room_in(plans.programme)))
 
 
 @router.post("/me/full", response_model=Me)
-def room_is_full(caller: Calling, body: Full) -> Response:
+def room_is_full(session: CurrentSession, body: Full) -> Response:
     """Replans without a showing that the attendee cannot get into. Other attendees are not affected."""
-    return caller.change(lambda agenda: agenda.turned_away(body.activity))
+    return _change(session, lambda plans: plans.report_full(body.activity))
 
 
 @router.delete("/me/changes", response_model=Me)
-def dismiss_changes(caller: Calling) -> Response:
+def dismiss_changes(session: CurrentSession) -> Response:
     """Marks what revisions did to the plan as seen."""
-    return caller.change(Agenda.seen)
+    return _change(session, PlanService.dismiss_changes)
 
 
 @router.get("/me/preview", response_model=Preview)
-def preview(caller: Calling, activity: Annotated[Id, Query()]) -> Response:
+def preview(session: CurrentSession, activity: Annotated[Id, Query()]) -> Response:
     """What adding an activity would displace. Nothing is changed."""
-    agenda = caller.agenda()
-    return answer(agenda.preview(agenda.programme.activity(activity)))
+    return json_response(views.preview(offers.preview(session.open_plan(), activity)))
+
+
+@router.get("/me/alternatives", response_model=list[Entry])
+def alternatives(session: CurrentSession, since: Moment, until: Moment) -> Response:
+    """The best things to do instead, in this stretch of the plan, that leave time to walk from and to the rest."""
+    plans = session.open_plan()
+    clock = plans.programme.clock
+    hits = offers.alternatives(plans, clock.instant(since), clock.instant(until))
+    return json_response(views.entries(plans.programme, hits))
 
 
 @router.get("/me/activities", response_model=list[ActivityJson])
-def planned_activities(caller: Calling) -> Response:
+def planned_activities(session: CurrentSession) -> Response:
     """The details of every visit, fallback and like, to keep for when there is no network."""
-    agenda = caller.agenda()
-    ids = {one["activity"] for visit in agenda.stored for one in (visit, visit["fallback"]) if one}
-    ids |= {pick.activity for pick in agenda.account.attendee(agenda.programme).picks if pick.level is not Level.SKIP}
-    return answer([activity_json(agenda.programme, agenda.programme.activity(id)) for id in sorted(ids)])
+    plans = session.open_plan()
+    return json_response([views.activity(plans.programme, activity) for activity in plans.relevant_activities()])
 
 
 @router.get("/me/export")
-def export(caller: Calling) -> Response:
+def export(session: CurrentSession) -> Response:
     """All that is stored of the attendee, as a file."""
-    account = caller.agenda().account
-    links, friends = caller.store.tokens.counts(account.id), caller.store.tokens.friends(account.id)
-    extra = {"circumstances": account.circumstances, "links": links, "following": friends}
-    response = answer({"format": 1, "event": caller.event.snapshot().programme.title, **caller.me(account), **extra})
+    plans = session.open_plan()
+    content = {
+        "format": EXPORT_FORMAT,
+        "event": plans.programme.title,
+        **views.me(plans),
+        "circumstances": views.replanning_state(plans),
+        "links": links.count(session),
+        "following": friends.followed_ids(session),
+    }
+    response = json_response(content)
     response.headers["Content-Disposition"] = 'attachment; filename="daywise.json"'
     return response
 
 
 @router.delete("/me", status_code=204)
-def delete(caller: Calling) -> Response:
+def delete(session: CurrentSession) -> Response:
     """Deletes the attendee with their picks, plan and links, for good."""
-    caller.store.accounts.delete(caller.account().id)
-    return caller.farewell()
+    session.delete_account()
+    return signed_out_response(session)

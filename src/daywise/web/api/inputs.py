@@ -19,15 +19,41 @@ from daywise.programme import (
     find_room,
 )
 from daywise.programme.wishes import MOST_APPOINTMENTS, MOST_BREAKS
-from daywise.service.plans import MOST_PICKS
+from daywise.service.attending.plans import MAX_PICKS
+from daywise.web.messages import (
+    AppointmentTimesUnclear,
+    AppointmentTooLong,
+    ImplausibleYear,
+    NoShowingAtTime,
+    NotWallTime,
+    UnnamedAppointment,
+)
+from daywise.web.wording import phrase
 
-MOST_INTERESTS = 30
+MAX_INTERESTS = 30
+MAX_DAYS = 400
+"""More than any event has, so that only abuse is refused."""
+MAX_FRIENDS_IN_GROUP = 7
+"""Each member costs a plan of their own, within one request."""
+MAX_DELAY_MINUTES = 12 * 60
+PLAUSIBLE_YEARS = range(1901, 3000)
+"""Far enough from the ends of the calendar that no change of time zone overflows."""
 
 
 def _plausible(moment: datetime) -> datetime:
-    if not 1900 < moment.year < 3000:
-        raise DaywiseError(f"the year {moment.year} is out of range")
+    if moment.year not in PLAUSIBLE_YEARS:
+        raise DaywiseError(ImplausibleYear(moment.year))
     return moment
+
+
+def _check_wall_times(*times: time) -> None:
+    if any(wall != time(wall.hour, wall.minute) for wall in times):
+        raise DaywiseError(NotWallTime())
+
+
+def _known_room(programme: Programme, name: str) -> str:
+    """The room as the programme spells it. No name means no room."""
+    return find_room(programme, name) if name else ""
 
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=2000, pattern=r"^[^\x00]*$")]
@@ -49,41 +75,59 @@ class PickIn(Input):
     start: Moment | None = None
     daily: bool = False
 
-    def pick(self, programme: Programme) -> Pick | None:
+    def to_pick(self, programme: Programme) -> Pick | None:
         if self.level is None:
             return None
-        activity, start = programme.activity(self.activity), self.start and programme.clock.instant(self.start)
+        activity = programme.activity(self.activity)
+        start = programme.clock.instant(self.start) if self.start else None
         if start and all(showing.opens != start for showing in activity.showings):
-            raise DaywiseError(f"“{activity.title}” has no showing that starts at {start:%Y-%m-%d %H:%M}")
+            raise DaywiseError(NoShowingAtTime(activity.title, start))
         return Pick(activity.id, self.level, start, self.daily)
 
 
 class Picks(Input):
-    picks: list[PickIn] = Field(max_length=MOST_PICKS)
+    picks: list[PickIn] = Field(max_length=MAX_PICKS)
 
-    def of(self, programme: Programme) -> dict[str, Pick | None]:
-        return {one.activity: one.pick(programme) for one in self.picks}
+    def to_picks(self, programme: Programme) -> dict[str, Pick | None]:
+        return {one.activity: one.to_pick(programme) for one in self.picks}
 
 
 class AppointmentIn(Input):
+    """From `start` to `end`; or on one of the event's days, where 01:00 may be late at night, `since` to `until`."""
+
     title: Line
-    start: Moment
-    end: Moment
+    start: Moment | None = None
+    end: Moment | None = None
+    day: date | None = None
+    since: time | None = None
+    until: time | None = None
     room: RoomName = ""
 
-    def appointment(self, programme: Programme) -> Appointment:
-        start, end = programme.clock.instant(self.start), programme.clock.instant(self.end)
-        programme.on(programme.clock.day_of(start))
+    def to_appointment(self, programme: Programme) -> Appointment:
+        start, end = self._span(programme)
+        programme.on(programme.clock.day_of(start))  # refuses a day on which nothing is on
         if end - start > timedelta(days=1):
-            raise DaywiseError("an appointment can last at most a day")
-        return Appointment(self.title or "Appointment", start, end, self.room and find_room(programme, self.room))
+            raise DaywiseError(AppointmentTooLong())
+        title = self.title or phrase(UnnamedAppointment())
+        return Appointment(title, start, end, _known_room(programme, self.room))
+
+    def _span(self, programme: Programme) -> tuple[datetime, datetime]:
+        clock = programme.clock
+        match self.start, self.end, self.day, self.since, self.until:
+            case datetime() as start, datetime() as end, None, None, None:
+                return clock.instant(start), clock.instant(end)
+            case None, None, date() as day, time() as since, time() as until:
+                programme.on(day)  # also keeps out dates at which the arithmetic would overflow
+                _check_wall_times(since, until)
+                return clock.at(day, since), clock.at(day, until)
+        raise DaywiseError(AppointmentTimesUnclear())
 
 
 class WishesIn(Input):
     """The wishes to change; the others stay. Lengths of time are minutes, and times of day have no offset."""
 
-    days: tuple[date, ...] = Field(default=(), max_length=400)
-    hours: tuple[Hours, ...] = Field(default=(), max_length=400)
+    days: tuple[date, ...] = Field(default=(), max_length=MAX_DAYS)
+    hours: tuple[Hours, ...] = Field(default=(), max_length=MAX_DAYS)
     budget: int | None = None
     start: RoomName = ""
     end: RoomName = ""
@@ -99,46 +143,47 @@ class WishesIn(Input):
     prefer_unrecorded: bool = False
     fill: bool = False
 
-    def over(self, wishes: Wishes, programme: Programme) -> Wishes:
+    def applied_to(self, wishes: Wishes, programme: Programme) -> Wishes:
+        """`wishes` with the fields that were sent. Raises DaywiseError for a day or room that the programme lacks."""
         for day in (*self.days, *(hours.day for hours in self.hours if hours.day)):
             programme.on(day)
         spans: list[Hours | Break] = [*self.hours, *self.breaks]
-        if any(wall != time(wall.hour, wall.minute) for span in spans for wall in (span.since, span.until)):
-            raise DaywiseError("give times of day as hours and minutes, without an offset")
+        for span in spans:
+            _check_wall_times(span.since, span.until)
         changed: dict[str, Any] = {name: getattr(self, name) for name in self.model_fields_set}
         for name in {"start", "end"} & changed.keys():
-            changed[name] = changed[name] and find_room(programme, changed[name])
+            changed[name] = _known_room(programme, changed[name])
         if "appointments" in changed:
-            changed["appointments"] = tuple(own.appointment(programme) for own in self.appointments)
+            changed["appointments"] = tuple(own.to_appointment(programme) for own in self.appointments)
         return replace(wishes, **changed)
 
 
-class Seen(Input):
+class Versioned(Input):
     version: int | None = Field(
         default=None, description="Refuse with 412 unless this is still the attendee's version."
     )
 
 
-class Settings(Seen):
+class Settings(Versioned):
     """What is left out stays as it is."""
 
     name: Line | None = Field(default=None, description="Shown to the holders of a share link.")
     consent: bool | None = Field(default=None, description="Whether the picks may go into the research export.")
-    interests: list[Line] | None = Field(default=None, max_length=MOST_INTERESTS)
+    interests: list[Line] | None = Field(default=None, max_length=MAX_INTERESTS)
     wishes: WishesIn | None = None
 
 
-class Entrance(Input):
+class SessionRequest(Input):
     bearer: bool = Field(default=False, description="Answer with a token, and set no cookie.")
 
 
-class SignUp(Entrance, Picks):
-    picks: list[PickIn] = Field(default=[], max_length=MOST_PICKS)
-    interests: list[Line] = Field(default=[], max_length=MOST_INTERESTS)
+class SignUp(SessionRequest, Picks):
+    picks: list[PickIn] = Field(default=[], max_length=MAX_PICKS)
+    interests: list[Line] = Field(default=[], max_length=MAX_INTERESTS)
     wishes: WishesIn = WishesIn()
 
 
-class Transfer(Entrance):
+class Transfer(SessionRequest):
     token: Token
 
 
@@ -147,8 +192,11 @@ class Shared(Input):
 
 
 class Late(Input):
-    minutes: int = Field(ge=0, le=720, description="How long until the attendee can set off.")
+    minutes: int = Field(ge=0, le=MAX_DELAY_MINUTES, description="How long until the attendee can set off.")
     room: RoomName = Field(default="", description="Where they are; by default where their last visit was.")
+
+    def room_in(self, programme: Programme) -> str:
+        return _known_room(programme, self.room)
 
 
 class Full(Input):
@@ -156,8 +204,9 @@ class Full(Input):
 
 
 class Group(Input):
-    friends: list[int] = Field(min_length=1, max_length=7)
+    friends: list[int] = Field(min_length=1, max_length=MAX_FRIENDS_IN_GROUP)
 
 
 def distinct(interests: list[str]) -> tuple[str, ...]:
+    """Without empty ones, and without repeats in another letter case."""
     return tuple({text.casefold(): text for text in interests if text}.values())

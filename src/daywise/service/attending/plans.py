@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from daywise.programme import (
     Activity,
+    Attendee,
     ConflictError,
     DaywiseError,
     Level,
@@ -23,13 +24,13 @@ from daywise.programme import (
     Wishes,
 )
 from daywise.programme.messages import sentence
-from daywise.service.documents import moment, plan_json, showing_of, stop, visit_json, visits_of
-from daywise.service.event import Snapshot
-from daywise.service.schemas import Change, PlanJson, Preview, VisitJson
+from daywise.service.documents import moment, plan_json, plan_of, showing_of, stop, visits_of
+from daywise.service.schemas import Change, PlanJson, VisitJson
+from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
 
-MOST_PICKS, MOST_REMEMBERED = 1000, 50
+MAX_PICKS, MAX_REMEMBERED = 1000, 50
 AT_THE_DOOR = timedelta(minutes=20)
 """Someone who finds a room full this close to the start is taken to be standing there."""
 LINGER = timedelta(minutes=5)
@@ -49,7 +50,7 @@ class _Undo:
 _UNDO = TypeAdapter(_Undo)
 
 
-class Agenda:
+class PlanService:
     """One account at one moment. Its `circumstances` hold:
 
     full: [activity, opens] of the showings that the attendee found full.
@@ -58,10 +59,11 @@ class Agenda:
     changes: What revisions did to the plan, until they have seen it.
     """
 
-    def __init__(self, live: Snapshot, account: Account, now: datetime) -> None:
-        self.live, self.programme, self.account = live, live.programme, account
+    def __init__(self, snapshot: Snapshot, account: Account, now: datetime) -> None:
+        self.snapshot, self.programme, self.account = snapshot, snapshot.programme, account
+        self.time = now
         # Outside the event's days there is no past to protect, and last year's programme can still be tried out.
-        self.now = now if live.search_index.starts <= now < live.search_index.ends else None
+        self.now = now if snapshot.overview.is_under_way(now) else None
 
     @cached_property
     def stored(self) -> list[VisitJson]:
@@ -71,23 +73,23 @@ class Agenda:
     def visits(self) -> tuple[Visit, ...]:
         return visits_of(self.programme, self.stored)
 
-    def caught_up(self) -> Account:
+    def catch_up(self) -> Account:
         """With a plan for the current programme, and a note of what that changed."""
         picks = {key: self._followed(pick) for key, pick in self.account.picks.items()}
         plan, account = self._plan(replace(self.account, picks=picks), self.visits, steer=False)
         planned = plan_json(self.programme, plan)
         changes = [*account.circumstances.get("changes", []), *_changes(self.programme, self.stored, planned)]
-        circumstances = {**account.circumstances, "changes": changes[-MOST_REMEMBERED:]}
+        circumstances = {**account.circumstances, "changes": changes[-MAX_REMEMBERED:]}
         return replace(account, plan=orjson.dumps(planned), circumstances=circumstances, undo=None)
 
-    def seen(self) -> Account:
+    def dismiss_changes(self) -> Account:
         return replace(self.account, circumstances={**self.account.circumstances, "changes": []})
 
-    def picked(self, picks: Mapping[str, Pick | None]) -> Account:
+    def set_picks(self, picks: Mapping[str, Pick | None]) -> Account:
         """With these verdicts; None takes one back. Raises ConflictError for a must-go that cannot be kept."""
         merged = {key: pick for key, pick in {**self.account.picks, **picks}.items() if pick}
-        if len(merged) > MOST_PICKS:
-            raise DaywiseError(f"an attendee can have at most {MOST_PICKS} picks")
+        if len(merged) > MAX_PICKS:
+            raise DaywiseError(f"an attendee can have at most {MAX_PICKS} picks")
         withdrawn = {key for key, pick in picks.items() if pick is None and key in self.account.picks}
         withdrawn -= {key for key in withdrawn if self.account.picks[key].level is Level.ATTENDED}
         previous = tuple(visit for visit in self.visits if visit.activity.id not in withdrawn or self._begun(visit))
@@ -108,11 +110,11 @@ class Agenda:
         account = replace(old, interests=interests, wishes=wishes)
         return self._replanned(account, previous, self._musts_ahead(), strict=wishes != old.wishes)
 
-    def afresh(self) -> Account:
+    def plan_afresh(self) -> Account:
         """The best plan by all that is known now, whatever was suggested before."""
         return self._replanned(self.account, tuple(filter(self._begun, self.visits)))
 
-    def late(self, minutes: int, room: str) -> Account:
+    def report_delay(self, minutes: int, room: str) -> Account:
         """For someone in `room` who can set off only in `minutes`."""
         now = self._under_way()
         free_from = now + timedelta(minutes=minutes)
@@ -124,7 +126,7 @@ class Agenda:
         circumstances = {**self.account.circumstances, "free_from": free_from.isoformat(), "room": room}
         return self._replanned(replace(self.account, circumstances=circumstances), tuple(filter(stays, self.visits)))
 
-    def turned_away(self, activity: str) -> Account:
+    def report_full(self, activity: str) -> Account:
         """Without the next visit to this activity, whose room is full."""
         now = self._under_way()
         visit = next((visit for visit in self.visits if visit.activity.id == activity and visit.end > now), None)
@@ -132,14 +134,14 @@ class Agenda:
             raise DaywiseError("that activity is not ahead in your plan")
         circumstances = dict(self.account.circumstances)
         full = [*circumstances.get("full", []), [activity, visit.showing.opens.isoformat()]]
-        circumstances["full"] = full[-MOST_REMEMBERED:]
+        circumstances["full"] = full[-MAX_REMEMBERED:]
         busy = any(other is not visit and other.start <= now < other.end for other in self.visits)
         if visit.start - now <= AT_THE_DOOR and not busy:
             circumstances |= {"free_from": now.isoformat(), "room": visit.room}
         previous = tuple(other for other in self.visits if other is not visit)
         return self._replanned(replace(self.account, circumstances=circumstances), previous)
 
-    def undone(self) -> Account:
+    def undo(self) -> Account:
         if self.account.undo is None:
             raise DaywiseError("there is nothing to undo")
         head, _, plan = self.account.undo.partition(b"\n")
@@ -154,22 +156,41 @@ class Agenda:
             undo=None,
         )
 
-    def preview(self, activity: Activity) -> Preview:
-        def tried(level: Level) -> tuple[Visit, ...]:
-            pick = replace(self.account.picks.get(activity.id, Pick(activity.id)), level=level)
-            account = replace(self.account, picks={**self.account.picks, activity.id: pick})
-            return self._plan(account, self.visits, {activity.id}, explain=False)[0].visits
+    @cached_property
+    def attendee(self) -> Attendee:
+        return self.account.attendee(self.programme)
 
-        try:
-            visits = tried(Level.LIKE)
-            like_is_enough = any(visit.activity is activity for visit in visits)
-            visits = visits if like_is_enough else tried(Level.MUST)
-        except ConflictError as conflict:
-            return {"visit": None, "displaced": [], "like_is_enough": False, "conflict": str(conflict)}
-        kept = {visit.activity.id for visit in visits}
-        added = next((stop(visit_json(self.programme, visit)) for visit in visits if visit.activity is activity), None)
-        displaced = [stop(visit) for visit in self.stored if visit["activity"] not in kept]
-        return {"visit": added, "displaced": displaced, "like_is_enough": like_is_enough, "conflict": ""}
+    @cached_property
+    def wishes(self) -> Wishes:
+        return applicable(self.programme, self.account.wishes)
+
+    @cached_property
+    def plan(self) -> Plan:
+        owner = f"{self.snapshot.edition.uid}-{self.account.id}"
+        return plan_of(self.programme, owner, orjson.loads(self.account.plan or b""))
+
+    def relevant_activities(self) -> list[Activity]:
+        ids = {one["activity"] for visit in self.stored for one in (visit, visit["fallback"]) if one}
+        ids |= {pick.activity for pick in self.attendee.picks if pick.level is not Level.SKIP}
+        return [self.programme.activity(id) for id in sorted(ids)]
+
+    def try_pick(self, pick: Pick) -> Plan:
+        account = replace(self.account, picks={**self.account.picks, pick.activity: pick})
+        return self._plan(account, self.visits, {pick.activity}, explain=False)[0]
+
+    def change_settings(
+        self, *, name: str | None, consent: bool | None, interests: tuple[str, ...] | None, wishes: Wishes | None
+    ) -> Account:
+        account = self.account
+        interests = account.interests if interests is None else interests
+        wishes = self.wishes if wishes is None else wishes
+        if (interests, wishes) != (account.interests, account.wishes):
+            account = self.wished(interests, wishes)
+        if name is not None:
+            account = replace(account, name=name)
+        if consent is not None:
+            account = replace(account, consent=consent)
+        return account
 
     def _followed(self, pick: Pick) -> Pick:
         """A pick of one showing follows it to its new time. If it is gone, any other will do."""
@@ -223,11 +244,11 @@ class Agenda:
             # With these, the planner would quietly drop what does not fit. The attendee should get to choose.
             binding = {*insisted, *self._musts_ahead()}
             musts_only = tuple(p for p in attendee.picks if p.level is Level.MUST and p.activity in binding)
-            self.live.guide.plan(replace(attendee, picks=musts_only), wishes, explain=False)
+            self.snapshot.guide.plan(replace(attendee, picks=musts_only), wishes, explain=False)
         gave_way, waived, notes = account.circumstances.get("waived", ()), [], []
         while True:
             try:
-                plan = self.live.guide.plan(attendee, wishes, situation, explain=explain)
+                plan = self.snapshot.guide.plan(attendee, wishes, situation, explain=explain)
                 break
             except ConflictError as conflict:
                 musts = [key for key in conflict.activities if attendee.levels.get(key) is Level.MUST]
@@ -248,14 +269,14 @@ class Agenda:
                     wishes = _eased(wishes)
                     notes.append(f"{sentence(conflict)} The plan does without it for now.")
         circumstances = {**account.circumstances, "waived": waived}
-        account = replace(account, revision=self.live.revision, circumstances=circumstances)
+        account = replace(account, revision=self.snapshot.revision, circumstances=circumstances)
         # The planner marks a visit only at the moment at which it is steered.
         steered = {visit.showing for visit in previous if visit.steered and visit.activity.id not in account.picks}
         visits = (replace(one, steered=True) if steered and one.showing in steered else one for one in plan.visits)
         return replace(plan, visits=tuple(visits), notes=(*notes, *plan.notes)), account
 
     def _situation(self, account: Account, previous: tuple[Visit, ...], steer: bool) -> Situation:
-        now, room, circumstances, full = self.now, "", account.circumstances, set(self.live.full)
+        now, room, circumstances, full = self.now, "", account.circumstances, set(self.snapshot.full)
         for activity, opens in circumstances.get("full", ()):
             with suppress(DaywiseError):
                 full.update(one for one in self.programme.activity(activity).showings if one.opens == moment(opens))
@@ -269,7 +290,7 @@ class Agenda:
             ahead = next((visit for visit in previous if visit.end > now), None)
             if ahead and ahead.start - timedelta(minutes=ahead.walk + account.wishes.buffer) <= now:
                 room = ahead.room
-        return Situation(previous, now, room, frozenset(full), self.live.crowded if steer else frozenset())
+        return Situation(previous, now, room, frozenset(full), self.snapshot.crowded if steer else frozenset())
 
 
 def _eased(wishes: Wishes) -> Wishes:

@@ -1,0 +1,1 @@
+"""What attendees do at a running event: act on their stored plan, share it, and follow friends."""

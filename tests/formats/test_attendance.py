@@ -107,5 +107,5 @@ def test_bad_traces_are_refused(text, message):
 
 
 def test_coordinates_need_rooms_that_have_some():
-    with pytest.raises(DaywiseError, match="--rooms"):
+    with pytest.raises(DaywiseError, match="no room has any"):
         from_text("attendee,time,lat,lon\nme,2027-07-23 10:00,1,1", programme(*EVENT.activities))

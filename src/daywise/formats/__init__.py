@@ -1,7 +1,8 @@
 """Files in and out: programmes in the formats that events publish, and Daywise's own tables."""
 
 from daywise.formats.files import Upload
-from daywise.formats.picks.crowds import read_scores, write_picks
+from daywise.formats.picks.crowds import write_picks
+from daywise.formats.picks.scores import read_scores
 from daywise.formats.picks.stars import parse_stars
 from daywise.formats.programmes.reading import example, parse_programme, read_picks, read_programme
 from daywise.formats.programmes.stored import dump_programme, load_programme

@@ -16,4 +16,5 @@ ENTITIES = {
 }  # fmt: skip
 MATRIX = "location-location"
 # The layout names no time zone. Without this file beside it, times are Comic-Con's.
-ZONE_FILE, ORIGINAL_ZONE = "timezone.txt", "America/Los_Angeles"
+ZONE_FILE = "timezone.txt"
+ORIGINAL_ZONE = "America/Los_Angeles"

@@ -14,16 +14,19 @@ from daywise.formats.tables import write_csv
 from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Room, Walks
 
 Row = tuple[object, ...]
+# These outlast an edition, so each has one row, with a list of years.
+_LASTING_ENTITIES = ("user", "location", "category", "tag")
 
 
 def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
     """Writes all ten entities into a new or empty folder. Attendees keep their ids: see `anonymised`."""
-    folder, by_year = Path(path), {edition.programme.days[0].year: edition for edition in editions}
+    folder = Path(path)
+    by_year = {_year(edition): edition for edition in sorted(editions, key=_year)}
     if not editions or len(by_year) < len(editions):
         raise DaywiseError("a DEvIR data set holds one edition or more, and no two of the same year")
     _check_empty(folder)
-    by_year = dict(sorted(by_year.items()))
-    tables = _Tables(Clock(by_year[max(by_year)].programme.clock.zone))
+    latest = by_year[max(by_year)]
+    tables = _Tables(Clock(latest.programme.clock.zone))
     for year, edition in by_year.items():
         tables.add_programme(year, edition.programme)
         tables.add_crowd(year, edition)
@@ -40,7 +43,7 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
 def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
     """Writes Daywise's own tables, in a folder for each year, and returns those folders."""
     _check_empty(Path(path))
-    folders = [Path(path, str(edition.programme.days[0].year)) for edition in editions]
+    folders = [Path(path, str(_year(edition))) for edition in editions]
     for edition, folder in zip(editions, folders, strict=True):
         programme = edition.programme
         folder.mkdir(parents=True)
@@ -50,6 +53,10 @@ def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
         write_rooms(folder / "rooms.csv", programme)
         write_travel(folder / "travel.csv", programme)
     return folders
+
+
+def _year(edition: Crowd) -> int:
+    return edition.programme.days[0].year
 
 
 def _check_empty(folder: Path) -> None:
@@ -62,6 +69,8 @@ def _link(kind: str, *names: str) -> str:
 
 
 class _Tables:
+    """Each entity's distinct rows, with the years in which they occur."""
+
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.rows: dict[str, dict[Row, list[int]]] = defaultdict(dict)
@@ -70,13 +79,13 @@ class _Tables:
         self.walks: dict[tuple[str, str], float] = {}
 
     def add(self, entity: str, year: int, *row: object) -> None:
-        if year not in (years := self.rows[entity].setdefault(row, [])):
+        years = self.rows[entity].setdefault(row, [])
+        if year not in years:
             years.append(year)
 
     def of(self, entity: str) -> Iterator[Row]:
-        """Things that outlast an edition have one row, with a list of years."""
         for row, years in self.rows[entity].items():
-            if entity in ("user", "location", "category", "tag"):
+            if entity in _LASTING_ENTITIES:
                 yield str(years), *row
             elif ENTITIES[entity][0] == "year":
                 yield from ((year, *row) for year in years)
@@ -84,6 +93,11 @@ class _Tables:
                 yield row
 
     def add_programme(self, year: int, programme: Programme) -> None:
+        self._add_rooms(year, programme)
+        for activity in programme.activities:
+            self._add_activity(year, activity, programme)
+
+    def _add_rooms(self, year: int, programme: Programme) -> None:
         walks = Walks(programme)
         for room in programme.rooms:
             self.rooms[room.name] = room
@@ -92,22 +106,35 @@ class _Tables:
             for other in programme.rooms:
                 if not walks.assumed[walks.place[room.name], walks.place[other.name]]:  # A guess is not data.
                     self.walks[room.name, other.name] = walks.between(room.name, other.name) / 60
-        for activity in programme.activities:
-            kinds, tags = self._categories(year, activity), [[tag, _link("tag", tag)] for tag in activity.tags]
-            for name, link in tags:
-                self.add("tag", year, name, link)
-                self.add("event-tag", year, activity.id, activity.title, link, 1)
-            for showing in activity.showings:
-                day = (programme.clock.day_of(showing.opens) - programme.days[0]).days + 1
-                opens, closes = map(programme.clock.local, (showing.opens, showing.closes))
-                self.add(
-                    "event", year, day, activity.id, activity.title, activity.link, activity.description,
-                    f"{opens:%A %B %d, %Y %H:%M} - {closes:%H:%M}", self._time(opens), self._time(closes),
-                    f"{showing.duration.total_seconds() / 60:.10g}", showing.room,
-                    showing.room and _link("venue", showing.room), str(kinds), str(tags),
-                )  # fmt: skip
 
-    def _categories(self, year: int, activity: Activity) -> list[list[str]]:
+    def _add_activity(self, year: int, activity: Activity, programme: Programme) -> None:
+        categories = self._add_categories(year, activity)
+        tags = [[tag, _link("tag", tag)] for tag in activity.tags]
+        for name, link in tags:
+            self.add("tag", year, name, link)
+            self.add("event-tag", year, activity.id, activity.title, link, 1)
+        for showing in activity.showings:
+            opens = programme.clock.local(showing.opens)
+            closes = programme.clock.local(showing.closes)
+            cells = {
+                "day": (programme.clock.day_of(opens) - programme.days[0]).days + 1,
+                "id": activity.id,
+                "name": activity.title,
+                "link": activity.link,
+                "description": activity.description,
+                "time": f"{opens:%A %B %d, %Y %H:%M} - {closes:%H:%M}",
+                "start_time": self._time(opens),
+                "end_time": self._time(closes),
+                "duration": f"{showing.duration.total_seconds() / 60:.10g}",
+                "location": showing.room,
+                "location_link": showing.room and _link("venue", showing.room),
+                "event_type": str(categories),
+                "event_tag": str(tags),
+            }
+            self.add("event", year, *(cells[column] for column in ENTITIES["event"] if column != "year"))
+
+    def _add_categories(self, year: int, activity: Activity) -> list[list[str]]:
+        """Returns them as the [name, link] pairs that an event lists."""
         found = {}
         for category in activity.categories:
             levels = category.split(SUBCATEGORY, 1)
@@ -126,9 +153,8 @@ class _Tables:
     def add_crowd(self, year: int, crowd: Crowd) -> None:
         for person in crowd:
             link = f"/{person.id}"
-            self.add(
-                "user", year, self.users.setdefault(person.id, len(self.users) + 1), person.id, link, person.id, ""
-            )
+            number = self.users.setdefault(person.id, len(self.users) + 1)
+            self.add("user", year, number, person.id, link, person.id, "")
             for activity, level in person.levels.items():
                 if level is not Level.SKIP:
                     self.add("event-user", year, activity, link, person.id, 1)

@@ -1,23 +1,22 @@
-"""Joins traces with the programme: fixes become rooms, rooms become stays, and stays become `attended` picks."""
+"""Joins traces with the programme: fixes become places, places become stays, and stays become `attended` picks."""
 
 import logging
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.formats.picks.positions import Places
 from daywise.formats.picks.traces import NOWHERE, Traces
 from daywise.programme import Activity, Attendee, Crowd, DaywiseError, Level, Pick, Programme, Showing
-from daywise.programme.walking import metres_between
 
-SMOOTHED, SMOOTHED_SECONDS = 2, 300  # A position is the median of so many fixes on either side, if that near in time.
-MISSED_FIXES, LONGEST_HOLD = 3, 3600
-CELLS = 1_000_000  # fixes times rooms at once
+# By default, someone is taken to have left once this many of their usual fixes are missing, or after this long.
+MAX_MISSED_FIXES = 3
+MAX_HOLD_SECONDS = 3600
 log = logging.getLogger(__name__)
 
 
@@ -45,128 +44,127 @@ class Presence:
             raise DaywiseError("a stay and a hold must be between 0 and 1,440 minutes")
 
 
-class _Stay(NamedTuple):
-    who: int
-    spot: int
+@dataclass(frozen=True, slots=True)
+class _Stay:
+    """A stretch of time in one place, in Unix seconds."""
+
+    place: int
     since: float
     until: float
 
 
-class _Match(NamedTuple):
-    since: float
-    until: float
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """All or part of a showing's window, in Unix seconds."""
+
     activity: Activity
     showing: Showing
+    since: float
+    until: float
+
+    @property
+    def seconds(self) -> float:
+        return self.until - self.since
 
 
 def attendance(traces: Traces, programme: Programme, presence: Presence = Presence()) -> Crowd:
     """Each attendee's `attended` picks, in the order of their visits. At a drop-in, `start` is their arrival."""
-    order = np.lexsort((traces.time, traces.who))
-    who, time = traces.who[order], traces.time[order]
-    spots: dict[tuple[int, ...], int] = {(room,): room for room in range(len(programme.rooms))}
-    spot = traces.room[order]
-    if (unplaced := (spot == NOWHERE) & ~np.isnan(traces.latitude[order])).any():
-        columns = (column[order][unplaced] for column in (traces.latitude, traces.longitude, traces.floor))
-        north, east, floor = (_smoothed(column, who[unplaced], time[unplaced]) for column in columns)
-        spot[unplaced] = _nearest(north, east, floor, programme, presence.radius, spots)
+    traces = traces.select(np.lexsort((traces.time, traces.who)))
+    places = Places(programme, presence.radius)
+    place = places.locate(traces)
+    timetables = [_Timetable(programme, rooms) for rooms in places.room_names()]
+    first_rows = np.searchsorted(traces.who, np.arange(len(traces.attendees) + 1))
 
-    timetables = [_Timetable(programme, rooms) for rooms in spots]
-    visits: list[dict[tuple[str, Showing], Pick]] = [{} for _ in traces.attendees]
+    attendees = []
     unclear = 0
-    for stay in _stays(who, time, spot, presence):
-        matches = timetables[stay.spot].matches(stay, presence.share)
-        clear = _unrivalled(matches)
-        unclear += bool(matches) and not clear
-        for since, _, activity, showing in clear:
-            start = programme.clock.local(datetime.fromtimestamp(since, UTC)) if showing.drop_in else showing.opens
-            visits[stay.who].setdefault((activity.id, showing), Pick(activity.id, Level.ATTENDED, start))
+    for who, name in enumerate(traces.attendees):
+        rows = slice(first_rows[who], first_rows[who + 1])
+        picks: dict[tuple[str, Showing], Pick] = {}
+        for stay in _stays(traces.time[rows], place[rows], presence):
+            matches = timetables[stay.place].matches(stay, presence.share)
+            clear = _unrivalled(matches)
+            if matches and not clear:
+                unclear += 1
+            for match in clear:
+                picks.setdefault((match.activity.id, match.showing), _pick(match, programme))
+        attendees.append(Attendee(name, picks=tuple(picks.values())))
+
     if unclear:
         log.warning(f"Left out {unclear:,} stays that fit several activities at once. They share a place and a time.")
-    if not any(visits):
+    if not any(attendee.picks for attendee in attendees):
         log.warning("No stay matches an activity. Check the traces' dates and time zone, and the rooms.")
-    people = zip(traces.attendees, visits, strict=True)
-    return Crowd.of(programme, (Attendee(name, picks=tuple(picks.values())) for name, picks in people))
+    return Crowd.of(programme, attendees)
 
 
-def _smoothed(values: NDArray[np.float64], who: NDArray[np.int32], time: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A running median, which removes jitter and stray fixes, and leaves a move between two rooms where it is."""
-    window = np.full((len(values), 2 * SMOOTHED + 1), np.nan)
-    window[:, 0], here = values, np.arange(len(values))
-    for step in range(1, SMOOTHED + 1):
-        pair = np.stack([here - step, here + step], 1).clip(0, len(values) - 1)
-        near = (who[pair] == who[:, None]) & (abs(time[pair] - time[:, None]) <= SMOOTHED_SECONDS)
-        window[:, 2 * step - 1 : 2 * step + 1] = np.where(near.all(1, keepdims=True), values[pair], np.nan)
-    window.sort(1)
-    return window[here, np.maximum(np.count_nonzero(~np.isnan(window), axis=1) - 1, 0) // 2]
+def _pick(match: _Stretch, programme: Programme) -> Pick:
+    start = match.showing.opens
+    if match.showing.drop_in:
+        start = programme.clock.local(datetime.fromtimestamp(match.since, UTC))
+    return Pick(match.activity.id, Level.ATTENDED, start)
 
 
-def _nearest(
-    north: NDArray[np.float64],
-    east: NDArray[np.float64],
-    floor: NDArray[np.float64],
-    programme: Programme,
-    radius: float,
-    spots: dict[tuple[int, ...], int],
-) -> NDArray[np.int32]:
-    """Each fix's spot: its nearest room on its floor, or several rooms that share their coordinates."""
-    places = np.array([(room.latitude, room.longitude, room.floor) for room in programme.rooms], float).reshape(-1, 3)
-    if np.isnan(places[:, 0]).all():
-        raise DaywiseError("the traces give coordinates, but no room has any: add a rooms table with --rooms")
-    found, size = np.empty(len(north), np.int32), CELLS // len(places) + 1
-    for first in range(0, len(north), size):
-        rows = slice(first, first + size)
-        metres = metres_between(north[rows, None], east[rows, None], places[:, 0], places[:, 1])
-        metres[~(metres <= radius) | (abs(floor[rows, None] - places[:, 2]) >= 0.5)] = np.inf
-        nearest = np.isfinite(metres) & (metres <= metres.min(1, keepdims=True) + 0.01)
-        found[rows] = np.where(nearest.any(1), nearest.argmax(1), NOWHERE)
-        for row in np.flatnonzero(nearest.sum(1) > 1):
-            found[first + row] = spots.setdefault(tuple(np.flatnonzero(nearest[row]).tolist()), len(spots))
-    return found
+def _stays(time: NDArray[np.float64], place: NDArray[np.int32], presence: Presence) -> Iterator[_Stay]:
+    """One attendee's stays in order, from their fixes in order."""
+    if not len(time):
+        return
+    min_seconds = 60 * presence.stay
+    intervals = np.diff(time)
+    hold = 60 * presence.hold if presence.hold else _usual_hold(intervals)
+    held_until = time + np.minimum(np.append(intervals, hold), hold)
+
+    # In order of place, fixes that nearly touch form a stay, whatever stray ones came between them.
+    order = np.argsort(place, kind="stable")
+    since = time[order]
+    until = held_until[order]
+    place = place[order]
+    interrupted = (np.diff(place) != 0) | (since[1:] - until[:-1] > min_seconds)
+    firsts = np.flatnonzero(np.append(True, interrupted))
+
+    starts = since[firsts]
+    ends = np.maximum.reduceat(until, firsts)
+    present = np.add.reduceat(until - since, firsts)
+    real = (place[firsts] != NOWHERE) & (present >= min_seconds) & (present > (ends - starts) / 2)
+    for start, end, where in sorted(zip(starts[real], ends[real], place[firsts][real], strict=True)):
+        yield _Stay(int(where), float(start), float(end))
 
 
-def _stays(
-    who: NDArray[np.int32], time: NDArray[np.float64], spot: NDArray[np.int32], presence: Presence
-) -> Iterator[_Stay]:
-    """Stretches of time in one spot, in order."""
-    least = 60 * presence.stay
-    for rows in np.split(np.arange(len(who)), np.flatnonzero(np.diff(who)) + 1) if len(who) else ():
-        since, where, intervals = time[rows], spot[rows], np.diff(time[rows])
-        usual = np.median(intervals[intervals > 0]) if intervals.any() else np.inf
-        hold = 60 * presence.hold if presence.hold else min(MISSED_FIXES * usual, LONGEST_HOLD)
-        until = since + np.minimum(np.append(intervals, hold), hold)
-        # In order of spot, fixes that nearly touch form a stay, whatever stray ones came between them.
-        order = np.argsort(where, kind="stable")
-        since, until, where = since[order], until[order], where[order]
-        firsts = np.flatnonzero(np.append(True, (np.diff(where) != 0) | (since[1:] - until[:-1] > least)))
-        ends, spent = np.maximum.reduceat(until, firsts), np.add.reduceat(until - since, firsts)
-        real = (where[firsts] != NOWHERE) & (spent >= least) & (spent > (ends - since[firsts]) / 2)
-        for start, end, place in sorted(zip(since[firsts][real], ends[real], where[firsts][real], strict=True)):
-            yield _Stay(int(who[rows[0]]), int(place), float(start), float(end))
+def _usual_hold(intervals: NDArray[np.float64]) -> float:
+    if not intervals.any():
+        return MAX_HOLD_SECONDS
+    return min(MAX_MISSED_FIXES * float(np.median(intervals[intervals > 0])), MAX_HOLD_SECONDS)
 
 
 class _Timetable:
-    """The showings in one spot."""
+    """The showings in one place."""
 
-    def __init__(self, programme: Programme, rooms: tuple[int, ...]) -> None:
-        names = {programme.rooms[room].name for room in rooms}
-        pairs = ((a, s) for a in programme.activities if not a.filler for s in a.showings if s.room in names)
-        windows = (_Match(s.opens.timestamp(), s.closes.timestamp(), a, s) for a, s in pairs)
-        self.windows = sorted(windows, key=lambda window: window.since)
-        self.opens = [window.since for window in self.windows]
-        self.all_closed = list(accumulate((window.until for window in self.windows), max))
+    def __init__(self, programme: Programme, rooms: set[str]) -> None:
+        self._windows = [
+            _Stretch(activity, showing, showing.opens.timestamp(), showing.closes.timestamp())
+            for activity in programme.activities
+            for showing in activity.showings
+            if showing.room in rooms and not activity.filler
+        ]
+        self._windows.sort(key=lambda window: window.since)
+        self._opens = [window.since for window in self._windows]
+        self._all_closed_by = list(accumulate((window.until for window in self._windows), max))
 
-    def matches(self, stay: _Stay, share: float) -> list[_Match]:
-        near = self.windows[bisect_left(self.all_closed, stay.since) : bisect_left(self.opens, stay.until)]
-        cut = (_Match(max(stay.since, since), min(stay.until, until), a, s) for since, until, a, s in near)
-        return [match for match in cut if match.until - match.since >= share * match.showing.duration.total_seconds()]
+    def matches(self, stay: _Stay, share: float) -> list[_Stretch]:
+        """The parts of showings that the stay covers, where that is at least `share` of their duration."""
+        first = bisect_left(self._all_closed_by, stay.since)
+        last = bisect_left(self._opens, stay.until)
+        covered = (
+            replace(window, since=max(stay.since, window.since), until=min(stay.until, window.until))
+            for window in self._windows[first:last]
+        )
+        return [part for part in covered if part.seconds >= share * part.showing.duration.total_seconds()]
 
 
-def _unrivalled(matches: list[_Match]) -> list[_Match]:
+def _unrivalled(matches: list[_Stretch]) -> list[_Stretch]:
     """Nobody does two things at once. A timetabled activity outweighs a drop-in; between equals, nothing is guessed."""
 
-    def rivals(match: _Match, other: _Match) -> bool:
+    def rivals(match: _Stretch, other: _Stretch) -> bool:
         shared = min(match.until, other.until) - max(match.since, other.since)
         outweighed = other.showing.drop_in and not match.showing.drop_in
-        return other is not match and not outweighed and shared > (match.until - match.since) / 2
+        return other is not match and not outweighed and shared > match.seconds / 2
 
     return [match for match in matches if not any(rivals(match, other) for other in matches)]

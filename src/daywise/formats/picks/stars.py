@@ -5,9 +5,11 @@ import logging
 import re
 import zlib
 from base64 import urlsafe_b64decode
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
@@ -19,11 +21,14 @@ from daywise.formats.values.times import parse_moment
 from daywise.programme import Activity, DaywiseError, Level, Pick, Programme, Showing, fold
 
 GIGGITY = re.compile(r"https://ggt\.gaa\.st/?[#?](\S+)")
-MOST_STAR_BYTES = 10_000_000
+MAX_STAR_BYTES = 10_000_000
+MIN_UNIQUE_LENGTH = 16  # a shorter name needs a second sign, since another event has an id 7 too
+MAX_SHIFT = timedelta(days=30)  # a star further from the showing is for last year's "Welcome"
 log = logging.getLogger(__name__)
 
 
-class _Star(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Star:
     id: str
     title: str = ""
     link: str = ""
@@ -31,27 +36,28 @@ class _Star(NamedTuple):
     level: Level = Level.LIKE
 
 
+class _Match(NamedTuple):
+    activity: Activity
+    showing: Showing
+
+
 def holds_stars(head: bytes) -> bool:
     """Whether a file that begins like this is another app's export, rather than a table."""
-    kind = syntax_of(io.BytesIO(head))
-    return kind == "calendar" or (kind == "json" and b'"lectures"' in head) or b"https://ggt.gaa.st" in head[:1000]
+    syntax = syntax_of(io.BytesIO(head))
+    from_fahrplan = syntax == "json" and b'"lectures"' in head
+    from_giggity = b"https://ggt.gaa.st" in head[:1000]
+    return syntax == "calendar" or from_fahrplan or from_giggity
 
 
 def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
     """The picks in an export. A star on one showing of a repeated activity names that showing."""
-    check_size(len(content), MOST_STAR_BYTES)
-    index: dict[tuple[str, str], list[tuple[Activity, Showing]]] = {}
-    for activity in programme.activities:
-        for showing in activity.showings:
-            keys = {"uid": showing.uid, "id": activity.id, "link": _page(activity.link), "title": fold(activity.title)}
-            for key in keys.items():
-                index.setdefault(key, []).append((activity, showing))
-    picks, unknown = dict[Pick, None](), []
+    check_size(len(content), MAX_STAR_BYTES)
+    index = _ShowingIndex(programme)
+    picks: dict[Pick, None] = {}
+    unknown = []
     for star in _stars(content):
-        if found := _find(star, index, programme):
-            activity, showing = found[0]
-            named = len(found) == 1 and len(activity.showings) > 1 and star.level != Level.SKIP
-            picks[Pick(activity.id, star.level, showing.opens if named else None)] = None
+        if matches := index.find(star):
+            picks[_pick(star, matches)] = None
         else:
             unknown.append(repr((star.title or star.id)[:60]))
     if not picks:
@@ -61,63 +67,95 @@ def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
     return list(picks)
 
 
+def _pick(star: _Star, matches: list[_Match]) -> Pick:
+    activity, showing = matches[0]
+    one_of_several = len(matches) == 1 and len(activity.showings) > 1
+    if one_of_several and star.level != Level.SKIP:
+        return Pick(activity.id, star.level, showing.opens)
+    return Pick(activity.id, star.level)
+
+
+class _ShowingIndex:
+    """A programme's showings, by each name that another app may know them by."""
+
+    def __init__(self, programme: Programme) -> None:
+        self._clock = programme.clock
+        self._matches: dict[tuple[str, str], list[_Match]] = defaultdict(list)
+        for activity in programme.activities:
+            names = {"id": activity.id, "link": _page(activity.link), "title": fold(activity.title)}
+            for showing in activity.showings:
+                for key in (("uid", showing.uid), *names.items()):
+                    self._matches[key].append(_Match(activity, showing))
+
+    def find(self, star: _Star) -> list[_Match]:
+        """The showings that the star could mean, all of one activity."""
+        start = self._clock.instant(star.start) if star.start else None
+        title = fold(star.title)
+        bare_id = star.id.partition("@")[0]  # FOSDEM Companion writes id@edition@app
+        surest_first = [
+            ("uid", star.id),
+            ("id", star.id),
+            ("link", _page(star.link)),
+            ("uid", bare_id),
+            ("id", bare_id),
+            ("title", title),
+        ]
+        for kind, name in surest_first:
+            matches = self._matches.get((kind, name), []) if name else []
+            if title and kind != "link" and len(name) < MIN_UNIQUE_LENGTH:
+                matches = [m for m in matches if fold(m.activity.title) == title or m.showing.opens == start]
+            if start:
+                near = [match for match in matches if abs(match.showing.opens - start) < MAX_SHIFT]
+                matches = [match for match in near if match.showing.opens == start] or near
+            if len({match.activity.id for match in matches}) == 1:
+                return matches
+        return []
+
+
 def _page(link: str) -> str:
     return link.partition("://")[2].rstrip("/")
 
 
-def _find(
-    star: _Star, index: dict[tuple[str, str], list[tuple[Activity, Showing]]], programme: Programme
-) -> list[tuple[Activity, Showing]]:
-    """The showings that the star could mean, all of one activity."""
-    start, title = star.start and programme.clock.instant(star.start), fold(star.title)
-    short = star.id.partition("@")[0]  # FOSDEM Companion writes id@edition@app
-    keys = [
-        ("uid", star.id),
-        ("id", star.id),
-        ("link", _page(star.link)),
-        ("uid", short),
-        ("id", short),
-        ("title", title),
-    ]
-    for kind, name in keys:
-        found = index.get((kind, name), []) if name else []
-        if kind != "link" and len(name) < 16 and title:  # another event has an id 7 too
-            found = [pair for pair in found if fold(pair[0].title) == title or pair[1].opens == start]
-        if start:  # and last year had a "Welcome"
-            found = [pair for pair in found if abs(pair[1].opens - start).days < 30]
-        found = [pair for pair in found if pair[1].opens == start] or found
-        if len({activity.id for activity, _ in found}) == 1:
-            return found
-    return []
-
-
 def _stars(content: bytes) -> Iterator[_Star]:
-    kind = syntax_of(io.BytesIO(content))
-    if kind == "calendar":
-        from daywise.formats.programmes.readers.ical import read_calendar
-
-        entries = read_calendar(content).entries
-        yield from (_Star(entry.uid, entry.title, entry.link, entry.start) for entry in entries)
-        return
+    syntax = syntax_of(io.BytesIO(content))
+    if syntax == "calendar":
+        return _calendar_stars(content)
     text = content.decode("utf-8-sig", "replace")
-    if kind == "json":
-        for lecture in map(as_object, as_list(as_object(parse_json(text)).get("lectures"))):
-            start = None
-            with suppress(DaywiseError):
-                start = parse_moment(line(lecture.get("starts_at") or lecture.get("date")))
-            yield _Star(line(lecture.get("lecture_id")), line(lecture.get("title")), line(lecture.get("url")), start)
-    elif link := GIGGITY.search(text):
-        parameters = parse_qs(link[1])
-        for name, level in (("see", Level.LIKE), ("del", Level.SKIP)):
-            yield from (_Star(id, level=level) for packed in parameters.get(name, [])[:1] for id in _unpacked(packed))
-    else:
-        raise DaywiseError("unknown format: give a calendar (.ics), EventFahrplan's JSON or Giggity's share link")
+    if syntax == "json":
+        return _fahrplan_stars(text)
+    if link := GIGGITY.search(text):
+        return _giggity_stars(link[1])
+    raise DaywiseError("unknown format: give a calendar (.ics), EventFahrplan's JSON or Giggity's share link")
 
 
-def _unpacked(packed: str) -> list[str]:
-    """Giggity's ids: a JSON list, deflated, in URL-safe base 64."""
+def _calendar_stars(content: bytes) -> Iterator[_Star]:
+    from daywise.formats.programmes.readers.ical import read_calendar
+
+    for entry in read_calendar(content).entries:
+        yield _Star(entry.uid, entry.title, entry.link, entry.start)
+
+
+def _fahrplan_stars(text: str) -> Iterator[_Star]:
+    lectures = as_list(as_object(parse_json(text)).get("lectures"))
+    for lecture in map(as_object, lectures):
+        start = None
+        with suppress(DaywiseError):
+            start = parse_moment(line(lecture.get("starts_at") or lecture.get("date")))
+        yield _Star(line(lecture.get("lecture_id")), line(lecture.get("title")), line(lecture.get("url")), start)
+
+
+def _giggity_stars(query: str) -> Iterator[_Star]:
+    parameters = parse_qs(query)
+    for name, level in (("see", Level.LIKE), ("del", Level.SKIP)):
+        if name in parameters:
+            yield from (_Star(id, level=level) for id in _giggity_ids(parameters[name][0]))
+
+
+def _giggity_ids(packed: str) -> list[str]:
+    """Giggity packs them as a JSON list, deflated, in URL-safe base 64."""
     try:
-        text = zlib.decompressobj().decompress(urlsafe_b64decode(packed + "=="), MOST_STAR_BYTES).decode()
+        deflated = urlsafe_b64decode(packed + "==")
+        text = zlib.decompressobj().decompress(deflated, MAX_STAR_BYTES).decode()
         ids = as_list(parse_json(text))
     except (ValueError, zlib.error):
         raise DaywiseError("the Giggity link is damaged or cut short") from None

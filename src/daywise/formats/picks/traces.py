@@ -5,12 +5,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.formats.files import FileError, Location, name_of
+from daywise.formats.files import Location, blaming, name_of
 from daywise.formats.limits import MAX_CROWD_BYTES
+from daywise.formats.picks.pairs import ATTENDEE_HEADINGS, examples
 from daywise.formats.tables import Columns, Table, read_chunks
 from daywise.formats.values.details import parse_floor
 from daywise.formats.values.times import parse_when
@@ -21,7 +23,7 @@ _COLUMNS = Columns(
     ("attendee", "time", "room|latitude"),
     ("longitude", "floor"),
     {
-        "attendee": "attendeeid user userid person participant badge",
+        "attendee": f"{ATTENDEE_HEADINGS} badge",
         "time": "timestamp datetime when",
         "room": "roomname location venue",
         "latitude": "lat",
@@ -40,7 +42,7 @@ class Traces:
         who: Positions in `attendees`.
         time: Unix seconds.
         latitude, longitude, floor: NaN where unknown.
-        room: Positions in the programme's rooms; -1 where unknown.
+        room: Positions in the programme's rooms; `NOWHERE` where unknown.
     """
 
     attendees: tuple[str, ...]
@@ -51,67 +53,84 @@ class Traces:
     floor: NDArray[np.float64]
     room: NDArray[np.int32]
 
+    def select(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Traces":
+        """These rows, in this order."""
+        columns = {name: column[rows] for name, column in vars(self).items() if name != "attendees"}
+        return Traces(self.attendees, **columns)
+
 
 def read_traces(location: Location, programme: Programme) -> Traces:
     """A table of attendee, time, and either room or latitude, longitude and perhaps floor."""
-    reader = _Reader(programme)
-    parts = [reader.columns(table) for table in read_chunks(location, _COLUMNS, MAX_CROWD_BYTES)]
+    name = name_of(location)
+    reader = _TraceReader(programme)
+    parts = [reader.read(table) for table in read_chunks(location, _COLUMNS, MAX_CROWD_BYTES)]
     if not reader.attendees:
-        raise FileError(f"{name_of(location)}: it has no rows")
-    if reader.unknown:
-        some = ", ".join(repr(name[:60]) for name in list(reader.unknown)[:3])
-        log.warning(f"{name_of(location)}: {len(reader.unknown):,} of its rooms are not in the programme: {some}")
-    return Traces(tuple(reader.attendees), *map(np.concatenate, zip(*parts, strict=True)))
+        with blaming(name):
+            raise DaywiseError("it has no rows")
+    if unknown := reader.unknown_rooms:
+        log.warning(f"{name}: {len(unknown):,} of its rooms are not in the programme: {examples(unknown)}")
+    columns = {column: np.concatenate([part[column] for part in parts]) for column in parts[0]}
+    return Traces(tuple(reader.attendees), **columns)
 
 
-class _Reader:
+class _TraceReader:
     def __init__(self, programme: Programme) -> None:
-        self.programme = programme
-        self.rooms = {key: k for k, room in enumerate(programme.rooms) for key in (fold(room.name), room.name)}
         self.attendees: dict[str, int] = {}
-        self.unknown: dict[str, None] = {}
-        self.parsers: dict[str, Callable[[str], float]] = {
-            "attendee": self.attendee,
-            "time": cache(self.time),
-            "floor": cache(lambda text: parse_floor(text) if text else math.nan),
-            "room": cache(self.room),
+        self.unknown_rooms: dict[str, None] = {}
+        self._programme = programme
+        self._rooms = {key: k for k, room in enumerate(programme.rooms) for key in (fold(room.name), room.name)}
+        self._time = cache(self._parse_time)
+        self._room = cache(self._find_room)
+        self._floor = cache(lambda text: parse_floor(text) if text else math.nan)
+
+    def read(self, table: Table) -> dict[str, NDArray[Any]]:
+        """One chunk's columns, under their names in `Traces`."""
+        columns = {
+            "who": _parsed(table, "attendee", self._number_attendee, np.int32),
+            "time": _parsed(table, "time", self._time, np.float64),
+            "floor": _parsed(table, "floor", self._floor, np.float64),
+            "room": _parsed(table, "room", self._room, np.int32),
         }
+        latitude = table.numbers("latitude", blank=math.nan, marks="decimal")
+        longitude = table.numbers("longitude", blank=math.nan, marks="decimal")
+        wrong = (np.isnan(latitude) != np.isnan(longitude)) | (abs(latitude) > 90) | (abs(longitude) > 180)
+        if wrong.any():
+            cause = "a position needs a latitude up to 90 and a longitude up to 180 degrees"
+            raise table.error(int(wrong.argmax()), cause)
+        return {**columns, "latitude": latitude, "longitude": longitude}
 
-    def columns(self, table: Table) -> tuple[np.ndarray, ...]:
-        found: dict[str, list[float]] = {name: [] for name in self.parsers}
-        for name, parse in self.parsers.items():
-            try:
-                found[name].extend(map(parse, table.text(name)))
-            except DaywiseError as error:
-                raise table.error(len(found[name]), error) from None
-        north, east = (table.numbers(name, blank=math.nan, marks="decimal") for name in ("latitude", "longitude"))
-        for row in np.flatnonzero((np.isnan(north) != np.isnan(east)) | (abs(north) > 90) | (abs(east) > 180))[:1]:
-            raise table.error(row, "a position needs a latitude up to 90 and a longitude up to 180 degrees")
-        who, room = (np.array(found[name], np.int32) for name in ("attendee", "room"))
-        return who, np.array(found["time"], float), north, east, np.array(found["floor"], float), room
-
-    def attendee(self, name: str) -> int:
+    def _number_attendee(self, name: str) -> int:
         if not name:
             raise DaywiseError("it names no attendee")
         return self.attendees.setdefault(name, len(self.attendees))
 
-    def room(self, name: str) -> int:
-        position = self.rooms.get(name, self.rooms.get(fold(name), NOWHERE))
+    def _find_room(self, name: str) -> int:
+        position = self._rooms.get(name, self._rooms.get(fold(name), NOWHERE))
         if name and position == NOWHERE:
-            self.unknown[name] = None
+            self.unknown_rooms[name] = None
         return position
 
-    def time(self, text: str) -> float:
+    def _parse_time(self, text: str) -> float:
         """Of the two readings of a date such as 03/04/2027, the one nearer to the event."""
-        begins = self.programme.days[0]
+        first_day = self._programme.days[0]
         readings = []
         for day_first in (True, False):
             try:
-                when = parse_when(text, day_first, begins)
+                when = parse_when(text, day_first, first_day)
             except DaywiseError:
                 continue
             if when.day and when.wall is not None:
-                readings.append((abs(when.day - begins), when.on(when.day)))
+                readings.append((abs(when.day - first_day), when.on(when.day)))
         if not readings:
             raise DaywiseError(f"{text[:80]!r} is not a date with a time")
-        return self.programme.clock.instant(min(readings)[1]).timestamp()
+        _, nearest = min(readings)
+        return self._programme.clock.instant(nearest).timestamp()
+
+
+def _parsed(table: Table, column: str, parse: Callable[[str], float], dtype: type) -> NDArray[Any]:
+    values: list[float] = []
+    try:
+        values.extend(map(parse, table.text(column)))
+    except DaywiseError as error:
+        raise table.error(len(values), error) from None
+    return np.array(values, dtype)

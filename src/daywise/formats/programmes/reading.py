@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from daywise.formats.files import HEAD_BYTES, Location, Upload, name_of, opened, syntax_of
 from daywise.formats.limits import MAX_CROWD_BYTES
 from daywise.formats.picks.crowds import read_pick_table
-from daywise.formats.picks.stars import GIGGITY, MOST_STAR_BYTES, holds_stars, parse_stars
+from daywise.formats.picks.stars import GIGGITY, MAX_STAR_BYTES, holds_stars, parse_stars
 from daywise.formats.programmes.assembling import assemble
 from daywise.formats.programmes.raw import RawProgramme, ReadOptions
 from daywise.formats.programmes.readers import conclar, frab, listing, sessionize
@@ -77,7 +77,7 @@ def read_picks(location: Location, programme: Programme) -> Crowd:
     with opened(location, MAX_CROWD_BYTES) as stream:
         head = stream.read(HEAD_BYTES)
         if holds_stars(head):
-            picks = parse_stars(head + stream.read(MOST_STAR_BYTES), programme)
+            picks = parse_stars(head + stream.read(MAX_STAR_BYTES), programme)
             return Crowd.of(programme, [Attendee(picks=tuple(picks))])
         stream.seek(0)
         return read_pick_table(stream, name_of(location), programme)

@@ -17,6 +17,8 @@ from daywise.programme.model import Programme
 
 
 class Level(StrEnum):
+    """How much someone wants an activity, or that they have done it."""
+
     MUST = "must"
     LIKE = "like"
     ATTENDED = "attended"
@@ -29,12 +31,19 @@ LEVELS = tuple(Level)
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """A verdict on an activity, by its id. `start` names one showing; `daily` asks for it every day."""
+    """What an attendee has said of an activity, by its id.
+
+    Attributes:
+        start: Names one showing, by a time at which it opens or is on.
+        daily: Asks for the activity on every day.
+        showing: Names one showing by its id, which counts before `start` and outlasts a change of time.
+    """
 
     activity: str
     level: Level = Level.LIKE
     start: datetime | None = None
     daily: bool = False
+    showing: str = ""
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
@@ -42,6 +51,10 @@ class Pick:
         object.__setattr__(self, "level", Level(self.level))
         if self.start is not None:
             object.__setattr__(self, "start", pinned(self.start))
+
+    @property
+    def names_showing(self) -> bool:
+        return bool(self.showing or self.start)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +79,10 @@ class Attendee:
         """An attendee whose picks are given as ids or parts of titles."""
         if any(isinstance(given, str) for given in (interests, like, must, skip)):
             raise DaywiseError('give interests and picks as lists, such as interests=["jazz"]')
-        texts = {Level.LIKE: like, Level.MUST: must, Level.SKIP: skip}
-        picks = tuple(Pick(find_activity(programme, text).id, level) for level in texts for text in texts[level])
-        return cls(interests=tuple(interests), picks=picks)
+        picks: list[Pick] = []
+        for level, texts in {Level.LIKE: like, Level.MUST: must, Level.SKIP: skip}.items():
+            picks += (Pick(find_activity(programme, text).id, level) for text in texts)
+        return cls(interests=tuple(interests), picks=tuple(picks))
 
     @property
     def levels(self) -> dict[str, Level]:
@@ -95,14 +109,17 @@ class _Table:
 
     @cached_property
     def _grouped(self) -> tuple[NDArray[np.intp] | None, NDArray[np.intp]]:
+        """The order that sorts the rows by attendee (None if they are sorted), and where each attendee's begin."""
         in_order = bool((self.who[1:] >= self.who[:-1]).all())
         order = None if in_order else np.argsort(self.who, kind="stable")
         return order, np.searchsorted(self.who, np.arange(len(self) + 1, dtype=self.who.dtype), sorter=order)
 
     def rows(self, attendee: str) -> NDArray[np.intp]:
+        """The numbers of one attendee's rows."""
         if attendee not in self.index:
             raise DaywiseError(f"there is no attendee {attendee!r}")
-        (order, edges), position = self._grouped, self.index[attendee]
+        order, edges = self._grouped
+        position = self.index[attendee]
         rows = np.arange(edges[position], edges[position + 1])
         return rows if order is None else order[rows]
 
@@ -119,26 +136,29 @@ class Crowd(_Table):
     @classmethod
     def of(cls, programme: Programme, attendees: Iterable[Attendee] = ()) -> Self:
         """The crowd of these people. Picks of activities that are not in the programme carry no evidence."""
-        people, index = list(attendees), programme.index
+        people = list(attendees)
+        index = programme.index
         rows = [(who, pick) for who, person in enumerate(people) for pick in person.picks if pick.activity in index]
         return cls(
             programme,
-            tuple(person.id for person in people),
-            np.array([who for who, _ in rows], np.int32),
-            np.array([index[pick.activity] for _, pick in rows], np.int32),
-            np.array([LEVELS.index(pick.level) for _, pick in rows], np.int8),
-            {row: pick for row, (_, pick) in enumerate(rows) if pick.start or pick.daily},
-            {person.id: person.interests for person in people if person.interests},
-            {person.id: person.friends for person in people if person.friends},
+            attendees=tuple(person.id for person in people),
+            who=np.array([who for who, _ in rows], np.int32),
+            activity=np.array([index[pick.activity] for _, pick in rows], np.int32),
+            level=np.array([LEVELS.index(pick.level) for _, pick in rows], np.int8),
+            details={row: pick for row, (_, pick) in enumerate(rows) if pick.names_showing or pick.daily},
+            interests={person.id: person.interests for person in people if person.interests},
+            friends={person.id: person.friends for person in people if person.friends},
         )
 
     def __iter__(self) -> Iterator[Attendee]:
         return map(self.attendee, self.attendees)
 
     def attendee(self, id: str) -> Attendee:
+        """One person, with their picks in the order of their rows."""
         rows = self.rows(id)
+        ids = self.programme.ids
         columns = zip(rows.tolist(), self.activity[rows].tolist(), self.level[rows].tolist(), strict=True)
-        picks = tuple(self.details.get(row) or Pick(self.programme.ids[k], LEVELS[level]) for row, k, level in columns)
+        picks = tuple(self.details.get(row) or Pick(ids[activity], LEVELS[level]) for row, activity, level in columns)
         return Attendee(id, self.interests.get(id, ()), picks, self.friends.get(id, ()))
 
 
@@ -150,7 +170,8 @@ class Scores(_Table):
 
     def of(self, attendee: str) -> NDArray[np.float64]:
         """One score for each activity of the programme; zero where none was given."""
-        rows, scores = self.rows(attendee), np.zeros(len(self.programme.activities))
+        rows = self.rows(attendee)
+        scores = np.zeros(len(self.programme.activities))
         scores[self.activity[rows]] = self.value[rows]
         return scores
 

@@ -1,10 +1,11 @@
 """What an event offers: a programme of activities, each with its showings in rooms."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from hashlib import blake2b
 
 from daywise.programme.clock import Clock, pinned
 from daywise.programme.errors import DaywiseError
@@ -12,10 +13,14 @@ from daywise.programme.memo import Memo
 
 SUBCATEGORY = " > "
 """Joins a category's two levels, as in "Music > Jazz"."""
+MAX_WALK_MINUTES = 24 * 60
+ID_BYTES = 6  # short enough for a form, and long enough that two of a million showings hardly ever need a second draw
 
 
 @dataclass(frozen=True, slots=True)
 class Room:
+    """A place, with whatever is known of where it is and how many it seats."""
+
     name: str
     latitude: float | None = None
     longitude: float | None = None
@@ -36,7 +41,10 @@ class Room:
 class Showing:
     """One chance to do an activity: `duration` spent in `room` ("" if unknown), inside a window.
 
-    `uid` is the source file's own identifier for the entry, where it has one.
+    Attributes:
+        uid: The source file's own identifier for the entry, where it has one.
+        id: Daywise's name for it, unique in its programme and kept through a server's revisions. Its activity gives
+            it one if it has none.
     """
 
     room: str
@@ -44,6 +52,7 @@ class Showing:
     closes: datetime
     duration: timedelta
     uid: str = ""
+    id: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "opens", pinned(self.opens))
@@ -81,6 +90,32 @@ class Activity:
     def __post_init__(self) -> None:
         if not (self.id and self.title and self.showings):
             raise DaywiseError(f"activity {self.id or self.title!r} needs an id, a title and a showing")
+        if not all(showing.id for showing in self.showings):
+            object.__setattr__(self, "showings", with_ids(self.id, self.showings, set()))
+
+
+def with_ids(activity_id: str, showings: Iterable[Showing], taken: set[str]) -> tuple[Showing, ...]:
+    """The showings, with a new id for each that has none or one that is `taken`. All their ids are then taken."""
+    showings = tuple(showings)
+    reserved = {showing.id for showing in showings}
+    named = []
+    for showing in showings:
+        if not showing.id or showing.id in taken:
+            id = _new_id(activity_id, showing, taken, reserved)
+            showing = Showing(showing.room, showing.opens, showing.closes, showing.duration, showing.uid, id)
+        taken.add(showing.id)
+        named.append(showing)
+    return tuple(named)
+
+
+def _new_id(activity_id: str, showing: Showing, taken: Container[str], reserved: Container[str]) -> str:
+    """A digest of what, where and when, so that the same file always gives the same ids, in whatever order."""
+    source = f"{activity_id}|{showing.room}|{showing.opens.timestamp()}"
+    while True:
+        id = blake2b(source.encode(errors="replace"), digest_size=ID_BYTES).hexdigest()
+        if id not in taken and id not in reserved:
+            return id
+        source = id
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +141,15 @@ class Programme:
     skipped: tuple[Skipped, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        for kind, names in (("activity id", self.ids), ("room", [room.name for room in self.rooms])):
-            if len(set(names)) < len(names):
-                raise DaywiseError(f"the {kind} {Counter(names).most_common(1)[0][0]!r} occurs twice")
+        _check_unique("activity id", self.ids)
+        _check_unique("room", [room.name for room in self.rooms])
         for (origin, target), minutes in self.travel.items():
-            if not 0 <= minutes <= 24 * 60:
+            if not 0 <= minutes <= MAX_WALK_MINUTES:
                 raise DaywiseError(f"the walk from {origin!r} to {target!r} cannot take {minutes} minutes")
-        named = {showing.room for activity in self.activities for showing in activity.showings}
+        showings = [showing for activity in self.activities for showing in activity.showings]
+        if len({showing.id for showing in showings}) < len(showings):
+            object.__setattr__(self, "activities", _with_distinct_showings(self.activities))
+        named = {showing.room for showing in showings}
         missing = sorted(named.union(*self.travel) - {room.name for room in self.rooms} - {""})
         object.__setattr__(self, "rooms", (*self.rooms, *map(Room, missing)))
 
@@ -134,11 +171,15 @@ class Programme:
         return {name: position for position, name in enumerate(self.ids)}
 
     @cached_property
+    def showings(self) -> Mapping[str, tuple[Activity, Showing]]:
+        """Every showing with its activity, by the showing's id."""
+        return {showing.id: (activity, showing) for activity in self.activities for showing in activity.showings}
+
+    @cached_property
     def by_day(self) -> Mapping[date, tuple[tuple[Activity, Showing], ...]]:
         """Every showing, in time order, under the day on which it opens."""
         found: dict[date, list[tuple[Activity, Showing]]] = {}
-        pairs = ((activity, showing) for activity in self.activities for showing in activity.showings)
-        for activity, showing in sorted(pairs, key=lambda pair: pair[1].opens.timestamp()):
+        for activity, showing in sorted(self.showings.values(), key=lambda pair: pair[1].opens.timestamp()):
             found.setdefault(self.clock.day_of(showing.opens), []).append((activity, showing))
         return {day: tuple(found[day]) for day in sorted(found)}
 
@@ -147,6 +188,7 @@ class Programme:
         return tuple(self.by_day)
 
     def activity(self, id: str) -> Activity:
+        """The activity with this id, which must exist."""
         if id not in self.index:
             raise DaywiseError(f"the programme has no activity with the id {id!r}")
         return self.activities[self.index[id]]
@@ -157,9 +199,27 @@ class Programme:
             raise DaywiseError(f"nothing is on {day}; the programme's days are {', '.join(map(str, self.days))}")
         return self.by_day[day]
 
-    def current(self, room: str, now: datetime) -> Showing:
-        """What someone at the door of a room has come for: the showing that is about to open, on, or next."""
-        showings = [s for _, s in self.by_day.get(self.clock.day_of(now), ()) if s.room == room and s.closes > now]
-        if not showings:
+    def current(self, room: str, now: datetime) -> tuple[Showing, ...]:
+        """What someone at the door of a room has come for: the showings that are about to open, on, or next."""
+        today = self.by_day.get(self.clock.day_of(now), ())
+        ahead = [showing for _, showing in today if showing.room == room and showing.closes > now]
+        if not ahead:
             raise DaywiseError(f"nothing more is on in {room} on that day")
-        return min(showings, key=lambda showing: abs(showing.opens - now))
+        nearest = min(ahead, key=lambda showing: abs(showing.opens - now))
+        return tuple(showing for showing in ahead if showing.opens == nearest.opens)
+
+
+def _check_unique(kind: str, names: Sequence[str]) -> None:
+    if len(set(names)) < len(names):
+        [(name, _)] = Counter(names).most_common(1)
+        raise DaywiseError(f"the {kind} {name!r} occurs twice")
+
+
+def _with_distinct_showings(activities: Iterable[Activity]) -> tuple[Activity, ...]:
+    """Where a showing was copied with its id, the first keeps the id."""
+    taken: set[str] = set()
+    distinct = []
+    for activity in activities:
+        showings = with_ids(activity.id, activity.showings, taken)
+        distinct.append(activity if showings == activity.showings else replace(activity, showings=showings))
+    return tuple(distinct)

@@ -1,19 +1,16 @@
-"""What changed between two versions of a programme, and how picks carry across."""
+"""What changed between two versions of a programme, and what carries across: picks, visits, ids and rooms."""
 
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from difflib import SequenceMatcher
-from typing import NamedTuple, Self
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
+from typing import Self
 
 from daywise.programme.attendees import Attendee, Level, Pick
-from daywise.programme.errors import DaywiseError
+from daywise.programme.identity import pick_of, picked_showings
 from daywise.programme.lookup import fold
-from daywise.programme.model import Activity, Programme, Showing
+from daywise.programme.matching import match
+from daywise.programme.model import Activity, Programme, Room, Showing, with_ids
 from daywise.programme.plan import Visit
-
-GUID = 16  # characters from which an identifier is too long to be given to something else
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +29,7 @@ class Revision:
 
     Attributes:
         ids: The new id of every activity that goes on, by its old id.
-        successors: What became of every showing that goes on, changed or not, by its activity's old id and itself.
+        successors: What became of every showing that goes on, changed or not, by its old id.
     """
 
     old: Programme
@@ -42,17 +39,19 @@ class Revision:
     retimed: tuple[Change, ...]
     moved: tuple[Change, ...]
     ids: Mapping[str, str]
-    successors: Mapping[tuple[str, Showing], Change]
+    successors: Mapping[str, tuple[Activity, Showing]]
 
     def carry_pick(self, pick: Pick) -> Pick | None:
         """The pick in the new programme, or None if its activity is gone. Any showing stands in for a lost one."""
         if pick.activity not in self.ids:
             return None
-        for showing in self._named(pick) if pick.start else ():
-            if (change := self.successors.get((pick.activity, showing))) and change.new:
-                start = pick.start if change.new.opens == showing.opens else change.new.opens
-                return replace(pick, activity=change.activity.id, start=start)
-        return replace(pick, activity=self.ids[pick.activity], start=None)
+        named = picked_showings(self.old.activity(pick.activity), pick) if pick.names_showing else ()
+        for old in named:
+            if old.id in self.successors:
+                activity, new = self.successors[old.id]
+                carried = pick_of(new, replace(pick, activity=activity.id))
+                return carried if pick.showing else replace(carried, showing="")
+        return replace(pick, activity=self.ids[pick.activity], start=None, showing="")
 
     def carry(self, attendee: Attendee) -> Attendee:
         """The attendee in the new programme, without the picks that `lost` lists."""
@@ -60,152 +59,108 @@ class Revision:
 
     def carry_visits(self, visits: Iterable[Visit]) -> tuple[Visit, ...]:
         """The visits whose showings keep their times, in the new programme: the start of a stable new plan."""
-        changes = ((visit, self.successors.get((visit.activity.id, visit.showing))) for visit in visits)
-        return tuple(
-            replace(visit, activity=change.activity, showing=change.new, fallback=None)
-            for visit, change in changes
-            if change and change.new and _times(change.new) == _times(visit.showing)
-        )
+        carried = []
+        for visit in visits:
+            if visit.showing.id in self.successors:
+                activity, showing = self.successors[visit.showing.id]
+                if _same_times(visit.showing, showing):
+                    carried.append(replace(visit, activity=activity, showing=showing, fallback=None))
+        return tuple(carried)
+
+    def carry_ids(self, activity_ids: Mapping[str, str]) -> Programme:
+        """The new programme under lasting ids: each showing that goes on has its old one, and no other has.
+
+        `activity_ids` gives each activity's lasting id, by its id in the new programme.
+        """
+        old_ids = {showing.id: old_id for old_id, (_, showing) in self.successors.items()}
+        taken = set(self.old.showings)
+
+        def lasting(activity_id: str, showing: Showing) -> Showing:
+            if showing.id in old_ids:
+                return replace(showing, id=old_ids[showing.id])
+            [fresh] = with_ids(activity_id, [replace(showing, id="")], taken)
+            return fresh
+
+        activities = []
+        for activity in self.new.activities:
+            id = activity_ids[activity.id]
+            showings = tuple(lasting(id, showing) for showing in activity.showings)
+            activities.append(replace(activity, id=id, showings=showings))
+        return replace(self.new, activities=tuple(activities))
 
     def lost(self, attendee: Attendee) -> tuple[Activity, ...]:
         """The activities that the attendee wanted and that are cancelled altogether."""
-        return tuple(self.old.activity(p.activity) for p in self._wanted(attendee) if p.activity not in self.ids)
+        gone = (pick.activity for pick in self._wanted(attendee) if pick.activity not in self.ids)
+        return tuple(map(self.old.activity, gone))
 
     def touching(self, attendee: Attendee) -> Self:
         """Only the changes to what the attendee picked in the old programme, with new showings of those activities."""
         picks = self._wanted(attendee)
-        showings = {(pick.activity, showing) for pick in picks for showing in self._named(pick)}
+        showings = {showing for pick in picks for showing in picked_showings(self.old.activity(pick.activity), pick)}
         activities = {self.ids.get(pick.activity) for pick in picks}
-
-        def theirs(changes: Iterable[Change]) -> tuple[Change, ...]:
-            return tuple(c for c in changes if ((c.was, c.old) in showings if c.old else c.activity.id in activities))
-
-        added, cancelled, retimed, moved = map(theirs, (self.added, self.cancelled, self.retimed, self.moved))
-        return replace(self, added=added, cancelled=cancelled, retimed=retimed, moved=moved)
+        return replace(
+            self,
+            added=tuple(change for change in self.added if change.activity.id in activities),
+            cancelled=tuple(change for change in self.cancelled if change.old in showings),
+            retimed=tuple(change for change in self.retimed if change.old in showings),
+            moved=tuple(change for change in self.moved if change.old in showings),
+        )
 
     def _wanted(self, attendee: Attendee) -> list[Pick]:
         levels = attendee.levels
-        return [p for p in attendee.picks if p.activity in self.old.index and levels[p.activity] != Level.SKIP]
-
-    def _named(self, pick: Pick) -> list[Showing]:
-        showings = self.old.activity(pick.activity).showings
-        exact = [showing for showing in showings if showing.opens == pick.start]
-        return exact or [s for s in showings if pick.start is None or s.opens <= pick.start < s.closes]
-
-
-def _times(showing: Showing) -> tuple[datetime, datetime]:
-    return showing.opens, showing.closes
-
-
-class _Entry(NamedTuple):
-    activity: Activity
-    showing: Showing
-    title: str
-
-
-def _entries(programme: Programme) -> list[_Entry]:
-    return [
-        _Entry(activity, showing, fold(activity.title))
-        for day in programme.by_day.values()
-        for activity, showing in day
-    ]
+        known = (pick for pick in attendee.picks if pick.activity in self.old.index)
+        return [pick for pick in known if levels[pick.activity] != Level.SKIP]
 
 
 def diff(old: Programme, new: Programme) -> Revision:
     """Matches showings by guid, by id, then by title and people. Raises DaywiseError for two different events."""
-    before, after = _entries(old), _entries(new)
-    matched = _match(before, after)
-    _check_same_event(old, new, [(before[k], after[j]) for k, j in matched.items()])
-    kept = [
-        Change(after[j].activity, before[k].showing, after[j].showing, before[k].activity.id)
-        for k, j in sorted(matched.items())
-    ]
-    ids = {change.was: change.activity.id for change in reversed(kept)}
-    # A showing that was withdrawn and entered afresh is a new one, but people who liked its activity still do.
+    ids: dict[str, str] = {}
+    successors = {}
+    retimed = []
+    moved = []
+    for was, now in match(old, new):
+        ids.setdefault(was.activity.id, now.activity.id)
+        successors[was.showing.id] = (now.activity, now.showing)
+        change = Change(now.activity, was.showing, now.showing, was.activity.id)
+        if not _same_times(was.showing, now.showing):
+            retimed.append(change)
+        if was.showing.room != now.showing.room:
+            moved.append(change)
+    ids |= _reentered(old, new, ids)
+    continued = {showing.id for _, showing in successors.values()}
+    added = (Change(activity, None, showing) for activity, showing in _other_than(continued, new))
+    cancelled = (Change(activity, showing, None, activity.id) for activity, showing in _other_than(successors, old))
+    return Revision(old, new, tuple(added), tuple(cancelled), tuple(retimed), tuple(moved), ids, successors)
+
+
+def with_venue(programme: Programme, earlier: Programme) -> Programme:
+    """Rooms and walks mostly come from tables of their own, so a revision keeps what it does not mention."""
+    rooms = {room.name: room for room in earlier.rooms if room != Room(room.name)}
+    for room in programme.rooms:
+        stated = {name: value for name, value in asdict(room).items() if value not in (None, "")}
+        rooms[room.name] = replace(rooms.get(room.name, room), **stated)
+    order = dict.fromkeys(room.name for room in (*earlier.rooms, *programme.rooms) if room.name in rooms)
+    travel = {**earlier.travel, **programme.travel}
+    return replace(programme, rooms=tuple(rooms[name] for name in order), travel=travel)
+
+
+def _same_times(one: Showing, other: Showing) -> bool:
+    return one.opens == other.opens and one.closes == other.closes
+
+
+def _other_than(ids: Container[str], programme: Programme) -> list[tuple[Activity, Showing]]:
+    """The programme's showings without those that have these ids, in order of time."""
+    in_order = chain.from_iterable(programme.by_day.values())
+    return [(activity, showing) for activity, showing in in_order if showing.id not in ids]
+
+
+def _reentered(old: Programme, new: Programme, ids: Mapping[str, str]) -> dict[str, str]:
+    """More `ids`: a showing that was withdrawn and entered afresh is new, but people still like its activity."""
+
+    def signature(activity: Activity) -> tuple[str, frozenset[str]]:
+        return fold(activity.title), frozenset(activity.people)
+
     continued = set(ids.values())
-    heirs = {(fold(a.title), frozenset(a.people)): a.id for a in new.activities if a.id not in continued}
-    for activity in old.activities:
-        if activity.id not in ids and (heir := heirs.get((fold(activity.title), frozenset(activity.people)))):
-            ids[activity.id] = heir
-    taken = set(matched.values())
-    return Revision(
-        old,
-        new,
-        tuple(Change(e.activity, None, e.showing) for j, e in enumerate(after) if j not in taken),
-        tuple(Change(e.activity, e.showing, None, e.activity.id) for k, e in enumerate(before) if k not in matched),
-        tuple(c for c in kept if c.old and c.new and _times(c.old) != _times(c.new)),
-        tuple(c for c in kept if c.old and c.new and c.old.room != c.new.room),
-        ids,
-        {(change.was, change.old): change for change in kept if change.old},
-    )
-
-
-def _match(before: list[_Entry], after: list[_Entry]) -> dict[int, int]:
-    matched: dict[int, int] = {}
-    left, right = dict(enumerate(before)), dict(enumerate(after))
-
-    def pair(identity: Callable[[_Entry], Hashable], fits: Callable[[_Entry, _Entry], bool] | None = None) -> None:
-        """Pairs entries of one identity: those that stayed put first, and the rest in order of time."""
-        for detail in _DETAILS:
-            waiting: dict[Hashable, deque[int]] = {}
-            for j, entry in right.items():
-                if key := identity(entry):
-                    waiting.setdefault((key, detail(entry.showing)), deque()).append(j)
-            for k, entry in list(left.items()):
-                queue = waiting.get((identity(entry), detail(entry.showing)))
-                if queue and (fits is None or fits(entry, right[queue[0]])):
-                    matched[k] = queue.popleft()
-                    del left[k], right[matched[k]]
-
-    pair(lambda e: e.showing.uid and (e.showing.uid, e.title))
-    pair(lambda e: len(e.showing.uid) >= GUID and e.showing.uid)
-    pair(lambda e: (e.activity.id, e.title))
-    pair(lambda e: (e.title, frozenset(e.activity.people)))
-    pair(lambda e: e.title, _recast)
-    # Short ids come last, and need a second sign: some files number their rows afresh each time.
-    pair(lambda e: e.activity.id, _renamed)
-    pair(lambda e: e.activity.people and (frozenset(e.activity.people), e.showing.opens), _renamed)
-    return matched
-
-
-_DETAILS: tuple[Callable[[Showing], Hashable], ...] = (
-    lambda showing: (showing.opens, showing.room),
-    lambda showing: showing.opens,
-    lambda showing: showing.opens.date(),
-    lambda showing: None,
-)
-
-
-def _recast(old: _Entry, new: _Entry) -> bool:
-    """Whether entries of one title but not the same people are one thing, unlike two authors' "Reading"."""
-    one, other = old.activity, new.activity
-    shared = set(one.people) & set(other.people) or (one.description and one.description == other.description)
-    return bool(shared) or not (one.people and other.people)
-
-
-def _renamed(old: _Entry, new: _Entry) -> bool:
-    one, other = old.activity, new.activity
-    if set(one.people) & set(other.people) or (one.description and one.description == other.description):
-        return True
-    if (old.showing.opens, old.showing.room) == (new.showing.opens, new.showing.room) and not one.people:
-        return True
-    return (
-        old.title in new.title
-        or new.title in old.title
-        or SequenceMatcher(None, old.title[:200], new.title[:200]).ratio() > 0.6
-    )
-
-
-def _check_same_event(old: Programme, new: Programme, pairs: list[tuple[_Entry, _Entry]]) -> None:
-    """Next year's edition keeps its "Welcome" and its ids, so other dates call for nearly everything to match."""
-    sizes = [sum(not activity.filler for activity in programme.activities) for programme in (old, new)]
-    if not min(sizes):
-        return
-    shared = len({a.activity.id for a, b in pairs if a.title == b.title and not a.activity.filler})
-    apart = max(old.days[0], new.days[0]) - min(old.days[-1], new.days[-1]) > timedelta(days=7)
-    guids = sum(len(a.showing.uid) >= GUID and a.showing.uid == b.showing.uid for a, b in pairs)
-    if max(shared, guids) < (0.7 * max(sizes) if apart else 0.3 * min(sizes)):
-        raise DaywiseError(
-            f"these look like different events, not a revision: {old.title!r} starts on {old.days[0]}, {new.title!r} "
-            f"on {new.days[0]}, and they share {shared} of {min(sizes)} activities"
-        )
+    heirs = {signature(activity): activity.id for activity in new.activities if activity.id not in continued}
+    ended = (activity for activity in old.activities if activity.id not in ids)
+    return {activity.id: heirs[signature(activity)] for activity in ended if signature(activity) in heirs}

@@ -48,13 +48,3 @@ class Edits:
 
 
 _POSITION = {"latitude", "longitude"}
-
-
-def with_venue(programme: Programme, earlier: Programme) -> Programme:
-    """Rooms and walks mostly come from tables of their own, so a revision keeps what it does not mention."""
-    rooms = {room.name: room for room in earlier.rooms if room != Room(room.name)}
-    for room in programme.rooms:
-        said = {key: value for key, value in asdict(room).items() if value not in (None, "")}
-        rooms[room.name] = replace(rooms.get(room.name, room), **said)
-    order = dict.fromkeys(room.name for room in (*earlier.rooms, *programme.rooms) if room.name in rooms)
-    return replace(programme, rooms=tuple(map(rooms.__getitem__, order)), travel={**earlier.travel, **programme.travel})

@@ -9,10 +9,10 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from daywise.formats import dump_programme, load_programme
 from daywise.programme import DaywiseError, Programme
-from daywise.programme.revisions import diff
+from daywise.programme.revisions import Revision, diff, with_venue
 from daywise.store.database import Database
 from daywise.store.documents import Document
-from daywise.store.edits import Edits, with_venue
+from daywise.store.edits import Edits
 from daywise.store.schema import cancelled, event
 
 EDITS = Document("edits", Edits)
@@ -117,7 +117,8 @@ def _revise(connection: Connection, programme: Programme) -> None:
 def _successor(connection: Connection, old: Edition, programme: Programme) -> Programme:
     if all(activity.filler for activity in programme.activities):
         raise DaywiseError("the new programme has nothing to attend")
-    renamed = _under_old_ids(programme, diff(old.programme, programme).ids, old)
+    revision = diff(old.programme, programme)
+    renamed = revision.carry_ids(_lasting_ids(revision, old))
     return with_venue(renamed, _unedited(connection))
 
 
@@ -131,17 +132,21 @@ def _publish(connection: Connection, old: Edition, unedited: Programme) -> None:
             connection.execute(insert(cancelled), rows)
 
 
-def _under_old_ids(programme: Programme, new_ids: Mapping[str, str], old: Edition) -> Programme:
-    """A new activity never inherits the picks of another whose id it has. One that was cancelled may return."""
-    old_ids = {new: former for former, new in new_ids.items()}
+def _lasting_ids(revision: Revision, old: Edition) -> dict[str, str]:
+    """The id under which each activity is stored, by its id in the new programme.
+
+    A new activity never inherits the picks of another whose id it has. One that was cancelled may return.
+    """
+    old_ids = {new_id: old_id for old_id, new_id in revision.ids.items()}
     returning = {title: id for id, title in old.cancelled.items()}
-    taken, activities = {*old.programme.ids, *old.cancelled}, []
-    for activity in programme.activities:
+    taken = {*old.programme.ids, *old.cancelled}
+    lasting = {}
+    for activity in revision.new.activities:
         id = old_ids.get(activity.id) or returning.pop(activity.title, None)
         if id is None:
             id = activity.id
             while id in taken:
                 id += f"~{old.revision + 1}"
             taken.add(id)
-        activities.append(replace(activity, id=id))
-    return replace(programme, activities=tuple(activities))
+        lasting[activity.id] = id
+    return lasting

@@ -54,4 +54,4 @@ def _activity(stored: dict[str, Any]) -> Activity:
 
 def _showing(stored: dict[str, Any]) -> Showing:
     opens, closes = datetime.fromisoformat(stored["opens"]), datetime.fromisoformat(stored["closes"])
-    return Showing(stored["room"], opens, closes, timedelta(seconds=stored["duration"]), stored["uid"])
+    return Showing(stored["room"], opens, closes, timedelta(seconds=stored["duration"]), stored["uid"], stored.get("id", ""))

@@ -201,7 +201,7 @@ def test_the_fallback_is_the_best_that_fits():
 @pytest.mark.parametrize("level", ["like", "must"])
 def test_a_full_room_changes_only_its_own_slot(level):
     before = plan(AFTERNOON, [1, 5, 2, 3, 5, 1])
-    situation = Situation(before.visits, at("14:10"), "K", frozenset([AFTERNOON.current("K", at("14:10"))]))
+    situation = Situation(before.visits, at("14:10"), "K", frozenset(AFTERNOON.current("K", at("14:10"))))
     after = plan(AFTERNOON, [1, 5, 2, 3, 5, 9], who(full=level), situation)
     assert ids(after) == ["past", "other", "later"]
     assert why(after) == {"full": "is full"}

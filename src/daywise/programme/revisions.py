@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -29,7 +30,7 @@ class Revision:
 
     Attributes:
         ids: The new id of every activity that goes on, by its old id.
-        successors: What became of every showing that goes on, changed or not, by its old id.
+        continued: What became of every showing that goes on, changed or not, by its old id.
     """
 
     old: Programme
@@ -39,7 +40,12 @@ class Revision:
     retimed: tuple[Change, ...]
     moved: tuple[Change, ...]
     ids: Mapping[str, str]
-    successors: Mapping[str, tuple[Activity, Showing]]
+    continued: Mapping[str, tuple[Activity, Showing]]
+
+    @cached_property
+    def successors(self) -> Mapping[tuple[str, Showing], Change]:
+        pairs = ((self.old.showings[id], new) for id, new in self.continued.items())
+        return {(was.id, old): Change(activity, old, new, was.id) for (was, old), (activity, new) in pairs}
 
     def carry_pick(self, pick: Pick) -> Pick | None:
         """The pick in the new programme, or None if its activity is gone. Any showing stands in for a lost one."""
@@ -47,8 +53,8 @@ class Revision:
             return None
         named = picked_showings(self.old.activity(pick.activity), pick) if pick.names_showing else ()
         for old in named:
-            if old.id in self.successors:
-                activity, new = self.successors[old.id]
+            if old.id in self.continued:
+                activity, new = self.continued[old.id]
                 carried = pick_of(new, replace(pick, activity=activity.id))
                 return carried if pick.showing else replace(carried, showing="")
         return replace(pick, activity=self.ids[pick.activity], start=None, showing="")
@@ -61,8 +67,8 @@ class Revision:
         """The visits whose showings keep their times, in the new programme: the start of a stable new plan."""
         carried = []
         for visit in visits:
-            if visit.showing.id in self.successors:
-                activity, showing = self.successors[visit.showing.id]
+            if visit.showing.id in self.continued:
+                activity, showing = self.continued[visit.showing.id]
                 if _same_times(visit.showing, showing):
                     carried.append(replace(visit, activity=activity, showing=showing, fallback=None))
         return tuple(carried)
@@ -72,7 +78,7 @@ class Revision:
 
         `activity_ids` gives each activity's lasting id, by its id in the new programme.
         """
-        old_ids = {showing.id: old_id for old_id, (_, showing) in self.successors.items()}
+        old_ids = {showing.id: old_id for old_id, (_, showing) in self.continued.items()}
         taken = set(self.old.showings)
 
         def lasting(activity_id: str, showing: Showing) -> Showing:

@@ -11,7 +11,8 @@ from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import fold
 from daywise.programme.walking import Pace
 
-MOST_BREAKS, MOST_APPOINTMENTS = 6, 100
+MAX_BREAKS = MOST_BREAKS = 6
+MAX_APPOINTMENTS = MOST_APPOINTMENTS = 100
 _WALL = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
 _NAMES = {
     "de": "german deutsch", "en": "english englisch anglais", "es": "spanish espanol", "fr": "french francais",
@@ -130,8 +131,8 @@ class Wishes:
         for name, most in limits.items():
             if not 0 <= (getattr(self, name) or 0) <= most:
                 raise DaywiseError(f"{name.replace('_', ' ')} must be between 0 and {most}")
-        if len(self.breaks) > MOST_BREAKS or len(self.appointments) > MOST_APPOINTMENTS:
-            raise DaywiseError(f"a plan takes at most {MOST_BREAKS} breaks a day and {MOST_APPOINTMENTS} appointments")
+        if len(self.breaks) > MAX_BREAKS or len(self.appointments) > MAX_APPOINTMENTS:
+            raise DaywiseError(f"a plan takes at most {MAX_BREAKS} breaks a day and {MAX_APPOINTMENTS} appointments")
 
     def understands(self, language: str) -> bool:
         """Whether an activity in this language, or in one of a list such as "de, en", will do."""

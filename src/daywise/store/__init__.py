@@ -4,7 +4,7 @@ from daywise.store.accounts import Account, Accounts, StaleError
 from daywise.store.backups import backup, restore
 from daywise.store.crowds import Crowds
 from daywise.store.database import Database
-from daywise.store.documents import Shelf
+from daywise.store.documents import DocumentStore
 from daywise.store.edits import Edits
 from daywise.store.organisers import Organisers
 from daywise.store.programmes import Edition, Programmes
@@ -24,9 +24,9 @@ class Store:
         self.programmes = Programmes(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)
-        self.shelf = Shelf(self.database)
-        self.crowds = Crowds(self.accounts, self.shelf)
-        self.organisers = Organisers(self.shelf)
+        self.documents = self.shelf = DocumentStore(self.database)
+        self.crowds = Crowds(self.accounts, self.documents)
+        self.organisers = Organisers(self.documents)
 
     def close(self) -> None:
         self.database.close()

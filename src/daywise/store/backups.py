@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select, text, update
 
 from daywise.programme import DaywiseError
 from daywise.store.database import Database, blaming
-from daywise.store.documents import PASSING
+from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import ACCESS
 from daywise.store.schema import attendees, documents, event, metadata
 
@@ -81,7 +81,7 @@ def _copy(reading: Connection, writing: Connection) -> int:
     if reading.scalar(select(event.c.id)) is None:
         raise DaywiseError("there is no event to copy")
     for table in metadata.sorted_tables:
-        query = select(table).where(~table.c.name.startswith(PASSING)) if table is documents else select(table)
+        query = select(table).where(~table.c.name.startswith(TRANSIENT)) if table is documents else select(table)
         for rows in reading.execute(query.execution_options(yield_per=BATCH)).mappings().partitions():
             writing.execute(insert(table), list(map(dict, rows)))
     # Calendars and friends know attendees by their ids, so not even a deleted one's is given out again.

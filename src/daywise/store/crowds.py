@@ -9,28 +9,28 @@ import orjson
 
 from daywise.programme import Crowd, Programme
 from daywise.store.accounts import Accounts
-from daywise.store.documents import PASSING, Shelf
+from daywise.store.documents import TRANSIENT, DocumentStore
 
-PACKED = f"{PASSING}crowd-1"
+PACKED = f"{TRANSIENT}crowd-1"
 MOST_FITTED = 20_000
 """The model learns from at most about this many people, so that a refit costs no more at a larger event."""
 
 
 class Crowds:
-    def __init__(self, accounts: Accounts, shelf: Shelf) -> None:
-        self._accounts, self._shelf = accounts, shelf
+    def __init__(self, accounts: Accounts, documents: DocumentStore) -> None:
+        self._accounts, self._documents = accounts, documents
 
     def pack(self, programme: Programme) -> int:
         """Reads the sample row by row, which is slow, and shelves it as arrays. Returns its size."""
         crowd, packed = self._accounts.crowd(programme, most=MOST_FITTED), io.BytesIO()
         names = np.frombuffer(orjson.dumps([crowd.attendees, programme.ids]), np.uint8)
         np.savez_compressed(packed, names=names, who=crowd.who, activity=crowd.activity, level=crowd.level)
-        self._shelf.put({PACKED: packed.getvalue()})
+        self._documents.put({PACKED: packed.getvalue()})
         return len(crowd)
 
     def unpack(self, programme: Programme) -> Crowd:
         """The last packed sample, whichever revision it was packed under; a fresh one if there is none."""
-        if (packed := self._shelf.get(PACKED)) is None:
+        if (packed := self._documents.get(PACKED)) is None:
             return self._accounts.crowd(programme, most=MOST_FITTED)
         with np.load(io.BytesIO(packed)) as arrays:
             attendees, ids = orjson.loads(arrays["names"].tobytes())

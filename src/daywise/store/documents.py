@@ -12,19 +12,22 @@ from daywise.store.database import Database
 from daywise.store.schema import documents
 
 Value = TypeVar("Value")
-PASSING = "~"
+TRANSIENT = "~"
 """Starts the name of a document that can be lost without harm. Backups leave these out."""
+PASSING = TRANSIENT
+STAMP_BITS = 63  # all that a signed BIGINT holds
 
 
-class Shelf:
-    """Each write gives a document a new stamp, so that one small query tells a worker what has changed."""
+class DocumentStore:
+    """Bytes by name. Each write gives a document a new stamp, so that one small query tells what has changed."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
 
     def stamps(self) -> dict[str, int]:
+        """Every document's stamp, by its name."""
         with self.database.read() as connection:
-            return {row.name: row.stamp for row in connection.execute(select(*documents.c["name", "stamp"]))}
+            return {row.name: row.stamp for row in connection.execute(select(documents.c.name, documents.c.stamp))}
 
     def get(self, name: str) -> bytes | None:
         with self.database.read() as connection:
@@ -40,35 +43,41 @@ class Shelf:
 
 
 class Document(Generic[Value]):
-    """A name on the shelf that holds a dataclass as JSON. A field that a later release adds must have a default."""
+    """A name under which a dataclass is kept as JSON. A field that a later release adds must have a default."""
 
-    def __init__(self, name: str, kind: type[Value]) -> None:
-        self.name, self._kind = name, kind
+    def __init__(self, name: str, shape: type[Value]) -> None:
+        self.name = name
+        self._shape = shape
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Value]:
-        return TypeAdapter(self._kind)
+        return TypeAdapter(self._shape)
 
-    def get(self, shelf: Shelf) -> Value:
-        with shelf.database.read() as connection:
+    def get(self, store: DocumentStore) -> Value:
+        """The stored value, or the dataclass's defaults if there is none."""
+        with store.database.read() as connection:
             return self.read(connection)
 
-    def put(self, shelf: Shelf, value: Value) -> None:
-        shelf.put({self.name: self.dump(value)})
+    def put(self, store: DocumentStore, value: Value) -> None:
+        store.put({self.name: self.dump(value)})
 
-    def change(self, shelf: Shelf, edit: Callable[[Value], Value]) -> Value:
-        """Of two changes at once, the second sees the first's result."""
-        with shelf.database.exclusive() as connection:
-            self.write(connection, value := edit(self.read(connection)))
+    def change(self, store: DocumentStore, edit: Callable[[Value], Value]) -> Value:
+        """Stores and returns the edited value. Of two changes at once, the second sees the first's result."""
+        with store.database.exclusive() as connection:
+            value = edit(self.read(connection))
+            self.write(connection, value)
         return value
 
     def dump(self, value: Value) -> bytes:
+        """The value as it is stored, for `DocumentStore.put`."""
         return self._adapter.dump_json(value)
 
     def read(self, connection: Connection) -> Value:
+        """As `get`, inside the caller's transaction."""
         return self._adapter.validate_json(_get(connection, self.name) or b"{}")
 
     def write(self, connection: Connection, value: Value) -> None:
+        """As `put`, inside the caller's transaction."""
         _put(connection, self.name, self.dump(value))
 
 
@@ -79,4 +88,7 @@ def _get(connection: Connection, name: str) -> bytes | None:
 def _put(connection: Connection, name: str, content: bytes | None) -> None:
     connection.execute(delete(documents).where(documents.c.name == name))
     if content is not None:
-        connection.execute(insert(documents), {"name": name, "stamp": secrets.randbits(63), "content": content})
+        connection.execute(insert(documents), {"name": name, "stamp": secrets.randbits(STAMP_BITS), "content": content})
+
+
+Shelf = DocumentStore

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from daywise.programme import Programme, Showing
-from daywise.store.documents import PASSING, Document, Shelf
+from daywise.store.documents import TRANSIENT, Document, DocumentStore
 from daywise.store.tokens import digest
 
 SESSION_SECONDS, MOST_SESSIONS = 14 * 24 * 3600, 100
@@ -22,10 +22,10 @@ class Mark(NamedTuple):
     opens: datetime
 
 
-def marked(programme: Programme, marks: Iterable[Mark]) -> frozenset[Showing]:
+def marked(programme: Programme, marks: Iterable[str | Mark]) -> frozenset[Showing]:
     wanted = set(marks)
     showings = (showing for activity in programme.activities for showing in activity.showings) if wanted else ()
-    return frozenset(showing for showing in showings if (showing.room, showing.opens) in wanted)
+    return frozenset(showing for showing in showings if {showing.id, (showing.room, showing.opens)} & wanted)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +34,15 @@ class Controls:
 
     Attributes:
         expected: The size of the crowd that forecasts are scaled to; None for just those who use the app.
-        steering: Whether plans avoid the `crowded` showings, which the last forecast has overflowing.
+        steering: Whether plans avoid the `crowded` showings.
+        full: The ids of the showings that are marked full.
+        crowded: The ids of those that the last forecast has overflowing.
     """
 
     expected: int | None = None
     steering: bool = False
-    full: tuple[Mark, ...] = ()
-    crowded: tuple[Mark, ...] = ()
+    full: tuple[str | Mark, ...] = ()
+    crowded: tuple[str | Mark, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,43 +52,43 @@ class _Access:
 
 
 CONTROLS = Document("controls", Controls)
-ACCESS = Document(f"{PASSING}access", _Access)
+ACCESS = Document(f"{TRANSIENT}access", _Access)
 
 
 class Organisers:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, documents: DocumentStore) -> None:
+        self._documents = documents
 
     def first_secret(self) -> str | None:
         """A new secret, unless there is one already."""
         secret = secrets.token_urlsafe(24)
-        access = ACCESS.change(self._shelf, lambda access: access if access.secret else _Access(digest(secret)))
+        access = ACCESS.change(self._documents, lambda access: access if access.secret else _Access(digest(secret)))
         return secret if access.secret == digest(secret) else None
 
     def reset_secret(self) -> str:
         """A new secret. It ends every session."""
         secret = secrets.token_urlsafe(24)
-        ACCESS.put(self._shelf, _Access(digest(secret)))
+        ACCESS.put(self._documents, _Access(digest(secret)))
         return secret
 
     def sign_in(self, secret: str) -> str | None:
         """A session's token, if the secret is right."""
         stored, token, now = digest(secret), secrets.token_urlsafe(24), time.time()
-        if not hmac.compare_digest(stored, ACCESS.get(self._shelf).secret):
+        if not hmac.compare_digest(stored, ACCESS.get(self._documents).secret):
             return None
 
         def opened(access: _Access) -> _Access:
             sessions = [*access.sessions.items(), (digest(token), now + SESSION_SECONDS)]
             return replace(access, sessions=dict(sessions[-MOST_SESSIONS:])) if access.secret == stored else access
 
-        ACCESS.change(self._shelf, opened)
+        ACCESS.change(self._documents, opened)
         return token
 
     def admits(self, token: str) -> bool:
-        return bool(token) and ACCESS.get(self._shelf).sessions.get(digest(token), 0) > time.time()
+        return bool(token) and ACCESS.get(self._documents).sessions.get(digest(token), 0) > time.time()
 
     def sign_out(self, token: str) -> None:
         def closed(access: _Access) -> _Access:
             return replace(access, sessions={key: end for key, end in access.sessions.items() if key != digest(token)})
 
-        ACCESS.change(self._shelf, closed)
+        ACCESS.change(self._documents, closed)

@@ -1,13 +1,12 @@
 """The event's programme, and its revisions."""
 
-import hashlib
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from daywise.formats import dump_programme, load_programme
+from daywise.formats.programmes.stored import dump_programme, fingerprint, load_programme
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.revisions import Revision, diff, with_venue
 from daywise.store.database import Database
@@ -55,7 +54,7 @@ class Programmes:
         So a restart does not undo a revision that came in while the server ran.
         """
         content = dump_programme(programme)
-        source = hashlib.sha256(content).hexdigest()
+        source = fingerprint(programme)
         with self._database.exclusive() as connection:
             known = connection.scalar(select(event.c.source))
             if known is None:

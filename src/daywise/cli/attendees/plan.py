@@ -30,7 +30,7 @@ class Replanning:
     full: Annotated[list[str] | None, option("ROOM", "A room that is full now.", panel="Replanning")] = None
 
     def situation(self, programme: "Programme", wishes: "Wishes") -> "Situation":
-        from daywise.formats.plans.records import read_visits
+        from daywise.formats.plans.previous import read_visits
         from daywise.programme import DaywiseError, Situation, find_room
 
         previous = read_visits(self.previous, programme) if self.previous else ()
@@ -39,7 +39,8 @@ class Replanning:
                 raise DaywiseError("--at and --full need --now")
             return Situation(previous)
         now = find_moment(programme, self.now, wishes.days or programme.days)
-        full = frozenset(programme.current(find_room(programme, room), now) for room in self.full or ())
+        rooms = (find_room(programme, room) for room in self.full or ())
+        full = frozenset(showing for room in rooms for showing in programme.current(room, now))
         return Situation(previous, now, self.at, full)
 
 
@@ -98,7 +99,7 @@ def plan(
     said: set[str] = set()
     for found in plans:
         if as_json:
-            print_json(plan_record(found))
+            print_json(plan_record(programme, found))
         else:
             print_plan(found, programme, named=together or bool(who.attendee) or who.everyone)
         for note in found.notes:

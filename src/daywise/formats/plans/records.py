@@ -1,67 +1,185 @@
-"""A plan as plain JSON, and its visits read back for replanning."""
+"""The one shape of a plan as JSON: for `--json` and `--previous`, the API and the store.
 
+Times are ISO 8601 on the event's clocks, with their offset. Reasons and notes are `Said` as text, except in the store,
+which keeps them as data. A change to these shapes needs a migration.
+"""
+
+import re
+from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
-from typing import Any
+from typing import Generic, TypeVar
 
-import orjson
+from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
 
-from daywise.programme import DaywiseError, Plan, Programme, Visit
+from daywise.programme import SUBCATEGORY, Activity, Plan, Programme, Visit
+from daywise.programme.messages import Message
 
-LARGEST = 10_000_000  # bytes; a plan for a month takes under a tenth of this
+Said = TypeVar("Said")
+_WEB_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
-def plan_record(plan: Plan) -> dict[str, Any]:
+class Named(TypedDict):
+    """An activity's id and title."""
+
+    activity: str
+    title: str
+
+
+class Stop(Named):
+    """Where someone is and when: all that a share link reveals."""
+
+    category: str
+    room: str
+    day: str
+    start: str
+    end: str
+
+
+class VisitRecord(Stop, Generic[Said]):
+    """A visit to the showing with the id `showing`. `walk`, `late` and `early` are minutes."""
+
+    showing: str
+    opens: str
+    uid: str
+    drop_in: bool
+    score: float
+    walk: int
+    late: int
+    early: int
+    reason: Said
+    steered: bool
+    fallback: "VisitRecord[Said] | None"
+
+
+class PeriodRecord(TypedDict):
+    """A break, or one of the attendee's appointments."""
+
+    title: str
+    room: str
+    day: str
+    start: str
+    end: str
+
+
+class MissedRecord(Named, Generic[Said]):
+    """A liked activity that is not in the plan, the days on which it is on, and why."""
+
+    days: list[str]
+    reason: Said
+    recorded: bool
+
+
+class RecordingRecord(Named):
+    """An activity to watch later."""
+
+    link: str
+
+
+class PlanRecord(TypedDict, Generic[Said]):
+    """A whole plan. In a group's, `shares` is what each member gets of the score of their own best plan."""
+
+    attendee: str
+    score: float
+    bound: float
+    visits: list[VisitRecord[Said]]
+    breaks: list[PeriodRecord]
+    appointments: list[PeriodRecord]
+    missed: list[MissedRecord[Said]]
+    watch_later: list[RecordingRecord]
+    shares: dict[str, float]
+    notes: list[Said]
+
+
+def plan_record(programme: Programme, plan: Plan) -> PlanRecord[str]:
+    """The plan with its reasons and notes in words."""
+    return record_saying(programme, plan, str)
+
+
+def visit_record(programme: Programme, visit: Visit) -> VisitRecord[str]:
+    """The visit with its reason in words."""
+    return _visit(programme, visit, str)
+
+
+def record_saying(programme: Programme, plan: Plan, say: Callable[[Message], Said]) -> PlanRecord[Said]:
+    """The plan with each message as `say` gives it."""
     return {
         "attendee": plan.attendee,
-        "score": plan.score,
-        "bound": plan.bound,
-        "visits": [_visit_record(visit) for visit in plan.visits],
-        "breaks": [{"start": rest.start, "end": rest.end} for rest in plan.breaks],
-        "appointments": [{"title": a.title, "room": a.room, "start": a.start, "end": a.end} for a in plan.appointments],
-        "missed": [{"activity": m.activity.id, "title": m.activity.title, "reason": m.reason} for m in plan.missed],
-        "watch_later": [{"activity": a.id, "title": a.title, "link": a.link} for a in plan.watch_later],
-        "shares": plan.shares,
-        "notes": plan.notes,
+        "score": float(plan.score),
+        "bound": float(plan.bound),
+        "visits": [_visit(programme, visit, say) for visit in plan.visits],
+        "breaks": [_period(programme, "Break", "", pause.start, pause.end) for pause in plan.breaks],
+        "appointments": [_period(programme, own.title, own.room, own.start, own.end) for own in plan.appointments],
+        "missed": [_missed(programme, missed.activity, say(missed.reason)) for missed in plan.missed],
+        "watch_later": [{"activity": one.id, "title": one.title, "link": web_link(one)} for one in plan.watch_later],
+        "shares": {member: float(share) for member, share in plan.shares.items()},
+        "notes": [say(note) for note in plan.notes],
     }
 
 
-def _visit_record(visit: Visit) -> dict[str, Any]:
+def stop(visit: Stop) -> Stop:
+    """Only the where and when of a visit."""
+    return {
+        "activity": visit["activity"],
+        "title": visit["title"],
+        "category": visit["category"],
+        "room": visit["room"],
+        "day": visit["day"],
+        "start": visit["start"],
+        "end": visit["end"],
+    }
+
+
+def category(activity: Activity) -> str:
+    """The broadest label that the activity has."""
+    return activity.categories[0].partition(SUBCATEGORY)[0] if activity.categories else ""
+
+
+def web_link(activity: Activity) -> str:
+    """The activity's link, unless it leads elsewhere than to the web, as `javascript:` does."""
+    return activity.link if _WEB_LINK.fullmatch(activity.link) else ""
+
+
+def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -> VisitRecord[Said]:
+    showing = visit.showing
+    start = visit.start.isoformat()
     return {
         "activity": visit.activity.id,
         "title": visit.activity.title,
+        "category": category(visit.activity),
         "room": visit.room,
-        "start": visit.start,
-        "end": visit.end,
-        "score": visit.score,
+        "day": visit.day.isoformat(),
+        "start": start,
+        "end": visit.end.isoformat(),
+        "showing": showing.id,
+        "opens": start if showing.opens == visit.start else programme.clock.local(showing.opens).isoformat(),
+        "uid": showing.uid,
+        "drop_in": showing.drop_in,
+        "score": float(visit.score),
         "walk": visit.walk,
         "late": visit.late,
         "early": visit.early,
-        "reason": visit.reason,
-        "fallback": visit.fallback and _visit_record(visit.fallback),
+        "reason": say(visit.reason),
+        "steered": visit.steered,
+        "fallback": _visit(programme, visit.fallback, say) if visit.fallback else None,
     }
 
 
-def read_visits(path: Path | str, programme: Programme) -> tuple[Visit, ...]:
-    """The visits of a plan that `daywise plan --json` printed, less those that the programme no longer has."""
-    with Path(path).open("rb") as file:
-        content = file.read(LARGEST + 1)
-    try:
-        if len(content) > LARGEST:
-            raise ValueError(f"it is over {LARGEST:,} bytes")
-        return tuple(visit for record in orjson.loads(content)["visits"] if (visit := _visit(record, programme)))
-    except (ValueError, LookupError, TypeError, OverflowError) as error:
-        raise DaywiseError(f"{path}: not one plan from `daywise plan --json` ({error})") from None
+def _period(programme: Programme, title: str, room: str, start: datetime, end: datetime) -> PeriodRecord:
+    clock = programme.clock
+    return {
+        "title": title,
+        "room": room,
+        "day": clock.day_of(start).isoformat(),
+        "start": clock.local(start).isoformat(),
+        "end": clock.local(end).isoformat(),
+    }
 
 
-def _visit(record: dict[str, Any], programme: Programme) -> Visit | None:
-    if record["activity"] not in programme.index:
-        return None
-    activity, clock = programme.activity(record["activity"]), programme.clock
-    start, end = (clock.instant(datetime.fromisoformat(record[key])) for key in ("start", "end"))
-    for showing in activity.showings:
-        if showing.room == record["room"] and showing.opens <= start < end <= showing.closes:
-            day = clock.day_of(start if showing.drop_in else showing.opens)
-            walk, late, early = (int(record[key]) for key in ("walk", "late", "early"))
-            return Visit(activity, showing, day, start, end, float(record["score"]), walk, late, early)
-    return None
+def _missed(programme: Programme, activity: Activity, reason: Said) -> MissedRecord[Said]:
+    return {
+        "activity": activity.id,
+        "title": activity.title,
+        "days": sorted({programme.clock.day_of(showing.opens).isoformat() for showing in activity.showings}),
+        "reason": reason,
+        "recorded": bool(activity.recorded),
+    }

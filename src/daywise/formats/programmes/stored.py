@@ -1,57 +1,81 @@
 """A whole programme as versioned JSON, which every later release must be able to load."""
 
-from dataclasses import asdict
-from datetime import datetime, time, timedelta
-from typing import Any
+import hashlib
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped
+from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Skipped
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 VERSION = 1
 
 
+@dataclass(frozen=True)
+class _Header:
+    daywise: int  # the version of the format
+
+
+@dataclass(frozen=True)
+class _Document(_Header):
+    title: str
+    clock: Clock
+    activities: tuple[Activity, ...]
+    rooms: tuple[Room, ...]
+    travel: list[tuple[str, str, int | float]]
+    skipped: tuple[Skipped, ...]
+
+
 def dump_programme(programme: Programme) -> bytes:
     """Everything that the programme holds, so that `load_programme` gives an equal one."""
-    document = {
-        "daywise": VERSION,
-        "title": programme.title,
-        "clock": asdict(programme.clock),
-        "activities": programme.activities,
-        "rooms": programme.rooms,
-        "travel": [[*pair, minutes] for pair, minutes in programme.travel.items()],
-        "skipped": programme.skipped,
-    }
+    document = _Document(
+        daywise=VERSION,
+        title=programme.title,
+        clock=programme.clock,
+        activities=programme.activities,
+        rooms=programme.rooms,
+        travel=[(origin, target, minutes) for (origin, target), minutes in programme.travel.items()],
+        skipped=programme.skipped,
+    )
     return orjson.dumps(document, default=timedelta.total_seconds, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def load_programme(content: bytes) -> Programme:
+    """The programme that `dump_programme` wrote, in this release or an earlier one."""
+    from pydantic import ValidationError
+
     try:
-        document = orjson.loads(content)
-        if document["daywise"] > VERSION:
+        if _adapter(_Header).validate_json(content).daywise > VERSION:
             raise DaywiseError("this programme was stored by a later release of Daywise; upgrade to read it")
-        clock = document["clock"]
-        changes = tuple((datetime.fromisoformat(since), zone) for since, zone in clock["changes"])
-        return Programme(
-            document["title"],
-            Clock(clock["zone"], changes, time.fromisoformat(clock["day_change"])),
-            tuple(map(_activity, document["activities"])),
-            tuple(Room(**room) for room in document["rooms"]),
-            {(origin, target): minutes for origin, target, minutes in document["travel"]},
-            tuple(Skipped(**skipped) for skipped in document["skipped"]),
-        )
-    except DaywiseError:
-        raise
-    except (ValueError, TypeError, KeyError, OverflowError) as error:
-        raise DaywiseError(f"the stored programme is damaged ({error!r})") from None
+        document = _adapter(_Document).validate_json(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the file"
+        raise DaywiseError(f"the stored programme is damaged ({place}: {first['msg']})") from None
+    travel = {(origin, target): minutes for origin, target, minutes in document.travel}
+    return Programme(document.title, document.clock, document.activities, document.rooms, travel, document.skipped)
 
 
-def _activity(stored: dict[str, Any]) -> Activity:
-    lists: dict[str, Any] = {name: tuple(stored[name]) for name in ("categories", "tags", "people")}
-    lists["showings"] = tuple(map(_showing, stored["showings"]))
-    return Activity(**stored | lists)
+def fingerprint(programme: Programme) -> str:
+    """A digest that tells whether a source has changed. Databases hold it, so it must stay the same across releases.
+
+    It leaves out the showings' ids, which no source states.
+    """
+    document = orjson.loads(dump_programme(programme))
+    for activity in document["activities"]:
+        for showing in activity["showings"]:
+            del showing["id"]
+    return hashlib.sha256(orjson.dumps(document)).hexdigest()
 
 
-def _showing(stored: dict[str, Any]) -> Showing:
-    opens, closes = datetime.fromisoformat(stored["opens"]), datetime.fromisoformat(stored["closes"])
-    return Showing(stored["room"], opens, closes, timedelta(seconds=stored["duration"]), stored["uid"], stored.get("id", ""))
+@cache
+def _adapter(shape: type) -> "TypeAdapter[Any]":
+    """Pydantic is slow to import, and most commands never load a stored programme."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(shape)

@@ -1,40 +1,33 @@
 """Joins scoring to planning: the one object that the command, the web app and Python users all call."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property, lru_cache, partial
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from daywise.planning import Effort, Planner, Timetable
-from daywise.programme import (
-    Attendee,
-    ConflictError,
-    Crowd,
-    DaywiseError,
-    Level,
-    Pick,
-    Plan,
-    Programme,
-    Scores,
-    Situation,
-    Wishes,
-)
-from daywise.solver.problem import Floats
+from daywise.machine import map_batches
+from daywise.planning import Concessions, Effort, Objective, Planner, SumOfScores, Timetable, WorthTheWalk, messages
+from daywise.programme import Attendee, Crowd, DaywiseError, Level, Plan, Programme, Scores, Situation, Visit, Wishes
+from daywise.programme.messages import Message
+from daywise.programme.plan import NO_REASON
+from daywise.solver import Floats
 
 if TYPE_CHECKING:
     from daywise.scoring import Method, Recommendation, Scorer
 
-BATCH = 32
-KEEN = 0.6  # of the keenest member's score
-_OWN_WORDS = {Level.MUST: "a must-go", Level.LIKE: "you liked it", Level.ATTENDED: "you went"}
+BATCH_SIZE = 32  # attendees; enough for a scorer's matrix products to pay, and few enough to keep all cores busy
+CACHED_PLANNERS = 64  # one for each set of wishes; most attendees keep the defaults
+KEEN = 0.6  # a member counts as wanting a visit from this share of the keenest member's score
+_OWN_REASONS = {
+    Level.MUST: messages.MustGo(),
+    Level.LIKE: messages.Liked(),
+    Level.ATTENDED: messages.Attended(),
+    Level.SKIP: NO_REASON,
+}
 
 
 class Guide:
@@ -60,28 +53,35 @@ class Guide:
         day: date | None = None,
         scores: Scores | None = None,
     ) -> None:
-        self.programme, self.crowd = programme, Crowd.of(programme) if crowd is None else crowd
         if any(table is not None and table.programme.ids != programme.ids for table in (crowd, scores)):
-            raise DaywiseError("the picks or scores were read for another programme")
-        self._method, self._history, self._weights, self._day = method, tuple(history), weights, day
-        self._scores, self._timetable = scores, Timetable(programme)
-        self.planner: Callable[[Wishes], Planner] = lru_cache(64)(
-            partial(Planner, programme, timetable=self._timetable)
-        )
+            raise DaywiseError(messages.OtherProgramme())
+        self.programme = programme
+        self.crowd = Crowd.of(programme) if crowd is None else crowd
+        self._method = method
+        self._history = tuple(history)
+        self._weights = weights
+        self._day = day
+        self._objective: Objective = WorthTheWalk()
+        if scores is not None:
+            from daywise.scoring import as_scorer
+
+            self.scorer = as_scorer(scores, programme)
+            self._objective = SumOfScores()
+        self._timetable = Timetable(programme)
+        planner = partial(Planner, programme, timetable=self._timetable, objective=self._objective)
+        self.planner = lru_cache(CACHED_PLANNERS)(planner)
 
     @cached_property
     def scorer(self) -> "Scorer":
-        if self._scores is not None:
-            return self._scores
-        from daywise.scoring import Evidence, method
+        from daywise.scoring import Evidence, fit_scorer
 
-        fit = method(self._method, self._weights) if isinstance(self._method, str) else self._method
-        return fit(Evidence(self.crowd, self._history, self._day))
+        return fit_scorer(self._method, Evidence(self.crowd, self._history, self._day), self._weights)
 
     def revised(self, crowd: Crowd) -> "Guide":
         """The same method, for another crowd and its programme."""
-        options: dict[str, Any] = {"history": self._history, "weights": self._weights, "day": self._day}
-        return Guide(crowd.programme, crowd, method=self._method, **options)
+        return Guide(
+            crowd.programme, crowd, method=self._method, history=self._history, weights=self._weights, day=self._day
+        )
 
     def recommend(self, attendee: Attendee, *, day: date | None = None, top: int = 10) -> list["Recommendation"]:
         """The attendee's best activities, without those that they have picked."""
@@ -98,13 +98,22 @@ class Guide:
         solver: str = "default",
         effort: Effort = Effort(),
         explain: bool = True,
+        concessions: Concessions | None = None,
     ) -> Plan:
         """The attendee's best plan. With `explain`, visits have reasons and fallbacks, and missed likes say why.
 
         Raises:
-            ConflictError: If must-gos, appointments and breaks cannot all be kept.
+            ConflictError: If must-gos, appointments and breaks cannot all be kept, and no `concessions` settle it.
         """
-        return self._plan(self._score([attendee])[0], attendee, wishes, situation, solver, effort, explain)
+
+        def attempt(attendee: Attendee, wishes: Wishes) -> Plan:
+            scores = self._scores([attendee])[0]
+            return self._plan(scores, attendee, wishes, situation, solver=solver, effort=effort, explain=explain)
+
+        if concessions is None:
+            return attempt(attendee, wishes)
+        concessions.check(self.planner(wishes).candidates, attendee, situation)
+        return concessions.plan(attempt, self.programme, attendee, wishes)
 
     def plan_everyone(
         self,
@@ -117,105 +126,126 @@ class Guide:
     ) -> Iterator[Plan]:
         """Each attendee's plan in turn, made on all cores and in constant memory.
 
-        One person's conflicting must-gos do not stop the rest: they are planned as likes, and the plan says so.
+        One person's conflicting must-gos do not stop the rest: some count as likes, and the plan's notes say which.
         """
 
         def plan(scores: Floats, attendee: Attendee) -> Plan:
-            try:
-                return self._plan(scores, attendee, wishes, Situation(), solver, effort, explain)
-            except ConflictError as conflict:
-                if not conflict.activities:
-                    raise
-                picks = (
-                    replace(p, level=Level.LIKE) if p.activity in conflict.activities else p for p in attendee.picks
-                )
-                second = plan(scores, replace(attendee, picks=tuple(picks)))
-                return replace(second, notes=(*second.notes, f"For {attendee.id}, planned as likes: {conflict}"))
+            attempt = partial(self._plan, scores, solver=solver, effort=effort, explain=explain)
+            found = Concessions().plan(attempt, self.programme, attendee, wishes)
+            return _naming_attendee(found) if found.waived else found
 
         def plan_batch(batch: list[Attendee]) -> list[Plan]:
-            return list(map(plan, self._score(batch), batch))
+            return list(map(plan, self._scores(batch), batch))
 
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        waiting, running = iter(attendees), deque[Future[list[Plan]]]()
-        # The first is planned here, so that threads do not race to fit the scorer or to load the solver.
-        yield from plan_batch(first) if (first := list(islice(waiting, 1))) else ()
-        pool = ThreadPoolExecutor(cores)
-        try:
-            while batch := list(islice(waiting, 1 if effort.seconds else BATCH)):
-                running.append(pool.submit(plan_batch, batch))
-                if len(running) > 2 * cores:
-                    yield from running.popleft().result()
-            while running:
-                yield from running.popleft().result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        # With a time limit each plan is slow, and a batch would keep the first ones waiting.
+        return map_batches(plan_batch, attendees, 1 if effort.seconds else BATCH_SIZE)
 
     def plan_together(
         self, attendees: Sequence[Attendee], wishes: Wishes = Wishes(), *, effort: Effort = Effort()
     ) -> Plan:
         """One plan for a group that stays together. It keeps everyone's must-gos, and is fair to whoever gets least."""
-        if not attendees or len({attendee.id for attendee in attendees}) < len(attendees):
-            raise DaywiseError("a group needs members, each with an id of their own")
-        scores = self._score(attendees)
+        ids = [attendee.id for attendee in attendees]
+        if not ids or len(set(ids)) < len(ids):
+            raise DaywiseError(messages.UnusableGroup())
+        index = self.programme.index
+        scores = self._scores(attendees)
+        musts = []
         for own, attendee in zip(scores, attendees, strict=True):
-            for id, level in attendee.levels.items():
-                if id in self.programme.index and level in (Level.SKIP, Level.ATTENDED):
-                    own[self.programme.index[id]] = 0
-        # Scaled, so that someone who has said little counts as much as someone with strong tastes.
-        best = np.sort(scores.clip(0), 1)[:, -10:].mean(1, keepdims=True).clip(1e-12)
-        scaled = scores * best.mean() / best if self._scores is None else scores
-        musts: list[Pick] = [p for a in attendees for p in a.picks if a.levels[p.activity] == p.level == Level.MUST]
-        group = Attendee(" + ".join(attendee.id for attendee in attendees), picks=tuple(musts))
-        members = {attendee.id: own for attendee, own in zip(attendees, scaled, strict=True)}
+            levels = attendee.levels
+            done = [id for id, level in levels.items() if level in (Level.SKIP, Level.ATTENDED)]
+            own[[index[id] for id in done if id in index]] = 0
+            musts += [pick for pick in attendee.picks if levels[pick.activity] == pick.level == Level.MUST]
+        scores = self._objective.comparable(scores)
+        members = dict(zip(ids, scores, strict=True))
+        group = Attendee(" + ".join(ids), picks=tuple(musts))
+        reasons = partial(self._group_reasons, group, members)
+        return self.planner(wishes).plan(scores.mean(axis=0), group, effort=effort, members=members, reasons=reasons)
 
-        def reason(position: int) -> str:
-            if self.programme.ids[position] in group.levels:
-                return _OWN_WORDS[Level.MUST]
-            keen = [id for id, own in members.items() if own[position] >= KEEN * scaled[:, position].max()]
-            return "for all of you" if len(keen) == len(members) else f"most for {', '.join(keen)}"
+    def alternatives(
+        self,
+        attendee: Attendee,
+        wishes: Wishes,
+        situation: Situation,
+        since: datetime,
+        until: datetime,
+        *,
+        top: int = 10,
+    ) -> list[Visit]:
+        """The best visits to make instead in a stretch of `situation.previous`, or in a gap of it, with reasons.
 
-        return self.planner(wishes).plan(
-            scaled.mean(0),
-            group,
-            effort=effort,
-            choosy=self._scores is None,
-            members=members,
-            reasons=lambda positions: list(map(reason, positions)),
-        )
+        Each keeps the wishes, and leaves the rest of the plan as it is. Wishes that conflict give way as in a plan.
+        """
+        scores = self._scores([attendee])[0]
 
-    def _score(self, attendees: Sequence[Attendee]) -> Floats:
-        scores = np.array(self.scorer.score(attendees), float)
-        if self._scores is None:
-            scores[:, self._timetable.filler] = 0
-            for own, attendee in zip(scores, attendees, strict=True):
-                liked = [id for id, level in attendee.levels.items() if level != Level.SKIP]
-                own[[self.programme.index[id] for id in liked if id in self.programme.index]] = max(own.max(), 1)
-        return scores
+        def attempt(attendee: Attendee, wishes: Wishes) -> list[Visit]:
+            reasons = partial(self._reasons, attendee)
+            return self.planner(wishes).alternatives(
+                scores, attendee, situation, since, until, top=top, reasons=reasons
+            )
+
+        return Concessions(ease_wishes=True).apply(attempt, self.programme, attendee, wishes).result
+
+    def _scores(self, attendees: Sequence[Attendee]) -> Floats:
+        """A new array of (attendees, activities)."""
+        return self._objective.adjusted(np.array(self.scorer.score(attendees), float), attendees, self._timetable)
 
     def _plan(
         self,
         scores: Floats,
         attendee: Attendee,
         wishes: Wishes,
-        situation: Situation,
+        situation: Situation = Situation(),
+        *,
         solver: str,
         effort: Effort,
         explain: bool,
     ) -> Plan:
-        scorer: Any = self.scorer
-        options: dict[str, Any] = {"solver": solver, "effort": effort, "explain": explain}
-        if len(attendee.interests) > 1 and hasattr(scorer, "interest_matches") and not situation.previous:
-            options["interests"] = scorer.interest_matches(attendee)
+        interests = None
+        if len(attendee.interests) > 1 and not situation.previous:  # else the planner has no use for them
+            interests = self.scorer.interest_matches(attendee)
+        transitions = None
         if solver == "ils-tp":
             from daywise.scoring.papers.transitions import transition_matrix
 
-            options["transitions"] = transition_matrix(self.programme, attendee)
-        if explain:
-            options["reasons"] = partial(self._reasons, attendee)
-        return self.planner(wishes).plan(scores, attendee, situation, choosy=self._scores is None, **options)
+            transitions = transition_matrix(self.programme, attendee)
+        return self.planner(wishes).plan(
+            scores,
+            attendee,
+            situation,
+            solver=solver,
+            effort=effort,
+            transitions=transitions,
+            interests=interests,
+            explain=explain,
+            reasons=partial(self._reasons, attendee),
+        )
 
-    def _reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[str]:
-        ids, levels, explain = self.programme.ids, attendee.levels, getattr(self.scorer, "reasons", None)
-        suggested = [k for k in positions if ids[k] not in levels]
-        told = dict(zip(suggested, explain(attendee, suggested), strict=True)) if explain else {}
-        return [_OWN_WORDS.get(levels[ids[k]], "") if ids[k] in levels else told.get(k, "") for k in positions]
+    def _reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[Message]:
+        """The attendee's own pick, or else what the scorer says."""
+        ids = self.programme.ids
+        levels = attendee.levels
+        reasons = {position: _OWN_REASONS[levels[ids[position]]] for position in positions if ids[position] in levels}
+        suggested = [position for position in positions if position not in reasons]
+        reasons.update(zip(suggested, self.scorer.reasons(attendee, suggested), strict=True))
+        return [reasons[position] for position in positions]
+
+    def _group_reasons(self, group: Attendee, members: Mapping[str, Floats], positions: Sequence[int]) -> list[Message]:
+        musts = group.levels
+
+        def reason(position: int) -> Message:
+            if self.programme.ids[position] in musts:
+                return messages.MustGo()
+            keenest = max(scores[position] for scores in members.values())
+            keen = tuple(id for id, scores in members.items() if scores[position] >= KEEN * keenest)
+            return messages.ForEveryone() if len(keen) == len(members) else messages.MostFor(keen)
+
+        return list(map(reason, positions))
+
+
+def _naming_attendee(plan: Plan) -> Plan:
+    """Among a crowd's notes, one about a must-go has to say whose it was."""
+    notes = (
+        messages.AboutAttendee(plan.attendee, note) if isinstance(note, messages.MustGoWaived) else note
+        for note in plan.notes
+    )
+    return replace(plan, notes=tuple(notes))

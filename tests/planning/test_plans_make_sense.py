@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from builders import DAY, activity, at, programme, showing
 
-from daywise.planning import Effort, Planner, faults
+from daywise.planning import Effort, Planner, WorthTheWalk, faults
 from daywise.programme import (
     Appointment,
     Attendee,
@@ -33,8 +33,8 @@ def who(**levels):
     return Attendee(picks=tuple(Pick(name, level) for name, level in levels.items()))
 
 
-def plan(event, scores, attendee=Attendee(), situation=Situation(), choosy=False, **wishes):
-    return Planner(event, Wishes(**wishes)).plan(scores, attendee, situation, choosy=choosy)
+def plan(event, scores, attendee=Attendee(), situation=Situation(), objective=None, **wishes):
+    return Planner(event, Wishes(**wishes), objective=objective).plan(scores, attendee, situation)
 
 
 def ids(found):
@@ -42,7 +42,7 @@ def ids(found):
 
 
 def why(found):
-    return {missed.activity.id: missed.reason for missed in found.missed}
+    return {missed.activity.id: str(missed.reason) for missed in found.missed}
 
 
 def test_a_like_is_not_displaced_by_several_short_talks():
@@ -61,8 +61,8 @@ def test_time_is_left_free_unless_it_is_to_be_filled():
         travel={("A", "B"): 30},
     )
     scores = [0.8, 0.3, 0, 0, 0.3]
-    assert ids(plan(event, scores, choosy=True)) == ["good", "fine"]
-    assert ids(plan(event, scores, choosy=True, fill=True)) == ["good", "far", "dull", "fine"]
+    assert ids(plan(event, scores, objective=WorthTheWalk())) == ["good", "fine"]
+    assert ids(plan(event, scores, objective=WorthTheWalk(), fill=True)) == ["good", "far", "dull", "fine"]
 
 
 def test_less_walking_breaks_ties_only():
@@ -80,8 +80,8 @@ def two_tracks():
 def test_two_interests_share_the_day():
     event, tracks = two_tracks()
     scores = np.array([0.8, 0.6]) @ tracks
-    assert {visit.room for visit in Planner(event).plan(scores, choosy=True).visits} == {"A"}
-    rooms = [visit.room for visit in Planner(event).plan(scores, choosy=True, interests=tracks).visits]
+    assert {visit.room for visit in Planner(event, objective=WorthTheWalk()).plan(scores).visits} == {"A"}
+    rooms = [visit.room for visit in Planner(event, objective=WorthTheWalk()).plan(scores, interests=tracks).visits]
     assert (rooms.count("A"), rooms.count("B")) in [(5, 3), (4, 4)]
 
 

@@ -8,10 +8,8 @@ import numpy as np
 
 from daywise.evaluation.metrics import Predictions
 from daywise.evaluation.splitting import Positions
-from daywise.planning import Timetable
-from daywise.planning.builder import Draft
-from daywise.planning.candidates import Options
-from daywise.programme import Attendee, Programme, Situation, Wishes
+from daywise.planning import Candidates, ProblemBuilder, Timetable
+from daywise.programme import Programme, Wishes
 from daywise.scoring.papers.transitions import TransitionProjector, Transitions
 from daywise.solver import Effort, Floats, Ints, ils, solve
 
@@ -27,9 +25,9 @@ class DayPlanner:
 
     def __init__(self, programme: Programme, day: date, candidates: Positions) -> None:
         offered = replace(programme, activities=tuple(programme.activities[position] for position in candidates))
-        builder = Draft(Options(Timetable(offered), Wishes(days=(day,))), Attendee(), Situation())
+        builder = ProblemBuilder.of(Candidates(Timetable(offered), Wishes(days=(day,))))
         self._activity_of_stop = builder.activity
-        self._constraints = builder.routine()
+        self._constraints = builder.side_constraints()
         self._problem = builder.problem(np.zeros(len(builder.activity)), _NO_STOPS)
         self._projector = TransitionProjector([offered.activities[position] for position in self._activity_of_stop])
 

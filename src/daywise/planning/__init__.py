@@ -1,10 +1,15 @@
-"""Turns scores and wishes into plans, and solves the orienteering problem underneath."""
+"""Turns scores and wishes into plans: `problem` states them for the solver, and `results` reads its route back."""
 
 from daywise.planning.check import faults
+from daywise.planning.concessions import Concessions
+from daywise.planning.objective import Objective, SumOfScores, WorthTheWalk
 from daywise.planning.planner import Planner
-from daywise.planning.timetable import Timetable
-from daywise.solver.arrays import optw
-from daywise.solver.problem import Effort, Problem
-from daywise.solver.solving import SOLVERS, Solution, solve
+from daywise.planning.problem.builder import ProblemBuilder
+from daywise.planning.problem.candidates import Candidates
+from daywise.planning.problem.timetable import Timetable
+from daywise.solver import SOLVERS, Effort, Problem, Solution, optw, solve
 
-__all__ = ["SOLVERS", "Effort", "Planner", "Problem", "Solution", "Timetable", "faults", "optw", "solve"]
+__all__ = [
+    "SOLVERS", "Candidates", "Concessions", "Effort", "Objective", "Planner", "Problem", "ProblemBuilder", "Solution",
+    "SumOfScores", "Timetable", "WorthTheWalk", "faults", "optw", "solve",
+]  # fmt: skip

@@ -1,17 +1,83 @@
-"""Shares a plan out: between one person's interests, or between the members of a group."""
+"""Shares a plan out between parties: one person's interests, or the members of a group.
 
-from collections.abc import Callable
+A party's *share* is what it gets, out of what it would get if it had the plan to itself. The aim is max-min fairness.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from daywise.solver.problem import Floats, Ints
-from daywise.solver.solving import Solution
+from daywise.planning.problem.builder import ProblemBuilder
+from daywise.solver import Floats, Ints, Solution
 
-INTEREST_SHARE = 0.75  # of an equal part of the day
-EVEN = 0.01  # a smaller shortfall is not worth another round
-INTEREST_ROUNDS, GROUP_ROUNDS = 6, 20
+INTEREST_SHARE = 0.75  # of an equal part of the day, which leaves room for the stronger interest to get more
+MIN_MATCH = 0.4  # a weaker match is not what the attendee meant by an interest
+MIN_SHORTFALL = 0.01  # a smaller one is not worth another round
+
+
+class Parties(ABC):
+    """Those who share a plan. Shares are arrays of (parties, periods).
+
+    Attributes:
+        gain: (parties, stops), what each stop is worth to each party.
+        period: By stop. Each period is shared out by itself.
+        max_rounds: Each round costs a solve.
+        boost: The part by which a round raises the value of a stop that a party lacks.
+    """
+
+    gain: Floats
+    period: Ints
+    max_rounds: int
+    boost: float
+
+    @abstractmethod
+    def enough(self, most: Floats) -> Floats | float:
+        """The share beyond which more is no fairer, given the most that each party could gain."""
+
+    @abstractmethod
+    def target(self, shares: Floats, most: Floats) -> Floats | float:
+        """The share that the next round tries to lift the poorest party to."""
+
+
+class Interests(Parties):
+    """Each interest needs enough of every day. An activity counts for the interest that it matches best."""
+
+    max_rounds = 6  # few, since most first plans pay for them
+    boost = 0.5
+
+    def __init__(self, builder: ProblemBuilder, matches: NDArray[np.floating], value: Floats) -> None:
+        matches = matches[:, builder.activity]
+        belongs = (matches >= matches.max(axis=0)) & (matches > MIN_MATCH) & builder.open
+        self.gain = belongs * value.clip(0)
+        self.period = builder.stops.day
+
+    def enough(self, most: Floats) -> Floats:
+        return INTEREST_SHARE / (most > 0).sum(axis=0).clip(1)
+
+    def target(self, shares: Floats, most: Floats) -> Floats:
+        return self.enough(most)
+
+
+class Members(Parties):
+    """The member who gets least of the whole event should get as much as possible."""
+
+    max_rounds = 20
+    boost = 1.0
+
+    def __init__(self, builder: ProblemBuilder, scores: Mapping[str, Floats]) -> None:
+        by_stop = np.array(list(scores.values()), float)[:, builder.activity]
+        self.gain = by_stop.clip(0) * (builder.open & ~builder.mandatory)
+        self.period = np.zeros(len(builder.open), np.int64)
+
+    def enough(self, most: Floats) -> float:
+        return 1
+
+    def target(self, shares: Floats, most: Floats) -> float:
+        return float(shares.mean())
 
 
 class Balance(NamedTuple):
@@ -19,57 +85,58 @@ class Balance(NamedTuple):
     shares: Floats
 
 
-def balance(
-    best: Callable[[Floats, Ints], Solution], first: Solution, value: Floats, parts: Floats, day: Ints | None
-) -> Balance:
-    """Raises the smallest share, starting from the plan with the highest sum.
+def balance(solve: Callable[[Floats, Ints], Solution], first: Solution, value: Floats, parties: Parties) -> Balance:
+    """Raises the smallest share, starting from the solution with the highest sum of `value`.
 
-    A share is what a part gets, out of what it would get if it had the plan to itself. Each round makes the best
-    visits that the poorest part is missing worth more. Weighting whole parts would not do: a track of similar talks
-    is then taken whole or not at all.
+    Each round makes the best visits that the poorest party is missing worth more. Weighting whole parties would not
+    do: a track of similar talks is then taken whole or not at all.
 
     Args:
-        best: Solves for the given values of the stops, from a route.
-        parts: What each stop is worth to each part.
-        day: By stop. If given, the parts are interests: each needs enough of every day, rather than the most.
+        solve: Solves for the given values of the stops, starting from a route.
     """
-    period = np.zeros(len(value), np.int64) if day is None else day
+    period = parties.period
+    periods = period.max(initial=0) + 1
 
-    def gains(part: int, route: Ints) -> Floats:
-        return np.bincount(period[route], parts[part, route], period.max() + 1).astype(float)
+    def gains(party: int, route: Ints) -> Floats:
+        return np.bincount(period[route], parties.gain[party, route], periods).astype(float)
 
-    alone = [best(part, first.route).route for part in parts]
-    most = np.array([gains(part, route) for part, route in enumerate(alone)])
-    enough = 1 if day is None else INTEREST_SHARE / (most > 0).sum(0).clip(1)
+    alone = [solve(gain, first.route).route for gain in parties.gain]
+    most = np.array([gains(party, route) for party, route in enumerate(alone)])
 
     def shares(route: Ints) -> Floats:
-        got = np.array([gains(part, route) for part in range(len(parts))])
+        got = np.array([gains(party, route) for party in range(len(alone))])
         return np.divide(got, most, out=np.ones(most.shape), where=most > 0).clip(max=1)
 
-    def merit(solution: Solution) -> tuple[float, ...]:
-        return (
-            *np.sort((shares(solution.route) / enough).clip(max=1).round(6), axis=None),
-            value[solution.route].sum(),
-        )
+    def leximin(solution: Solution) -> tuple[float, ...]:
+        """The smallest share decides, then the next smallest, and last the sum. Rounding lets equal shares tie."""
+        satisfied = (shares(solution.route) / parties.enough(most)).clip(max=1).round(6)
+        return *np.sort(satisfied, axis=None), value[solution.route].sum()
 
-    tried, boosted = [first], value.copy()
-    for _ in range(GROUP_ROUNDS if day is None else INTEREST_ROUNDS):
+    tried = [first]
+    boosted = value.copy()
+    for _ in range(parties.max_rounds):
         route = tried[-1].route
         got = shares(route)
-        lacking = (got.mean() if day is None else enough) - got
-        if lacking.max() < EVEN or tried[-1].interrupted:
+        shortfall = parties.target(got, most) - got
+        if shortfall.max() < MIN_SHORTFALL or tried[-1].interrupted:
             break
-        for when in np.flatnonzero(lacking.max(0) >= EVEN):
-            part = lacking[:, when].argmax()
-            missing = np.setdiff1d(alone[part][period[alone[part]] == when], route)
-            missing = missing[np.argsort(-parts[part, missing], kind="stable")]
-            needed = np.searchsorted(parts[part, missing].cumsum(), lacking[part, when] * most[part, when]) + 1
-            chosen = missing[:needed]
-            boosted[chosen] += np.maximum(boosted[chosen], parts[part, chosen]) / (2 if day is None else 1)
-        tried.append(best(boosted, route))
+        for when in np.flatnonzero(shortfall.max(axis=0) >= MIN_SHORTFALL):
+            poorest = shortfall[:, when].argmax()
+            gain = parties.gain[poorest]
+            own = alone[poorest]
+            missing = np.setdiff1d(own[period[own] == when], route)
+            chosen = _best_until(missing, gain, shortfall[poorest, when] * most[poorest, when])
+            boosted[chosen] += parties.boost * np.maximum(boosted[chosen], gain[chosen])
+        tried.append(solve(boosted, route))
 
-    fairest = max(tried, key=merit)
+    fairest = max(tried, key=leximin)
     # The bound stays that of the highest sum, so it also shows what fairness costs.
-    score = first.score - max(float(value[first.route].sum() - value[fairest.route].sum()), 0)
-    solution = replace(fairest, score=score, bound=first.bound, interrupted=tried[-1].interrupted)
-    return Balance(solution, shares(fairest.route)[:, 0])
+    cost = max(float(value[first.route].sum() - value[fairest.route].sum()), 0)
+    solution = replace(fairest, score=first.score - cost, bound=first.bound, interrupted=tried[-1].interrupted)
+    return Balance(solution, shares(fairest.route))
+
+
+def _best_until(stops: Ints, gain: Floats, needed: float) -> Ints:
+    """The fewest of these stops whose gain adds up to what is needed."""
+    best_first = stops[np.argsort(-gain[stops], kind="stable")]
+    return best_first[: np.searchsorted(gain[best_first].cumsum(), needed) + 1]

@@ -1,39 +1,91 @@
 """Plans from scores: commitments first, then the best suggestions around them, shared out fairly."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from math import ceil
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from daywise.planning.builder import MUST, Draft
-from daywise.planning.candidates import Options
-from daywise.planning.commitments import commit
-from daywise.planning.fairness import balance
-from daywise.planning.itinerary import Itinerary, Reasons
-from daywise.planning.obstacles import missed, watch_later
-from daywise.planning.timetable import Timetable
+from daywise.planning import messages
+from daywise.planning.commitments import commit, recommit
+from daywise.planning.fairness import Interests, Members, Parties, balance
+from daywise.planning.objective import Objective, SumOfScores
+from daywise.planning.problem.builder import Mask, ProblemBuilder
+from daywise.planning.problem.candidates import Candidates
+from daywise.planning.problem.timetable import Timetable
+from daywise.planning.results.alternatives import alternatives
+from daywise.planning.results.itinerary import Itinerary
+from daywise.planning.results.obstacles import missed, watch_later
+from daywise.planning.results.visits import Reasons, explained_visits, mark_steered, offered_visits, plain_visits
 from daywise.programme import Attendee, DaywiseError, Plan, Programme, Situation, Visit, Wishes
+from daywise.programme.messages import Message
 from daywise.programme.walking import UNKNOWN, USUAL_SPEED
-from daywise.solver.problem import Effort, Floats, Ints
-from daywise.solver.solving import Solution, solve
+from daywise.solver import (
+    Effort,
+    Floats,
+    Ints,
+    MissingTransitionsError,
+    Problem,
+    SideConstraints,
+    Solution,
+    UnsupportedBudgetError,
+    solve,
+)
 
-# A choosy plan measures everything against the attendee's best few matches a day.
-BEST_A_DAY = 3
-WORTH_GOING = 0.3
-WALK_COST = 0.012 / 60  # per second
-CUT_COST = 0.15  # for each end of a talk that is missed
-RECORDED, CROWDED = 0.5, 0.85  # what is left of an activity's worth
-SIDE_WORK = 0.025  # of the effort, for each of the many solves that fairness takes
+# How a time limit is split between the solves of one plan. The rest is for building and explaining it.
+COMMITMENTS_TIME = 0.25
+SUGGESTIONS_TIME = 0.7
+SUGGESTIONS_TIME_IF_SHARED = 0.45
+# Fairness and steering take many more solves, each from a good route, so each needs little.
+SIDE_SOLVE_TIME = 0.005
+SIDE_SOLVE_WORK = 0.025
+AT_ONCE = Effort(work=1e-9)  # after Ctrl-C
+
+
+@dataclass(frozen=True)
+class _Search:
+    """One problem, to be solved for several values of its stops."""
+
+    problem: Problem
+    constraints: SideConstraints
+    open: Mask
+    solver: str
+    transitions: Floats | None
+
+    def run(self, value: Floats, start: Ints, effort: Effort) -> Solution:
+        problem = self.problem._replace(score=value * self.open)
+        try:
+            return solve(
+                problem, effort, self.solver, constraints=self.constraints, start=start, transitions=self.transitions
+            )
+        except MissingTransitionsError:
+            raise DaywiseError(messages.NeedsEarlierPicks()) from None
+        except UnsupportedBudgetError:
+            raise DaywiseError(messages.CannotKeepBudget()) from None
 
 
 class Planner:
-    """Plans for any number of people who have the same wishes. It is safe to share between threads."""
+    """Plans for any number of people who have the same wishes. It is safe to share between threads.
 
-    def __init__(self, programme: Programme, wishes: Wishes = Wishes(), timetable: Timetable | None = None) -> None:
+    Args:
+        timetable: The programme's, to save building it again.
+        objective: What its plans maximise; by default exactly the sum of the scores.
+    """
+
+    def __init__(
+        self,
+        programme: Programme,
+        wishes: Wishes = Wishes(),
+        timetable: Timetable | None = None,
+        objective: Objective | None = None,
+    ) -> None:
         if not programme.activities:
-            raise DaywiseError("the programme has no activities to plan")
-        self.options = Options(timetable or Timetable(programme), wishes)
+            raise DaywiseError(messages.NothingToPlan())
+        self.candidates = Candidates(timetable or Timetable(programme), wishes)
+        self.objective = objective or SumOfScores()
 
     def plan(
         self,
@@ -44,121 +96,121 @@ class Planner:
         solver: str = "default",
         effort: Effort = Effort(),
         transitions: Floats | None = None,
-        choosy: bool = False,
-        interests: Floats | None = None,
+        interests: NDArray[np.floating] | None = None,
         members: Mapping[str, Floats] | None = None,
         explain: bool = True,
         reasons: Reasons | None = None,
     ) -> Plan:
-        """The plan with the highest sum of `scores`, one for each activity, once the attendee's picks are kept.
+        """The best plan for these `scores`, one for each activity, once the attendee's picks are kept.
 
         Args:
             transitions: For `ils-tp`, (activities + 1, activities) probabilities; the last row is for a first visit.
-            choosy: Leave time free where nothing is worth the walk, unless the wishes say to fill it.
             interests: How well each activity matches each interest, 0 to 1. Each gets its share of every day.
             members: Each member's own scores, for a group. The plan is fair to the one who gets least.
-            explain: Find fallbacks, and say why likes were missed.
+            explain: Find reasons and fallbacks, and say why likes were missed.
             reasons: Gives each visit its reason.
+
+        Raises:
+            ConflictError: If must-gos, appointments and breaks cannot all be kept.
         """
-        scores = np.asarray(scores, float)
-        if scores.shape != self.options.timetable.filler.shape or not np.isfinite(scores).all():
-            raise DaywiseError("scores must be one finite number for each activity of the programme")
-        draft, wishes = Draft(self.options, attendee, situation), self.options.wishes
-        crowded = draft.showing_in(situation.crowded) & (draft.wanted < MUST)
-        merit, value, travel_cost = self._worth(draft, scores, crowded, choosy and not wishes.fill)
-        committed = commit(draft, value, crowded, _share(effort, 0.25))
-        routine, problem = committed.routine, draft.problem(value, committed.route, travel_cost)
+        scores = self._checked(scores)
+        builder = ProblemBuilder.of(self.candidates, attendee, situation)
+        crowded = builder.crowded()
+        valuation = self.objective.valuation(builder, scores, crowded)
+
+        committed = commit(builder, valuation.value, crowded, _with_time(effort, COMMITMENTS_TIME))
+        builder = committed.builder
+        problem = builder.problem(valuation.value, committed.route, valuation.travel_cost)
         if transitions is not None:
-            transitions = transitions[np.ix_(np.append(draft.activity, -1), draft.activity)]
+            transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
+        search = _Search(problem, committed.constraints, builder.open, solver, transitions)
 
-        light = replace(_share(effort, 0.005), work=SIDE_WORK * effort.work)
+        parties = _parties(builder, valuation.value, interests, members)
+        main_effort = _with_time(effort, SUGGESTIONS_TIME_IF_SHARED if parties else SUGGESTIONS_TIME)
+        found = search.run(valuation.value, committed.route, AT_ONCE if committed.interrupted else main_effort)
+        shares = {}
+        if parties and not (found.interrupted or committed.interrupted):
+            fair = balance(partial(search.run, effort=_side_effort(effort)), found, problem.score, parties)
+            found = fair.solution
+            if members:
+                shares = dict(zip(members, fair.shares.ravel().tolist(), strict=True))
 
-        def best(value: Floats, start: Ints = committed.route, effort: Effort = light) -> Solution:
-            own = problem._replace(score=value * draft.open)
-            return solve(own, effort, solver, routine=routine, start=start, transitions=transitions)
-
-        parts = self._parts(draft, value, interests, members)
-        effort = Effort(1e-9) if committed.interrupted else _share(effort, 0.7 if parts is None else 0.45)
-        found, shares = best(value, effort=effort), {}
-        if parts is not None and not (found.interrupted or committed.interrupted):
-            found, got = balance(best, found, problem.score, parts, None if members else draft.stops.day)
-            shares = dict(zip(members or (), got.tolist(), strict=False))
-
-        itinerary = Itinerary(draft, problem, routine, found.route)
-        visits = tuple(itinerary.visits(scores, merit * draft.open if explain else None, reasons))
+        itinerary = Itinerary(builder, problem, committed.constraints, found.route)
+        if explain:
+            visits = explained_visits(itinerary, scores, valuation.merit, reasons)
+        else:
+            visits = plain_visits(itinerary, scores)
         if crowded.any():
-            free = self._worth(draft, scores, crowded & False, choosy and not wishes.fill)[1]
-            visits = _marked(draft, visits, found.route, best(free).route, crowded)
-        score, days = float(sum(visit.score for visit in visits)), {visit.day for visit in visits}
+            uncrowded = self.objective.valuation(builder, scores, np.zeros_like(crowded))
+            unsteered = search.run(uncrowded.value, committed.route, _side_effort(effort))
+            visits = mark_steered(itinerary, visits, unsteered.route, crowded)
+
+        score = float(sum(visit.score for visit in visits))
+        days = {visit.day for visit in visits}
         return Plan(
-            attendee.id,
-            visits,
-            score,
-            score + (found.bound - found.score) + committed.doubt,
-            tuple(rest for rest in itinerary.rests() if rest.day in days),
-            self.options.appointments,
-            tuple(missed(draft, visits)) if explain else (),
-            tuple(watch_later(draft, visits, scores.tolist())) if wishes.prefer_unrecorded else (),
-            shares,
-            self._notes(draft.stops.place[found.route]),
-            found.interrupted or committed.interrupted,
+            attendee=attendee.id,
+            visits=tuple(visits),
+            score=score,
+            bound=score + (found.bound - found.score) + committed.doubt,
+            breaks=tuple(scheduled for scheduled in itinerary.breaks() if scheduled.day in days),
+            appointments=self.candidates.appointments,
+            missed=tuple(missed(builder, visits)) if explain else (),
+            watch_later=tuple(watch_later(builder, visits, scores)) if self.candidates.wishes.prefer_unrecorded else (),
+            shares=shares,
+            notes=self._notes(builder.stops.place[found.route]),
+            interrupted=found.interrupted or committed.interrupted,
         )
 
-    def _worth(self, draft: Draft, scores: Floats, crowded: np.ndarray, choosy: bool) -> tuple[Floats, Floats, float]:
-        """By stop, how good it is and what it adds to a plan; and the cost of a second's walk."""
-        timetable, wishes, stops = draft.timetable, self.options.wishes, draft.stops
-        merit = scores[draft.activity] * ~draft.duty
-        unit = float(np.abs(merit).max(initial=0)) or 1.0
-        if wishes.fill:
-            merit = np.where(timetable.filler[draft.activity] | draft.duty, merit, merit.clip(1e-6 * unit))
-        if choosy:
-            # Measured on the whole event, so that standards do not sink as the day runs out.
-            offered = np.delete(scores, list(draft.levels))
-            top = np.sort(offered[offered > 0])[-BEST_A_DAY * len(timetable.days) :]
-            unit = float(top.mean()) if len(top) else unit
-        merit = np.where(draft.wanted > 0, merit.clip(unit if choosy else 0), merit)
-        value = merit - choosy * WORTH_GOING * unit
-        factor = 1 - (CUT_COST if choosy else 1e-7) * ((stops.late > 0).astype(int) + (stops.early > 0))
-        factor[crowded] *= CROWDED
-        if wishes.prefer_unrecorded:
-            factor[timetable.recorded[draft.activity]] *= RECORDED
-        value = np.where((draft.wanted + draft.kept > 0) | draft.duty, value.clip(0), value)
-        return merit * factor, value * factor, unit * (WALK_COST if choosy else 1e-11)
+    def alternatives(
+        self,
+        scores: ArrayLike,
+        attendee: Attendee,
+        situation: Situation,
+        since: datetime,
+        until: datetime,
+        *,
+        top: int = 10,
+        reasons: Reasons | None = None,
+    ) -> list[Visit]:
+        """The best visits to make instead in a stretch of the previous plan. Each leaves the rest of it as it is."""
+        scores = self._checked(scores)
+        builder = ProblemBuilder.of(self.candidates, attendee, situation)
+        valuation = self.objective.valuation(builder, scores, builder.crowded())
+        committed = recommit(builder)
+        problem = committed.builder.problem(valuation.value, committed.route, valuation.travel_cost)
+        itinerary = Itinerary(committed.builder, problem, committed.constraints, committed.route)
+        timetable = builder.timetable
+        found = alternatives(itinerary, valuation.merit, timetable.seconds(since), timetable.seconds(until))
+        return offered_visits(builder, found.take(np.arange(min(top, len(found.stop)))), scores, reasons)
 
-    def _parts(
-        self, draft: Draft, value: Floats, interests: Floats | None, members: Mapping[str, Floats] | None
-    ) -> Floats | None:
-        if members:
-            return np.array(list(members.values()), float)[:, draft.activity].clip(0) * (draft.open & ~draft.duty)
-        if interests is None or len(interests) < 2 or draft.situation.previous:
-            return None
-        matches = interests[:, draft.activity]
-        return ((matches >= matches.max(0)) & (matches > 0.4) & draft.open) * value.clip(0)
+    def _checked(self, scores: ArrayLike) -> Floats:
+        scores = np.asarray(scores, float)
+        activities = self.candidates.timetable.programme.activities
+        if scores.shape != (len(activities),) or not np.isfinite(scores).all():
+            raise DaywiseError(messages.UnusableScores())
+        return scores
 
-    def _notes(self, places: Ints) -> tuple[str, ...]:
-        if not self.options.walks.assumed[places[:-1], places[1:]].any():
+    def _notes(self, places: Ints) -> tuple[Message, ...]:
+        if not self.candidates.walks.assumed[places[:-1], places[1:]].any():
             return ()
-        minutes = np.ceil(max(UNKNOWN * USUAL_SPEED / self.options.wishes.pace.speed, self.options.wishes.pace.minimum))
-        return (f"Where nothing is known of two rooms, the walk between them is taken as {minutes:.0f} minutes.",)
+        pace = self.candidates.wishes.pace
+        return (messages.WalksAssumed(ceil(max(UNKNOWN * USUAL_SPEED / pace.speed, pace.minimum))),)
 
 
-def _share(effort: Effort, part: float) -> Effort:
+def _parties(
+    builder: ProblemBuilder, value: Floats, interests: NDArray[np.floating] | None, members: Mapping[str, Floats] | None
+) -> Parties | None:
+    """Those who share the plan. Interests share only a first plan: a later one changes as little as it can."""
+    if members:
+        return Members(builder, members)
+    if interests is None or len(interests) < 2 or builder.situation.previous:
+        return None
+    return Interests(builder, interests, value)
+
+
+def _with_time(effort: Effort, part: float) -> Effort:
     return effort if effort.seconds is None else replace(effort, seconds=part * effort.seconds)
 
 
-def _marked(
-    draft: Draft, visits: tuple[Visit, ...], route: Ints, unsteered: Ints, crowded: np.ndarray
-) -> tuple[Visit, ...]:
-    """Marks the visits that took the place of a crowded one."""
-    timetable, rows = draft.timetable, draft.stops.row
-    avoided = [timetable.showings[row] for row in np.setdiff1d(rows[unsteered[crowded[unsteered]]], rows[route])]
-    avoided_ids = {timetable.programme.ids[k] for k in draft.activity[unsteered[crowded[unsteered]]]}
-    anyway = {timetable.showings[row] for row in rows[unsteered] if row >= 0}
-    return tuple(
-        replace(visit, steered=True)
-        if visit.showing not in anyway
-        and number >= len(draft.progress.past)
-        and (visit.activity.id in avoided_ids or any(s.opens < visit.end and visit.start < s.closes for s in avoided))
-        else visit
-        for number, visit in enumerate(visits)
-    )
+def _side_effort(effort: Effort) -> Effort:
+    return replace(_with_time(effort, SIDE_SOLVE_TIME), work=SIDE_SOLVE_WORK * effort.work)

@@ -5,12 +5,38 @@ from daywise.programme.clock import Clock
 from daywise.programme.errors import ConflictError, DaywiseError
 from daywise.programme.lookup import find_activity, find_room, fold
 from daywise.programme.model import SUBCATEGORY, Activity, Programme, Room, Showing, Skipped
-from daywise.programme.plan import Missed, Plan, Rest, Situation, Visit
+from daywise.programme.plan import Missed, Plan, ScheduledBreak, Situation, Visit
 from daywise.programme.walking import Pace, Walks
 from daywise.programme.wishes import Appointment, Break, Hours, Wishes
 
 __all__ = [
-    "LEVELS", "SUBCATEGORY", "Activity", "Appointment", "Attendee", "Break", "Clock", "ConflictError", "Crowd",
-    "DaywiseError", "Hours", "Level", "Missed", "Pace", "Pick", "Plan", "Programme", "Rest", "Room", "Scores",
-    "Showing", "Situation", "Skipped", "Visit", "Walks", "Wishes", "find_activity", "find_room", "fold",
+    "LEVELS",
+    "SUBCATEGORY",
+    "Activity",
+    "Appointment",
+    "Attendee",
+    "Break",
+    "Clock",
+    "ConflictError",
+    "Crowd",
+    "DaywiseError",
+    "Hours",
+    "Level",
+    "Missed",
+    "Pace",
+    "Pick",
+    "Plan",
+    "Programme",
+    "Room",
+    "ScheduledBreak",
+    "Scores",
+    "Showing",
+    "Situation",
+    "Skipped",
+    "Visit",
+    "Walks",
+    "Wishes",
+    "find_activity",
+    "find_room",
+    "fold",
 ]  # fmt: skip

@@ -46,6 +46,9 @@ class Text(Message, kind="text"):
     template = "{text}"
     text: str
 
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
 
 def _listed(value: object) -> object:
     return ", ".join(map(str, value)) if isinstance(value, tuple) else value

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from daywise.programme.messages import Message, Text
 from daywise.programme.model import Activity, Showing
 from daywise.programme.wishes import Appointment
+
+NO_REASON = Text("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,7 @@ class Visit:
     Attributes:
         walk: Minutes from the place before, on the same day.
         late, early: Minutes missed at the start and at the end, out of the attendee's allowance.
+        reason: Why it is in the plan. It has no words where nobody can say.
         fallback: The best other visit that leaves the rest of the plan as it is.
         steered: Whether this is here because a first choice was forecast to overflow.
     """
@@ -28,7 +32,7 @@ class Visit:
     walk: int = 0
     late: int = 0
     early: int = 0
-    reason: str = ""
+    reason: Message = NO_REASON
     fallback: "Visit | None" = None
     steered: bool = False
 
@@ -38,7 +42,7 @@ class Visit:
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
+class ScheduledBreak:
     """Where a break fell."""
 
     day: date
@@ -51,7 +55,7 @@ class Missed:
     """A liked activity that is not in the plan, and why."""
 
     activity: Activity
-    reason: str
+    reason: Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,22 +67,25 @@ class Plan:
         shares: In a group's plan, what each member gets of the score of their own best plan.
         notes: What the attendee should know, such as walking times that are only assumed.
         interrupted: Whether Ctrl-C cut the planning short.
+        waived: The ids of the must-gos that were planned as likes, to settle a conflict.
     """
 
     attendee: str
     visits: tuple[Visit, ...]
     score: float
     bound: float
-    breaks: tuple[Rest, ...] = ()
+    breaks: tuple[ScheduledBreak, ...] = ()
     appointments: tuple[Appointment, ...] = ()
     missed: tuple[Missed, ...] = ()
     watch_later: tuple[Activity, ...] = ()
     shares: Mapping[str, float] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     interrupted: bool = False
+    waived: tuple[str, ...] = ()
 
     @property
     def optimal(self) -> bool:
+        """Whether it is proved that no better plan exists."""
         return self.bound <= self.score
 
     @property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from daywise.programme import SUBCATEGORY, Activity, Appointment, Plan, Programme, Rest, Showing, Visit
+from daywise.programme import SUBCATEGORY, Activity, Appointment, Plan, Programme, ScheduledBreak, Showing, Visit
 from daywise.service.schemas import ActivityJson, Entry, MissedJson, Pause, PlanJson, Stop, VisitJson
 
 _WEB_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -68,7 +68,7 @@ def visit_json(programme: Programme, visit: Visit) -> VisitJson:
         "walk": visit.walk,
         "late": visit.late,
         "early": visit.early,
-        "reason": visit.reason,
+        "reason": str(visit.reason),
         "steered": visit.steered,
         "fallback": visit_json(programme, visit.fallback) if visit.fallback else None,
     }
@@ -103,8 +103,8 @@ def plan_json(programme: Programme, plan: Plan) -> PlanJson:
         "visits": [visit_json(programme, visit) for visit in plan.visits],
         "breaks": [pause("Break", "", rest.start, rest.end) for rest in plan.breaks],
         "appointments": [pause(own.title, own.room, own.start, own.end) for own in plan.appointments],
-        "missed": [missed(one.activity, one.reason) for one in plan.missed],
-        "notes": list(plan.notes),
+        "missed": [missed(one.activity, str(one.reason)) for one in plan.missed],
+        "notes": list(map(str, plan.notes)),
         "score": float(plan.score),
         "bound": float(plan.bound),
     }
@@ -148,7 +148,9 @@ def _visit(programme: Programme, one: VisitJson, showing: Showing) -> Visit:
 
 def plan_of(programme: Programme, attendee: str, stored: PlanJson) -> Plan:
     """A stored plan's visits, breaks and appointments."""
-    breaks = (Rest(date.fromisoformat(p["day"]), moment(p["start"]), moment(p["end"])) for p in stored["breaks"])
+    breaks = (
+        ScheduledBreak(date.fromisoformat(p["day"]), moment(p["start"]), moment(p["end"])) for p in stored["breaks"]
+    )
     own = (Appointment(p["title"], moment(p["start"]), moment(p["end"]), p["room"]) for p in stored["appointments"])
     visits = visits_of(programme, stored["visits"])
     return Plan(attendee, visits, stored["score"], stored["bound"], tuple(breaks), tuple(own))

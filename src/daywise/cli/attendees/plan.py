@@ -102,7 +102,7 @@ def plan(
             print_json(plan_record(programme, found))
         else:
             print_plan(found, programme, named=together or bool(who.attendee) or who.everyone)
-        for note in found.notes:
+        for note in map(str, found.notes):
             if note not in said:
                 said.add(note)
                 warn(note)

@@ -67,7 +67,7 @@ def _about(visit: "Visit") -> Group:
     if visit.showing.drop_in:
         cuts.append(f"drop in, open {visit.showing.opens:%H:%M}–{visit.showing.closes:%H:%M}")
     title = plain(visit.activity.title, "bold") + plain(f" ({', '.join(cuts)})" * bool(cuts), "yellow")
-    notes = [plain(visit.reason)] * bool(visit.reason)
+    notes = [plain(str(visit.reason))] * bool(visit.reason)
     if other := visit.fallback:
         where = f" in {other.room}" * bool(other.room and other.room != visit.room)
         notes.append(plain(f"or {other.start:%H:%M}{where}: {other.activity.title}", "dim"))

@@ -8,7 +8,7 @@ import orjson
 
 from daywise.formats.plans.messages import EncodedMessage, decode, encode
 from daywise.formats.plans.records import PlanRecord, VisitRecord, record_saying
-from daywise.programme import Appointment, Plan, Programme, Rest, Showing, Visit
+from daywise.programme import Appointment, Plan, Programme, ScheduledBreak, Showing, Visit
 from daywise.programme.identity import find_showing
 from daywise.programme.messages import Text
 
@@ -54,7 +54,7 @@ def plan_of(programme: Programme, attendee: str, stored: StoredPlan) -> Plan:
     """A stored plan's visits, breaks and appointments."""
     moment = datetime.fromisoformat
     breaks = tuple(
-        Rest(date.fromisoformat(pause["day"]), moment(pause["start"]), moment(pause["end"]))
+        ScheduledBreak(date.fromisoformat(pause["day"]), moment(pause["start"]), moment(pause["end"]))
         for pause in stored["breaks"]
     )
     appointments = tuple(

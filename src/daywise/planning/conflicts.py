@@ -1,0 +1,89 @@
+"""Whether the demands on a plan can all be met and, if not, which of them are to blame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from daywise.planning import messages
+from daywise.planning.problem.builder import MUST, ProblemBuilder
+from daywise.planning.problem.candidates import RequiredBreak
+from daywise.planning.results.obstacles import obstacle
+from daywise.programme import ConflictError, Level
+from daywise.programme.messages import Message
+from daywise.solver import InfeasibleError, Ints, required_route
+
+
+def route_with_must_gos(builder: ProblemBuilder) -> Ints:
+    """A route of just the mandatory stops and the must-gos. Raises ConflictError if there is none."""
+    musts = np.flatnonzero((builder.wanted == MUST) & builder.open)
+    _check_none_is_blocked(builder, musts)
+    return route_or_conflict(builder, np.append(np.flatnonzero(builder.mandatory), musts))
+
+
+def route_or_conflict(builder: ProblemBuilder, required: Ints) -> Ints:
+    """As `feasible_route`, but raises a ConflictError where there is none."""
+    route = feasible_route(builder, required)
+    if route is None:
+        raise _irreducible_conflict(builder, required)
+    return route
+
+
+def feasible_route(builder: ProblemBuilder, required: Ints) -> Ints | None:
+    """A route through the groups of these stops and no others, with time for all breaks."""
+    try:
+        constraints = builder.side_constraints()
+        if not len(required):
+            return required
+        return required_route(builder.problem(np.zeros(len(builder.open)), required), constraints)
+    except (ConflictError, InfeasibleError):
+        return None
+
+
+def _check_none_is_blocked(builder: ProblemBuilder, musts: Ints) -> None:
+    """A must-go on a day that is not being planned is not blocked: it is no part of this plan."""
+    for position, level in builder.picks.levels.items():
+        if level != Level.MUST or position in builder.activity[musts]:
+            continue
+        rows = builder.rows(position)
+        if rows or builder.picks.names_lost_showing(position):
+            activity = builder.timetable.programme.activities[position]
+            raise ConflictError(messages.MustGoBlocked(activity.title, obstacle(builder, rows)), (activity.id,))
+
+
+def _irreducible_conflict(builder: ProblemBuilder, required: Ints) -> ConflictError:
+    """Names demands that cannot all be met, though they can if any one of them is given up.
+
+    This is the deletion filter: each demand in turn is dropped for good if the rest still conflict.
+    """
+    stops = list({int(builder.group[stop]): int(stop) for stop in required}.values())  # one for each group
+    breaks = list(builder.progress.breaks)
+
+    def conflict(stops: Sequence[int], breaks: Sequence[RequiredBreak]) -> bool:
+        relaxed = replace(builder, progress=replace(builder.progress, breaks=breaks))
+        return feasible_route(relaxed, np.array(stops, np.int64)) is None
+
+    for number in reversed(range(len(breaks))):
+        if conflict(stops, breaks[:number] + breaks[number + 1 :]):
+            del breaks[number]
+    for number in reversed(range(len(stops))):
+        if conflict(stops[:number] + stops[number + 1 :], breaks):
+            del stops[number]
+
+    names = [_name(builder, stop) for stop in stops] + [required.name for required in breaks]
+    ids = builder.timetable.programme.ids
+    musts = tuple(ids[builder.activity[stop]] for stop in stops if not builder.mandatory[stop])
+    with_budget = builder.candidates.wishes.budget is not None
+    return ConflictError(messages.Incompatible(tuple(names), with_budget), musts)
+
+
+def _name(builder: ProblemBuilder, stop: int) -> Message:
+    if builder.mandatory[stop]:
+        return builder.mandatory_stop(stop).name
+    programme = builder.timetable.programme
+    position = int(builder.activity[stop])
+    title = programme.activities[position].title
+    if len(builder.rows(position)) > 1:
+        return messages.MustGoAtAnyTime(title)
+    showing = builder.timetable.showings[builder.stops.row[stop]]
+    return messages.MustGoAt(title, programme.clock.local(showing.opens), programme.clock.local(showing.closes))

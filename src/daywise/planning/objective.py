@@ -1,0 +1,127 @@
+"""What a plan maximises: the plain sum of the scores, or only what is worth the walk."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from daywise.planning.problem.builder import Mask, ProblemBuilder
+from daywise.planning.problem.timetable import Timetable
+from daywise.programme import Attendee, Level
+from daywise.solver import Floats
+
+# These are judgements, not fitted. A *unit* is the mean score of the attendee's best few matches a day.
+BEST_A_DAY = 3
+WORTH_GOING = 0.3  # units; below this, free time is better
+WALK_COST = 0.012 / 60  # units a second, so that a walk of 25 minutes doubles the bar
+CUT_COST = 0.15  # of an activity's value, for each end that is missed
+RECORDED_SHARE = 0.5  # what is left of the value of something that can be watched later
+CROWDED_SHARE = 0.85  # the same for a crowded room: only a near-equal choice wins over it
+BEST_OF_A_MEMBER = 10  # so many top scores show how strongly a member of a group feels
+
+# Too small to outweigh a real difference in score; each is far below the one before.
+FILL_SCORE = 1e-6
+CUT_TIE_BREAK = 1e-7
+WALK_TIE_BREAK = 1e-11
+
+
+class Valuation(NamedTuple):
+    """What an objective makes of one attendee's stops.
+
+    Attributes:
+        merit: By stop, how good it is. This ranks alternatives.
+        value: By stop, what it adds to a plan, which is less where there is a bar to clear.
+        travel_cost: The value lost to a second's walk.
+    """
+
+    merit: Floats
+    value: Floats
+    travel_cost: float
+
+
+class Objective(Protocol):
+    def adjusted(self, scores: Floats, attendees: Sequence[Attendee], timetable: Timetable) -> Floats:
+        """The scores to plan with, from a scorer's. Both are (attendees, activities)."""
+        ...
+
+    def comparable(self, scores: Floats) -> Floats:
+        """The (members, activities) scores of a group, on one scale."""
+        ...
+
+    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
+        """From scores by activity. `crowded` stops are to be steered away from."""
+        ...
+
+
+class SumOfScores:
+    """Takes scores at their word, and maximises exactly their sum. Walks and cuts only break ties."""
+
+    def adjusted(self, scores: Floats, attendees: Sequence[Attendee], timetable: Timetable) -> Floats:
+        return scores
+
+    def comparable(self, scores: Floats) -> Floats:
+        return scores
+
+    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
+        merit = _stop_scores(builder, scores)
+        unit = _largest(merit)
+        if builder.candidates.wishes.fill:
+            never_fills = builder.timetable.filler[builder.activity] | builder.mandatory
+            merit = np.where(never_fills, merit, merit.clip(FILL_SCORE * unit))
+        merit = np.where(builder.wanted > 0, merit.clip(0), merit)
+        return _valuation(builder, merit, crowded, bar=0, cut_cost=CUT_TIE_BREAK, travel_cost=unit * WALK_TIE_BREAK)
+
+
+class WorthTheWalk:
+    """For a scorer's estimates. It leaves time free where nothing is worth going to, unless told to fill it."""
+
+    def adjusted(self, scores: Floats, attendees: Sequence[Attendee], timetable: Timetable) -> Floats:
+        """Fillers count for nothing, and the attendee's own picks for as much as anything."""
+        index = timetable.programme.index
+        scores = np.where(timetable.filler, 0.0, scores)
+        for own, attendee in zip(scores, attendees, strict=True):
+            liked = [index[id] for id, level in attendee.levels.items() if level != Level.SKIP and id in index]
+            own[liked] = max(own.max(), 1)
+        return scores
+
+    def comparable(self, scores: Floats) -> Floats:
+        """Someone who has said little counts as much as someone with strong tastes."""
+        best = np.sort(scores.clip(0), axis=1)[:, -BEST_OF_A_MEMBER:]
+        strength = best.mean(axis=1, keepdims=True).clip(1e-12)
+        return scores * strength.mean() / strength
+
+    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
+        if builder.candidates.wishes.fill:
+            return SumOfScores().valuation(builder, scores, crowded)
+        merit = _stop_scores(builder, scores)
+        # Measured on the whole event, so that standards do not sink as the day runs out.
+        unpicked = np.delete(scores, list(builder.picks.levels))
+        best = np.sort(unpicked[unpicked > 0])[-BEST_A_DAY * len(builder.timetable.days) :]
+        unit = float(best.mean()) if len(best) else _largest(merit)
+        merit = np.where(builder.wanted > 0, merit.clip(unit), merit)
+        return _valuation(
+            builder, merit, crowded, bar=WORTH_GOING * unit, cut_cost=CUT_COST, travel_cost=unit * WALK_COST
+        )
+
+
+def _stop_scores(builder: ProblemBuilder, scores: Floats) -> Floats:
+    return scores[builder.activity] * ~builder.mandatory
+
+
+def _largest(merit: Floats) -> float:
+    return float(np.abs(merit).max(initial=0)) or 1.0
+
+
+def _valuation(
+    builder: ProblemBuilder, merit: Floats, crowded: Mask, *, bar: float, cut_cost: float, travel_cost: float
+) -> Valuation:
+    stops = builder.stops
+    ends_cut = (stops.late > 0).astype(int) + (stops.early > 0)
+    share = 1 - cut_cost * ends_cut
+    share[crowded] *= CROWDED_SHARE
+    if builder.candidates.wishes.prefer_unrecorded:
+        share[builder.timetable.recorded[builder.activity]] *= RECORDED_SHARE
+    value = merit - bar
+    asked_for = (builder.wanted > 0) | (builder.kept > 0) | builder.mandatory
+    value = np.where(asked_for, value.clip(0), value)
+    return Valuation(merit * share, value * share, travel_cost)

@@ -1,0 +1,128 @@
+"""A programme as arrays, built once and shared by all who plan with it."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from daywise.programme import Activity, Pick, Programme, Showing, Visit, Walks
+from daywise.programme.identity import picked_showings, visited_showing
+
+MORNING = time(9)  # nobody is sent to a drop-in that is open all night before this, if later will do
+CACHED_PACES = 8  # each holds a matrix of all walks, and nearly everyone keeps one of a few paces
+CACHED_TIMES = 2**14  # every minute of eleven days
+
+
+class _Row(NamedTuple):
+    day: date
+    activity: Activity
+    showing: Showing
+    opens: datetime
+    closes: datetime
+
+
+class Timetable:
+    """One row for each showing; a drop-in that stays open over several days has a row for each of them.
+
+    Throughout planning, a time is the seconds since `epoch`, a day is a position in `days`, a place is a position in
+    the programme's rooms, and a *position* alone is that of an activity in the programme.
+
+    Attributes:
+        showings, day, activity, place, opens, closes, duration, drop_in: By row.
+        filler, recorded, price, min_age: By position.
+        rows: Each activity's rows, by its position.
+        nowhere: The place of whatever has no room. It is no walk from anywhere.
+        walks: Gives the walking times at a pace.
+        local: Gives the local date and time of a time.
+    """
+
+    def __init__(self, programme: Programme) -> None:
+        self.programme = programme
+        clock = programme.clock
+        self.epoch, _ = clock.span(min(programme.days, default=date(2000, 1, 1)))
+        self.walks = lru_cache(CACHED_PACES)(partial(Walks, programme))
+        self.local = lru_cache(CACHED_TIMES)(self._local)
+
+        rows = list(_rows(programme))
+        self.days = tuple(sorted({row.day for row in rows}))
+        self.mornings = [self.seconds(clock.at(day, MORNING)) for day in self.days]
+        self.nowhere = len(programme.rooms)
+        day_numbers = {day: number for number, day in enumerate(self.days)}
+        places = {room.name: place for place, room in enumerate(programme.rooms)}
+
+        self.showings = [row.showing for row in rows]
+        self.day = np.array([day_numbers[row.day] for row in rows], np.int64)
+        self.activity = np.array([programme.index[row.activity.id] for row in rows], np.int64)
+        self.place = np.array([places.get(showing.room, self.nowhere) for showing in self.showings], np.int64)
+        self.opens = np.array([self.seconds(row.opens) for row in rows], np.int64)
+        self.closes = np.array([self.seconds(row.closes) for row in rows], np.int64)
+        durations = [round(showing.duration.total_seconds()) for showing in self.showings]
+        self.duration = np.minimum(durations, self.closes - self.opens).astype(np.int64)
+        self.drop_in = np.array([showing.drop_in for showing in self.showings], bool)
+
+        self.rows: dict[int, list[int]] = {}
+        for row, position in enumerate(self.activity.tolist()):
+            self.rows.setdefault(position, []).append(row)
+
+        activities = programme.activities
+        self.filler = np.array([activity.filler for activity in activities], bool)
+        self.recorded = np.array([bool(activity.recorded) for activity in activities], bool)
+        self.price = np.array([activity.price or 0 for activity in activities], float)
+        self.min_age = np.array([activity.min_age or 0 for activity in activities], float)
+
+    @cached_property
+    def rows_of(self) -> dict[Showing, list[int]]:
+        """Each showing's rows."""
+        found: dict[Showing, list[int]] = {}
+        for row, showing in enumerate(self.showings):
+            found.setdefault(showing, []).append(row)
+        return found
+
+    def picked_rows(self, pick: Pick) -> list[int]:
+        """The rows that a pick allows. A time within a drop-in that stays open for days names that day's row."""
+        rows = []
+        for showing in picked_showings(self.programme.activity(pick.activity), pick):
+            own = self.rows_of[showing]
+            if pick.start is not None and showing.opens < pick.start < showing.closes:
+                moment = self.seconds(pick.start)
+                own = [row for row in own if self.opens[row] <= moment < self.closes[row]]
+            rows += own
+        return rows
+
+    def row_for(self, visit: Visit) -> int | None:
+        """The row in which a visit of an earlier plan can be made just as it was planned, if there still is one."""
+        showing = visited_showing(self.programme, visit)
+        if showing is None:
+            return None
+        unchanged = showing.room == visit.room and showing.duration == visit.showing.duration
+        holds_it = showing.opens <= visit.start and visit.end <= showing.closes
+        if not (unchanged and holds_it):
+            return None
+        return next((row for row in self.rows_of[showing] if self.date_of(row) == visit.day), None)
+
+    def date_of(self, row: int) -> date:
+        return self.days[self.day[row]]
+
+    def seconds(self, instant: datetime) -> int:
+        return round((instant - self.epoch).total_seconds())
+
+    def _local(self, seconds: int) -> datetime:
+        return self.programme.clock.local(self.epoch + timedelta(seconds=seconds))
+
+
+def _rows(programme: Programme) -> Iterator[_Row]:
+    clock = programme.clock
+    for first_day, entries in programme.by_day.items():
+        for activity, showing in entries:
+            if not showing.drop_in:
+                yield _Row(first_day, activity, showing, showing.opens, showing.closes)
+                continue
+            last_day = clock.day_of(showing.closes - showing.duration)
+            for later in range((last_day - first_day).days + 1):
+                day = first_day + timedelta(later)
+                since, until = clock.span(day)
+                # A visit belongs to the day on which it starts, so it may start in that day's last minute.
+                closes = min(showing.closes, until + showing.duration - timedelta(minutes=1))
+                yield _Row(day, activity, showing, max(since, showing.opens), closes)

@@ -1,0 +1,97 @@
+"""Gives a route its times: when each stop starts and ends, and where the breaks fall."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from daywise.planning.problem.builder import ProblemBuilder
+from daywise.planning.problem.candidates import FAR_OFF
+from daywise.planning.problem.progress import PlacedBreak
+from daywise.programme import ScheduledBreak
+from daywise.solver import Ints, Problem, SideConstraints, breaks_taken, counted_travel, time_route
+
+ROUND_TIME = 5 * 60  # people go to a drop-in at 10:55 rather than at 10:52
+
+
+class TimedStops(NamedTuple):
+    """Columns of stops with their times. `free` is after the buffer; `walk` is the seconds from the place before."""
+
+    stop: Ints
+    start: Ints
+    free: Ints
+    walk: Ints
+
+    def take(self, chosen: Ints) -> "TimedStops":
+        return TimedStops(*(column[chosen] for column in self))
+
+
+class Itinerary:
+    """A route with its times. A *step* is a position on the route.
+
+    Attributes:
+        moves: By step, the solver's number for the breaks that are taken before it. One more follows the last step.
+    """
+
+    def __init__(self, builder: ProblemBuilder, problem: Problem, constraints: SideConstraints, route: Ints) -> None:
+        self.builder = builder
+        self.problem = problem
+        self.constraints = constraints
+        self.route = route
+        timing = time_route(problem, constraints.breaks, route)
+        self.moves = timing.moves
+        stops = builder.stops
+        self._starts = np.maximum(timing.arrivals, stops.earliest[route])
+        self._frees = self._starts + stops.duration[route]
+        if stops.late[route].any() or stops.early[route].any():
+            self._give_back_cuts(timing.arrivals)
+        drop_ins = np.flatnonzero(stops.earliest[route] < stops.latest[route])
+        for step in reversed(drop_ins.tolist()):
+            self._delay_drop_in(step)
+        self.timed = TimedStops(route, self._starts, self._frees, counted_travel(problem, constraints, route))
+
+    def breaks(self) -> Iterator[ScheduledBreak]:
+        """Those of the past and those ahead, without appointments."""
+        timetable = self.builder.timetable
+        progress = self.builder.progress
+        orders = self.constraints.breaks
+        placed = list(progress.past_breaks)
+        frees = [self.problem.begin, *self._frees.tolist()]
+        for step in np.flatnonzero(orders.last[self.moves] >= 0):
+            for taken in breaks_taken(orders, self.moves[step], frees[step]):
+                placed.append(PlacedBreak(progress.breaks[taken.number], taken.start))
+        for one in placed:
+            if not one.required.is_appointment:
+                day = timetable.days[one.required.day]
+                yield ScheduledBreak(day, timetable.local(one.start), timetable.local(one.end))
+
+    def _give_back_cuts(self, arrivals: Ints) -> None:
+        """The solver cuts the whole allowance off a showing or none of it. This cuts only what the route needs."""
+        candidates = self.builder.candidates
+        stops = self.builder.stops.take(self.route)
+        reach = self.builder.progress.reach[stops.place]
+        soonest = np.max([arrivals, candidates.day_start[stops.day], reach], axis=0)
+        opens = stops.latest - stops.late
+        self._starts = np.minimum(self._starts, np.maximum(soonest, opens))
+        leave = np.minimum(self._latest_frees(), candidates.leave_by[stops.day] + candidates.buffer)
+        self._frees = np.clip(leave, self._frees, self._frees + stops.early)
+
+    def _delay_drop_in(self, step: int) -> None:
+        """Moves it from as early as possible to a time that a person would choose, where there is slack."""
+        stops = self.builder.stops
+        stop = self.route[step]
+        start = self._starts[step]
+        slack = min(stops.latest[stop] - start, self._latest_frees()[step] - self._frees[step])
+        morning = self.builder.timetable.mornings[stops.day[stop]]
+        delay = min(morning - start, slack) if start < morning else -start % ROUND_TIME
+        if 0 < delay <= slack:
+            self._starts[step] += delay
+            self._frees[step] += delay
+
+    def _latest_frees(self) -> Ints:
+        """The latest time to leave each stop that keeps the next one's start, and the breaks between."""
+        places = self.problem.place[self.route]
+        orders = self.constraints.breaks
+        next_moves = self.moves[1:]
+        set_off = np.append(self._starts[1:] - self.problem.travel[places[:-1], places[1:]], FAR_OFF)
+        return np.minimum(set_off - orders.length[next_moves], orders.latest[next_moves])

@@ -13,7 +13,11 @@ log = logging.getLogger(__name__)
 
 
 def compiled(function: Function) -> Function:
-    """Numba caches the machine code beside the source or, where that is read-only, in the user's cache folder."""
+    """For a loop that Python calls, or that allocates. It releases the GIL, and does not check for division by zero.
+
+    Numba caches the machine code beside the source or, where that is read-only, in the user's cache folder. It renews
+    the cache when the function's own file changes, but not when a function that it calls from another file does.
+    """
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
@@ -25,13 +29,14 @@ def inner(function: Function) -> Function:
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
-class _Notice(event.Listener):
-    """Fires only on a real compile, not on a load from the cache."""
+class _CompileNotice(event.Listener):
+    """Explains the wait, once. Numba fires the event only on a real compile, not on a load from the cache."""
 
     given = False
 
     def on_start(self, started: event.Event) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("daywise."):
+        module = started.data["dispatcher"].py_func.__module__
+        if module.startswith("daywise.") and not self.given:
             self.given = True
             log.warning("Compiling for this machine. It happens once, and takes up to a minute.")
 
@@ -39,4 +44,4 @@ class _Notice(event.Listener):
         pass
 
 
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _CompileNotice())

@@ -48,13 +48,13 @@ def test_bad_input_exits_2(daywise, clash, words, message):
 
 
 def test_ctrl_c_prints_the_best_route_so_far_and_stops(daywise, clash, monkeypatch):
-    def interrupt(budget):
-        if budget.seconds:
+    def interrupt(meter):
+        if meter.seconds:
             raise KeyboardInterrupt
-        return real(budget)
+        return real(meter)
 
-    real = search._Budget.spent
-    monkeypatch.setattr(search._Budget, "spent", interrupt)
+    real = search._EffortMeter.spent
+    monkeypatch.setattr(search._EffortMeter, "spent", interrupt)
     ran = daywise("solve", clash, clash, "--time-limit", 60)
     assert ran.code == 130
     assert ran.out.count("clash: score") == 1

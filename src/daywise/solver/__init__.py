@@ -4,9 +4,9 @@ from daywise.solver.arrays import optw
 from daywise.solver.breaks import Breaks, BreakWindow, TakenBreak, breaks_taken, order_breaks
 from daywise.solver.errors import InfeasibleError, MissingTransitionsError, TooManyBreaksError, UnsupportedBudgetError
 from daywise.solver.heuristic.ils import ils
-from daywise.solver.problem import NEVER, Effort, Floats, Ints, Problem
+from daywise.solver.problem import NEVER, Effort, Floats, Ints, Problem, Solution
 from daywise.solver.side_constraints import SideConstraints, Timing, arrival_time, counted_travel, time_route
-from daywise.solver.solving import SOLVERS, Solution, required_route, solve
+from daywise.solver.solving import SOLVERS, required_route, solve
 
 __all__ = [
     "NEVER",

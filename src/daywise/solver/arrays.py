@@ -4,11 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from daywise.programme import DaywiseError
-from daywise.solver.problem import Floats, Ints, Problem
-from daywise.solver.time_windows import LONGEST
+from daywise.solver.problem import MAX_SPAN, Floats, Ints, Problem
 
-_LARGEST_TICK = 2**53  # beyond it, floats skip whole numbers
-_LARGEST_SCORE = 1e100
+MAX_TICK = 2**53  # beyond it, floats skip whole numbers
+MAX_SCORE = 1e100  # far enough from the end of a float's range for any sum or square
 
 
 def optw(scores: ArrayLike, service: ArrayLike, opens: ArrayLike, closes: ArrayLike, travel: ArrayLike) -> Problem:
@@ -21,21 +20,28 @@ def optw(scores: ArrayLike, service: ArrayLike, opens: ArrayLike, closes: ArrayL
         opens, closes: The window in which each vertex's service must start. Waiting is allowed.
         travel: From each vertex (row) to each vertex (column).
     """
-    score = _numbers("scores", scores, _LARGEST_SCORE)
+    score = _numbers("scores", scores, MAX_SCORE)
     if score.ndim != 1 or not len(score):
         raise DaywiseError(f"scores must hold one number per vertex, the depot first, but has shape {score.shape}")
     count = len(score)
-    duration, earliest = _ticks("service", service, (count,)), _ticks("opens", opens, (count,))
-    latest, ticks = _ticks("closes", closes, (count,)), _ticks("travel", travel, (count, count))
+    duration = _ticks("service", service, (count,))
+    earliest = _ticks("opens", opens, (count,))
+    latest = _ticks("closes", closes, (count,))
+    ticks = _ticks("travel", travel, (count, count))
     _refuse("service", duration, duration < 0, "it cannot be negative")
     _refuse("travel", ticks, ticks < 0, "it cannot be negative")
     _refuse("closes", latest, latest < earliest, "that is before the vertex opens")
-    begin, end = int(earliest[0]), int(latest[0])
-    if end - begin > LONGEST:
-        raise DaywiseError(f"the depot is open for {end - begin:,} ticks, over {LONGEST:,}: use a coarser unit of time")
+    begin = int(earliest[0])
+    end = int(latest[0])
+    span = end - begin
+    if span > MAX_SPAN:
+        raise DaywiseError(f"the depot is open for {span:,} ticks, over {MAX_SPAN:,}: use a coarser unit of time")
+
+    too_long = span + 1
     np.fill_diagonal(ticks, 0)
     # The depot keeps its number, as a stop that is too long for any route.
-    score[0], duration[0] = 0, end - begin + 1
+    score[0] = 0
+    duration[0] = too_long
     vertices = np.arange(count, dtype=np.int64)
     return Problem(
         score=score,
@@ -45,7 +51,7 @@ def optw(scores: ArrayLike, service: ArrayLike, opens: ArrayLike, closes: ArrayL
         duration=duration,
         group=vertices,
         required=np.zeros(count, np.bool_),
-        travel=np.minimum(ticks, end - begin + 1).astype(np.int32),
+        travel=np.minimum(ticks, too_long).astype(np.int32),
         origin=0,
         destination=0,
         begin=begin,
@@ -53,17 +59,17 @@ def optw(scores: ArrayLike, service: ArrayLike, opens: ArrayLike, closes: ArrayL
     )
 
 
-def _numbers(name: str, values: ArrayLike, largest: float) -> Floats:
+def _numbers(name: str, values: ArrayLike, limit: float) -> Floats:
     try:
         numbers = np.array(values, np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise DaywiseError(f"{name} must be an array of numbers: {error}") from None
-    _refuse(name, numbers, ~(np.abs(numbers) <= largest), f"it must be a finite number, up to {largest:.0e} in size")
+    _refuse(name, numbers, ~(np.abs(numbers) <= limit), f"it must be a finite number, up to {limit:.0e} in size")
     return numbers
 
 
 def _ticks(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Ints:
-    numbers = _numbers(name, values, _LARGEST_TICK)
+    numbers = _numbers(name, values, MAX_TICK)
     if numbers.shape != shape:
         raise DaywiseError(f"{name} must have shape {shape}, for {shape[0]} scores, but has {numbers.shape}")
     _refuse(name, numbers, numbers != np.floor(numbers), "times are whole numbers, so scale and round them first")
@@ -71,6 +77,7 @@ def _ticks(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Ints:
 
 
 def _refuse(name: str, values: Floats | Ints, wrong: ArrayLike, cause: str) -> None:
+    """Raises an error that names the first of the `values` that is `wrong`, if any is."""
     if np.any(wrong):
         index = np.argwhere(wrong)[0].tolist()
         raise DaywiseError(f"{name}{index or ''} is {values[tuple(index)]}: {cause}")

@@ -1,4 +1,4 @@
-"""The orienteering problem with time windows, as plain arrays. Every solver takes this and returns a route."""
+"""What goes into the solver and what comes out: a problem of plain arrays, an effort, and a solution."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +12,11 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 NEVER = 2**60  # later than any time, yet a few of them add up within 64 bits
+# The most ticks that a route can last in the heuristics. Three such spans add up within 32 bits, of which a processor
+# compares twice as many at once as of 64.
+MAX_SPAN = 500_000_000
+MAX_EFFORT = 1e9  # of work or of seconds; keeps the counts of steps within 64 bits
+MAX_SEED = 2**32 - 1
 
 
 class Problem(NamedTuple):
@@ -24,7 +29,7 @@ class Problem(NamedTuple):
         place: Each stop's row in `travel`.
         earliest, latest: The window in which each stop must start. Waiting is allowed.
         group: Of the stops with one group number, at most one is visited.
-        required: By group number, whether one of its stops must be visited.
+        required: By group number, whether one of its stops must be visited. That one is a mandatory stop.
         travel: Ticks from place to place. It need be neither symmetric nor metric.
         travel_cost: Score lost per tick of travel.
     """
@@ -56,7 +61,27 @@ class Effort:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not (0 < self.work < 1e9 and (self.seconds is None or 0 < self.seconds < 1e9)):
+        limits = [self.work] if self.seconds is None else [self.work, self.seconds]
+        if not all(0 < limit < MAX_EFFORT for limit in limits):
             raise DaywiseError("a limit of time or work must be a number above zero")
-        if not 0 <= self.seed < 2**32:
-            raise DaywiseError(f"a seed must be between 0 and {2**32 - 1}")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise DaywiseError(f"a seed must be between 0 and {MAX_SEED}")
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """A feasible route, and how far from the optimum it can be.
+
+    Attributes:
+        route: Stop numbers, in order.
+        starts: By position in the route, the earliest start.
+        score: The stops' scores, less the cost of travel.
+        bound: An upper bound on any route's `score`. It equals `score` if this route is proved optimal.
+        interrupted: Whether Ctrl-C ended the work early.
+    """
+
+    route: Ints
+    starts: Ints
+    score: float
+    bound: float
+    interrupted: bool = False

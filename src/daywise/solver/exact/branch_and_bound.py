@@ -1,111 +1,169 @@
-"""Real routes, by best-first branch and bound over the relaxation's graph."""
+"""Feasible routes, by best-first branch and bound over the time-expanded graph, with the relaxation as the bound."""
 
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 import numpy as np
 
-from daywise.compiling import compiled
-from daywise.solver.exact.relaxation import Bound, Graph, first_from
+from daywise.compiling import compiled, inner
+from daywise.solver.exact.graph import Graph, bisect_left
+from daywise.solver.exact.relaxation import TOLERANCE, Relaxation
 from daywise.solver.problem import Ints, Problem
-from daywise.solver.side_constraints import SideConstraints, arrival_time
+from daywise.solver.side_constraints import UNLIMITED, SideConstraints, arrival_time
 
-TOLERANCE = 1e-10  # for scores that are scaled to at most 1
+MAX_LABELS = 2_000_000  # a few hundred megabytes, with the queue and the table of dominance
+_NO_LABEL = -1
+
+
+class Outcome(NamedTuple):
+    """The best route that beats the incumbent (empty if none does), the best value now known, and an upper bound."""
+
+    route: Ints
+    value: float
+    bound: float
+
+
+class _Label(NamedTuple):
+    """A partial route, which ends at `node`. Label 0 is the empty one.
+
+    Attributes:
+        parent: The label that it extends.
+        free: When its last stop ends.
+        spent: The ticks that it has taken from that day's budget; 0 if there is none, so that more labels compare.
+    """
+
+    parent: int
+    node: int
+    stage: int
+    free: int
+    spent: int
+    value: float
 
 
 @compiled
-def _mixed(number: int) -> int:
-    """Spreads a number over 64 bits, so that sums of them tell sets apart."""
+def branch_and_bound(
+    problem: Problem,
+    constraints: SideConstraints,
+    graph: Graph,
+    relaxation: Relaxation,
+    incumbent: float,
+    threshold: float,
+    max_labels: int,
+) -> Outcome:
+    """Looks for a route whose value is above `incumbent`, among about `max_labels` partial routes.
+
+    It dives: the most promising extension is followed to the end before the queue gets a turn, so that routes are
+    found early. Of the other extensions, only those whose upper bound is above `threshold` are queued.
+    """
+    multipliers, onward, ceiling = relaxation
+    breaks = constraints.breaks
+    groups = len(problem.required)
+    watched = [group for group in range(groups) if multipliers[group] != 0 or problem.required[group]]
+    visited_by = np.full(groups, _NO_LABEL)
+    labels = [_Label(parent=_NO_LABEL, node=0, stage=0, free=problem.begin, spent=0, value=0.0)]
+    queue = [(-np.inf, 0)]  # upper bound and label, both negated: the highest comes first, and of equals the newest
+    best_in_state = {0: -np.inf}  # the entry only tells Numba the types
+    dive = _NO_LABEL
+    winner = _NO_LABEL
+    while True:
+        current = dive
+        if current == _NO_LABEL:
+            if not queue or -queue[0][0] <= incumbent + TOLERANCE or len(labels) > max_labels:
+                break
+            current = -heappop(queue)[1]
+        dive = _NO_LABEL
+        label = labels[current]
+
+        # A label's state is where and when it stands, and which of the groups that are still open it has visited.
+        state = _hash(_hash(_hash(label.node) + label.free) + label.spent)
+        ancestor = current
+        while ancestor > 0:
+            group = problem.group[graph.stop[labels[ancestor].node]]
+            visited_by[group] = current
+            if graph.last_start[group] >= label.free:
+                state += _hash(group)
+            ancestor = labels[ancestor].parent
+
+        # `credit` plus a node's `onward` bounds every route that goes on through that node.
+        credit = label.value
+        incomplete = False
+        infeasible = False
+        for group in watched:
+            if visited_by[group] != current:
+                incomplete |= problem.required[group]
+                if graph.last_start[group] >= label.free:
+                    credit += multipliers[group]
+                else:
+                    infeasible |= problem.required[group]
+        if infeasible or (state in best_in_state and best_in_state[state] >= label.value - TOLERANCE):
+            continue
+        best_in_state[state] = label.value
+        today = graph.day[label.node]
+        for day in range(today, len(constraints.budget)):
+            credit += multipliers[groups + day] * (constraints.budget[day] - (label.spent if day == today else 0))
+
+        # The route may end here.
+        here = graph.place[label.node]
+        home = problem.travel[here, problem.destination]
+        final_value = label.value - problem.travel_cost * home
+        if not incomplete and label.free + home <= problem.end and final_value > incumbent + TOLERANCE:
+            incumbent = final_value
+            winner = current
+
+        # Or it goes on, by any move of the breaks, to any node. This stays in line: a call would count references.
+        dive_bound = -np.inf
+        cutoff = incumbent + TOLERANCE
+        for move in range(breaks.moves[label.stage], breaks.moves[label.stage + 1]):
+            stage = breaks.target[move]
+            length = breaks.length[move]
+            rested = arrival_time(label.free, 0, length, breaks.finish[move], breaks.latest[move])
+            last = graph.stages[stage + 1]
+            for node in range(bisect_left(graph.until, graph.stages[stage], last, rested), last):
+                if credit + ceiling[node] <= cutoff:
+                    break
+                stop = graph.stop[node]
+                if credit + onward[node] <= cutoff or visited_by[problem.group[stop]] == current:
+                    continue
+                day = graph.day[node]
+                travel = problem.travel[here, graph.place[node]]
+                start = max(rested, label.free + length + travel, problem.earliest[stop])
+                end = start + problem.duration[stop]
+                counted = travel if day == today else 0
+                spent = (label.spent if day == today else 0) + counted + constraints.busy[stop]
+                bound = credit + onward[node] - (problem.travel_cost + multipliers[groups + today]) * counted
+                in_time = graph.since[node] <= start <= graph.until[node] and end <= breaks.deadline[stage]
+                if not in_time or spent > constraints.budget[day] or bound <= cutoff:
+                    continue
+                value = label.value + problem.score[stop] - problem.travel_cost * counted
+                child = len(labels)
+                tracked = spent if constraints.budget[day] < UNLIMITED else 0
+                labels.append(_Label(parent=current, node=node, stage=stage, free=end, spent=tracked, value=value))
+                if bound > dive_bound:  # the dive goes on with this child, and the one before may be queued instead
+                    dive, child = child, dive
+                    dive_bound, bound = bound, dive_bound
+                    cutoff = max(cutoff, min(dive_bound, threshold))
+                if child != _NO_LABEL and bound > threshold:
+                    heappush(queue, (-bound, -child))
+
+    unexplored = max(threshold, -queue[0][0]) if queue else threshold
+    return Outcome(_trace_route(labels, winner, graph.stop), incumbent, max(incumbent, unexplored))
+
+
+@compiled
+def _trace_route(labels: list[_Label], last: int, node_stops: Ints) -> Ints:
+    backwards = []
+    while last > 0:
+        backwards.append(node_stops[labels[last].node])
+        last = labels[last].parent
+    route = np.empty(len(backwards), np.int64)
+    for position in range(len(backwards)):
+        route[position] = backwards[-1 - position]
+    return route
+
+
+@inner
+def _hash(number: int) -> int:
+    """Spreads a number over 64 bits, so that sums of hashes tell sets apart, as in Zobrist hashing."""
     number = (number + 1) * 0x5851F42D4C957F2D
     number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
     return number ^ (number >> 29)
-
-
-@compiled
-def branch(
-    problem: Problem, constraints: SideConstraints, graph: Graph, bound: Bound, reached: float, floor: float, limit: int
-) -> tuple[Ints, float, float]:
-    """The best route above `reached` (else empty), its value, and an upper bound, from about `limit` partial routes.
-
-    It follows the most promising extension to the end before it turns to another, so that routes are found early.
-    Of the others, it keeps only those that promise more than `floor`.
-    """
-    prices, onward, ceiling = bound
-    breaks, travel, groups = constraints.breaks, problem.travel, len(problem.required)
-    until, stages = graph.until, graph.stages
-    watched = [group for group in range(groups) if prices[group] != 0 or problem.required[group]]
-    marks = np.full(groups, -1)
-    # A label is a partial route: the label before it, its node and stage, when it is free, budget spent, value.
-    labels = [(-1, 0, 0, problem.begin, 0, 0.0)]
-    waiting, seen = [(-np.inf, 0)], {0: -np.inf}
-    label, winner = -1, -1
-    while True:
-        if label < 0:
-            if not waiting or -waiting[0][0] <= reached + TOLERANCE or len(labels) > limit:
-                break
-            label = -heappop(waiting)[1]
-        current, label = label, -1
-        _, node, stage, free, spent, value = labels[current]
-
-        # Two labels are rivals if they stand at one point with the same choices still open.
-        key, earlier = _mixed(_mixed(_mixed(node) + free) + spent), current
-        while earlier > 0:
-            group = problem.group[graph.stop[labels[earlier][1]]]
-            marks[group] = current
-            if graph.last_start[group] >= free:
-                key += _mixed(group)
-            earlier = labels[earlier][0]
-        promise, owed, lost = value, False, False
-        for group in watched:
-            if marks[group] != current:
-                owed |= problem.required[group]
-                if graph.last_start[group] >= free:
-                    promise += prices[group]
-                else:
-                    lost |= problem.required[group]
-        if lost or (key in seen and seen[key] >= value - TOLERANCE):
-            continue
-        seen[key] = value
-
-        here, today = graph.place[node], graph.day[node]
-        home = travel[here, problem.destination]
-        if not owed and free + home <= problem.end and value - problem.travel_cost * home > reached + TOLERANCE:
-            reached, winner = value - problem.travel_cost * home, current
-        for day in range(today, len(constraints.budget)):
-            promise += prices[groups + day] * (constraints.budget[day] - (spent if day == today else 0))
-
-        highest, cutoff = -np.inf, reached + TOLERANCE
-        for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
-            target, length = breaks.target[move], breaks.length[move]
-            rested = arrival_time(free, 0, length, breaks.finish[move], breaks.latest[move])
-            for other in range(first_from(until, stages[target], stages[target + 1], rested), stages[target + 1]):
-                if promise + ceiling[other] <= cutoff:
-                    break
-                stop, day = graph.stop[other], graph.day[other]
-                if promise + onward[other] <= cutoff or marks[problem.group[stop]] == current:
-                    continue
-                walk = travel[here, graph.place[other]]
-                start = max(rested, free + length + walk, problem.earliest[stop])
-                end = start + problem.duration[stop]
-                counted = walk if day == today else 0
-                used = (spent if day == today else 0) + counted + constraints.busy[stop]
-                hope = promise + onward[other] - (problem.travel_cost + prices[groups + today]) * counted
-                in_time = graph.since[other] <= start <= until[other] and end <= breaks.deadline[target]
-                if not in_time or used > constraints.budget[day] or hope <= cutoff:
-                    continue
-                gained = value + problem.score[stop] - problem.travel_cost * counted
-                labels.append((current, other, target, end, used if constraints.budget[day] < 2**40 else 0, gained))
-                child = len(labels) - 1
-                if hope > highest:
-                    hope, highest, child, label = highest, hope, label, child
-                    cutoff = max(cutoff, min(highest, floor))
-                if child >= 0 and hope > floor:
-                    heappush(waiting, (-hope, -child))
-
-    stops = []
-    while winner > 0:
-        stops.append(graph.stop[labels[winner][1]])
-        winner = labels[winner][0]
-    route = np.empty(len(stops), np.int64)
-    for step in range(len(stops)):
-        route[step] = stops[-1 - step]
-    return route, reached, max(reached, floor, -waiting[0][0] if waiting else floor)

@@ -1,82 +1,106 @@
-"""A population of routes, each annealed on its own, but for a stretch borrowed from another now and then."""
+"""Simulated annealing of a population of routes, each on its own but for a crossover now and then."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from daywise.compiling import compiled, inner
-from daywise.solver.heuristic.moves import disturb, graft
+from daywise.solver.heuristic.perturbation import NO_STOP, Perturbed, crossover, perturb
 from daywise.solver.heuristic.repair import repair
-from daywise.solver.heuristic.workspace import Bench, below, uniform
+from daywise.solver.heuristic.stop_table import Int32s, StopTable
+from daywise.solver.heuristic.time_windows import Objective, copy, objective
+from daywise.solver.heuristic.workspace import Workspace, random_below, random_fraction
 from daywise.solver.problem import Floats, Ints
-from daywise.solver.time_windows import Short, Stops, copy, measure
 
-GRAFTS = 0.02  # the share of steps that recombine two routes
+CROSSOVER_SHARE = 0.02  # of the steps; rare, so that the routes stay different
 BEST = 0  # the row that holds the best route ever seen
 
 
 class Population(NamedTuple):
-    """Feasible routes, one to a row, with what `measure` says of them."""
+    """Feasible routes, one to a row, each with its size and its `Objective`."""
 
-    route: Short
+    route: Int32s
     size: Ints
     value: Floats
     travel: Floats
 
 
-def new_population(stops: Stops, bench: Bench, size: int, rows: int) -> Population:
-    """The route on the bench, in every row."""
-    value, travel = measure(stops, bench.route, size)
+def new_population(stops: StopTable, workspace: Workspace, size: int, rows: int) -> Population:
+    """The workspace's route, in every row."""
+    value, travel = objective(stops, workspace.route, size)
     routes = np.zeros((rows, len(stops.score)), np.int32)
-    routes[:, :size] = bench.route.stop[:size]
+    routes[:, :size] = workspace.route.stop[:size]
     return Population(routes, np.full(rows, size), np.full(rows, value), np.full(rows, float(travel)))
 
 
 @compiled
 def anneal(
-    stops: Stops, bench: Bench, population: Population, alive: Ints, heat: float, toll: float, work: int
+    stops: StopTable,
+    workspace: Workspace,
+    population: Population,
+    alive: Ints,
+    temperature: float,
+    travel_penalty: float,
+    work: int,
 ) -> None:
     """Spends `work` evenly on the `alive` rows, with at least one step each.
 
     Args:
-        toll: What a tick of travel counts against a route. Of two equal routes, the shorter has room to grow.
+        travel_penalty: What a tick of travel counts against a route. Of two equal routes, the shorter has room to grow.
     """
-    began = bench.work[0]
+    began = workspace.work[0]
     for turn, row in enumerate(alive):
-        until = max(began + work * (turn + 1) // len(alive), bench.work[0] + 1)
-        while bench.work[0] < until:
+        until = max(began + work * (turn + 1) // len(alive), workspace.work[0] + 1)
+        while workspace.work[0] < until:
             route = population.route[row, : population.size[row]]
             for position in range(len(route) - 1):
-                bench.successor[np.uint32(route[position])] = route[position + 1]
-            other = alive[below(bench, len(alive))] if uniform(bench) < GRAFTS else row
-            if other != row:
-                size, pinned = graft(stops, bench, route, population.route[other, : population.size[other]]), -1
+                workspace.successor[np.uint32(route[position])] = route[position + 1]
+            donor = row
+            if random_fraction(workspace) < CROSSOVER_SHARE:
+                donor = alive[random_below(workspace, len(alive))]
+            if donor != row:
+                perturbed = crossover(stops, workspace, route, population.route[donor, : population.size[donor]])
             else:
-                copy(route, bench.route.stop, len(route))
-                size, pinned = disturb(stops, bench, len(route))
-            bar = population.value[row] - toll * population.travel[row] + heat * np.log(1 - uniform(bench))
-            _settle(stops, bench, population, row, size, pinned, toll, bar)
+                copy(route, workspace.route.stop, len(route))
+                perturbed = perturb(stops, workspace, len(route))
+            # The Metropolis rule, as a threshold: a loss is accepted with probability exp(-loss / temperature).
+            current = population.value[row] - travel_penalty * population.travel[row]
+            threshold = current + temperature * np.log(1 - random_fraction(workspace))
+            _repair_and_accept(stops, workspace, population, row, perturbed, travel_penalty, threshold)
 
 
 @compiled
-def admit(stops: Stops, bench: Bench, population: Population, row: int, size: int) -> None:
-    """Repairs a new route on the bench, and puts it in `row` if it holds the required groups."""
-    for stop in range(len(bench.successor)):
-        bench.successor[stop] = -1
-    _settle(stops, bench, population, row, size, -1, 0.0, -np.inf)
+def admit(stops: StopTable, workspace: Workspace, population: Population, row: int, size: int) -> None:
+    """Repairs a new route in the workspace, and puts it in `row` if it holds the required groups."""
+    for stop in range(len(workspace.successor)):
+        workspace.successor[stop] = NO_STOP
+    _repair_and_accept(stops, workspace, population, row, Perturbed(size, NO_STOP), 0.0, -np.inf)
 
 
 @inner
-def _settle(
-    stops: Stops, bench: Bench, population: Population, row: int, size: int, pinned: int, toll: float, bar: float
+def _repair_and_accept(
+    stops: StopTable,
+    workspace: Workspace,
+    population: Population,
+    row: int,
+    perturbed: Perturbed,
+    travel_penalty: float,
+    threshold: float,
 ) -> None:
-    """Repairs the route on the bench. It goes in `row` if its value less the toll is above the bar."""
-    size = repair(stops, bench, size, pinned)
+    """The repaired route goes in `row` if its value less the penalty is above the threshold."""
+    size = repair(stops, workspace, perturbed.size, perturbed.pinned)
     if not size:
         return
-    value, travel = measure(stops, bench.route, size)
-    record = (value, -float(travel)) > (population.value[BEST], -population.travel[BEST])
-    for target, kept in ((row, value - toll * travel > bar), (np.int64(BEST), record)):
-        if kept:
-            copy(bench.route.stop, population.route[target], size)
-            population.size[target], population.value[target], population.travel[target] = size, value, travel
+    found = objective(stops, workspace.route, size)
+    if found.value - travel_penalty * found.travel > threshold:
+        _store(population, row, workspace.route.stop, size, found)
+    if (found.value, -float(found.travel)) > (population.value[BEST], -population.travel[BEST]):
+        _store(population, np.int64(BEST), workspace.route.stop, size, found)
+
+
+@inner
+def _store(population: Population, row: int | np.int64, route: Int32s, size: int, found: Objective) -> None:
+    copy(route, population.route[row], size)
+    population.size[row] = size
+    population.value[row] = found.value
+    population.travel[row] = found.travel

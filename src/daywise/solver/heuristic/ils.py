@@ -2,37 +2,65 @@
 
 import math
 import time
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daywise.compiling import compiled, inner
 from daywise.programme import DaywiseError
-from daywise.solver.problem import Effort, Floats, Ints, Problem
-from daywise.solver.time_windows import (
+from daywise.solver.heuristic.stop_table import ENDS, Int32s, StopTable, build_stop_table
+from daywise.solver.heuristic.time_windows import (
+    MIN_TICKS,
     Interrupted,
     Route,
-    Short,
-    Stops,
     copy,
-    cut,
     fits,
     insert,
-    measure,
     new_route,
-    prepare,
+    objective,
+    remove,
     start_after,
+    stop_numbers,
     time_backward,
     time_forward,
-    walk,
+    travel_time,
 )
+from daywise.solver.problem import Effort, Floats, Ints, Problem
 
 PATIENCE = 150  # shakes without a better route, as published
+SHAKE_DIVISOR = 3  # a shake's length starts again at 1 when it reaches the stops divided by this, as published
+MIN_SHAKE_LIMIT = 3  # so that a tiny problem is shaken by more than one visit too
 ROUNDING = 1e-13  # the same scores, summed in another order, are no improvement
-SLICE = 3_000_000  # shakes times the square of the stops, between two looks at the clock and at Ctrl-C
-# Where the search stands between slices. `first` and `count` are the paper's S and R.
-_COUNTS = ("size", "first", "count", "stale", "best_size", "fresh_size")
-_STATE = np.dtype([*((name, np.int64) for name in _COUNTS), ("record", np.float64)])
+SLICE_WORK = 3_000_000  # shakes times the square of the stops, between two looks at the clock and at Ctrl-C
+
+_COUNTERS = np.dtype(
+    [
+        ("size", np.int64),  # of the current route
+        ("shake_start", np.int64),  # the paper's S
+        ("shake_length", np.int64),  # the paper's R
+        ("stale_shakes", np.int64),  # since the last improvement
+        ("best_size", np.int64),
+        ("best_value", np.float64),
+        ("greedy_size", np.int64),  # 0 until that route is known
+    ]
+)
+
+
+class _State(NamedTuple):
+    """Where the search stands between slices of work.
+
+    Attributes:
+        greedy: What the empty route grows into. It is remembered, because many shakes leave nothing.
+        taken: By group, whether it is in the route.
+        counters: One record of `_COUNTERS`, in an array so that compiled code can change it.
+    """
+
+    route: Route
+    best: Int32s
+    greedy: Int32s
+    taken: NDArray[np.bool_]
+    counters: NDArray[np.void]
 
 
 def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | None = None) -> Ints:
@@ -43,79 +71,93 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
     Args:
         start: A feasible route that holds every required group. The result does too, and is never worse.
         transitions: For ILS_TP, the probability of each stop after each other; the last row is for a first visit.
+
+    Raises:
+        Interrupted: On Ctrl-C, with the best route so far.
     """
     count = len(problem.score)
     if transitions is not None and transitions.shape != (count + 1, count):
         raise DaywiseError(f"transitions must have shape {(count + 1, count)}, not {transitions.shape}")
-    chances = np.empty((0, 0)) if transitions is None else np.ascontiguousarray(transitions, np.float64)
-    stops = prepare(problem, start)
-    route, size = new_route(stops, start)
-    best, fresh, taken = route.stop.copy(), route.stop.copy(), np.zeros(len(problem.required) + 2, np.bool_)
-    states = np.array([(size, 1, 1, 0, size, 0, measure(stops, route, size)[0])], _STATE)
-    state, patience = states[0], math.ceil(PATIENCE * effort.work)
+    # An empty matrix stands for none, so that one compiled version serves both solvers.
+    matrix = np.empty((0, 0)) if transitions is None else np.ascontiguousarray(transitions, np.float64)
+    stops = build_stop_table(problem, start)
+    state = _new_state(stops, start, groups=len(problem.required))
+    counters = state.counters[0]
+    patience = math.ceil(PATIENCE * effort.work)
+    shakes_per_slice = SLICE_WORK // len(stops.score) ** 2 + 1
     try:
-        _iterate(stops, route, best, fresh, states, chances, taken, 1)
-        ends = time.perf_counter() + (effort.seconds or np.inf)  # only now, so that compiling is not counted
-        while state["stale"] < patience and time.perf_counter() < ends:
-            shakes = min(SLICE // len(best) ** 2 + 1, patience - int(state["stale"]))
-            _iterate(stops, route, best, fresh, states, chances, taken, shakes)
+        _iterate(stops, state, matrix, 1)
+        deadline = time.perf_counter() + (effort.seconds or np.inf)  # only now, so that compiling is not counted
+        while counters["stale_shakes"] < patience and time.perf_counter() < deadline:
+            _iterate(stops, state, matrix, min(shakes_per_slice, patience - int(counters["stale_shakes"])))
     except KeyboardInterrupt:
-        raise Interrupted(stops.number[best[1 : state["best_size"] - 1]]) from None
-    return stops.number[best[1 : state["best_size"] - 1]]
+        raise Interrupted(stop_numbers(stops, state.best, counters["best_size"])) from None
+    return stop_numbers(stops, state.best, counters["best_size"])
+
+
+def _new_state(stops: StopTable, start: Ints, groups: int) -> _State:
+    route = new_route(stops, start)
+    size = len(start) + ENDS
+    counters = np.zeros(1, _COUNTERS)
+    counters["size"] = size
+    counters["shake_start"] = 1
+    counters["shake_length"] = 1
+    counters["best_size"] = size
+    counters["best_value"] = objective(stops, route, size).value
+    taken = np.zeros(groups + ENDS, np.bool_)
+    return _State(route, best=route.stop.copy(), greedy=route.stop.copy(), taken=taken, counters=counters)
 
 
 @compiled
-def _iterate(
-    stops: Stops,
-    route: Route,
-    best: Short,
-    fresh: Short,
-    states: NDArray[np.void],
-    chances: Floats,
-    taken: NDArray[np.bool_],
-    shakes: int,
-) -> None:
-    """Many shakes leave nothing, so `fresh` remembers what the empty route grows into."""
-    state = states[0]
+def _iterate(stops: StopTable, state: _State, transitions: Floats, shakes: int) -> None:
+    route = state.route
+    counters = state.counters[0]
     for _ in range(shakes):
-        size = _retime(stops, route, state["size"])
+        size = _retime(stops, route, counters["size"])
         if not size:
-            copy(best, route.stop, state["best_size"])
-            size = _retime(stops, route, state["best_size"])
-        if size > 2:
-            size = _insert_all(stops, route, size, chances, taken)
-        elif state["fresh_size"]:
-            size = state["fresh_size"]
-            copy(fresh, route.stop, size)
+            copy(state.best, route.stop, counters["best_size"])
+            size = _retime(stops, route, counters["best_size"])
+        if size > ENDS:
+            size = _insert_all(stops, route, size, transitions, state.taken)
+        elif counters["greedy_size"]:
+            size = counters["greedy_size"]
+            copy(state.greedy, route.stop, size)
         else:
-            size = state["fresh_size"] = _insert_all(stops, route, size, chances, taken)
-            copy(route.stop, fresh, size)
-        value = measure(stops, route, size)[0]
-        state["stale"] += 1
-        if value - ROUNDING * abs(value) > state["record"]:
-            copy(route.stop, best, size)
-            state["best_size"], state["record"], state["count"], state["stale"] = size, value, 1, 0
-        state["size"] = _shake(stops, route, size, state["first"], state["count"])
-        state["first"] += state["count"]
-        state["count"] += 1
-        if state["first"] >= state["size"] - 2:
-            state["first"] -= state["size"] - 2
-        if state["count"] >= max(len(stops.number) // 3, 3):
-            state["count"] = 1
+            size = _insert_all(stops, route, size, transitions, state.taken)
+            copy(route.stop, state.greedy, size)
+            counters["greedy_size"] = size
+
+        value = objective(stops, route, size).value
+        counters["stale_shakes"] += 1
+        if value - ROUNDING * abs(value) > counters["best_value"]:
+            copy(route.stop, state.best, size)
+            counters["best_size"] = size
+            counters["best_value"] = value
+            counters["shake_length"] = 1
+            counters["stale_shakes"] = 0
+
+        counters["size"] = _shake(stops, route, size, counters["shake_start"], counters["shake_length"])
+        counters["shake_start"] += counters["shake_length"]
+        counters["shake_length"] += 1
+        visits = counters["size"] - ENDS
+        if counters["shake_start"] >= visits:
+            counters["shake_start"] -= visits
+        if counters["shake_length"] >= max(len(stops.number) // SHAKE_DIVISOR, MIN_SHAKE_LIMIT):
+            counters["shake_length"] = 1
 
 
 @inner
-def _shake(stops: Stops, route: Route, size: int, first: int, count: int) -> int:
-    """Removes `count` visits in a row, going on from the route's start if need be. Required ones stay."""
-    visits = size - 2
+def _shake(stops: StopTable, route: Route, size: int, first: int, count: int) -> int:
+    """Removes `count` visits in a row, going on from the route's start if need be. Mandatory stops stay."""
+    visits = size - ENDS
     for position in range(visits, 0, -1):
         if (position - first) % visits < count and not stops.required[route.stop[position]]:
-            size = cut(route, size, position, 1)
+            size = remove(route, size, position, 1)
     return size
 
 
 @inner
-def _retime(stops: Stops, route: Route, size: int) -> int:
+def _retime(stops: StopTable, route: Route, size: int) -> int:
     """Returns the size, or 0 if the route cannot be kept: unless travel is metric, a shake can remove a short cut."""
     late = time_forward(stops, route, 1, size)
     while late < size:
@@ -123,43 +165,50 @@ def _retime(stops: Stops, route: Route, size: int) -> int:
             late -= 1
         if not late:
             return 0
-        size = cut(route, size, late, 1)
+        size = remove(route, size, late, 1)
         late = time_forward(stops, route, late, size)
     time_backward(stops, route, size - 2, size)
     return size
 
 
 @inner
-def _insert_all(stops: Stops, route: Route, size: int, chances: Floats, taken: NDArray[np.bool_]) -> int:
+def _insert_all(stops: StopTable, route: Route, size: int, transitions: Floats, taken: NDArray[np.bool_]) -> int:
     """Makes the insertion with the highest ratio until none is left. Returns the size."""
     for group in range(len(taken)):
         taken[group] = False
     for position in range(size):
         taken[stops.group[route.stop[position]]] = True
     while True:
-        top, chosen, place = (-np.inf, 0.0), -1, 0
+        best_rank = (-np.inf, 0.0)
+        best_stop = -1
+        best_position = 0
         for position in range(size - 1):
             for stop in range(stops.first_after[route.stop[position]], stops.last_before[route.stop[position + 1]]):
                 if not taken[stops.group[stop]] and fits(stops, route, position, stop):
-                    ratio, rate = _ratio(stops, route, position, stop, chances)
-                    if rate > 0 and (ratio, rate) > top:
-                        top, chosen, place = (ratio, rate), stop, position
-        if chosen < 0:
+                    ratio, gain_per_tick = _ratio(stops, route, position, stop, transitions)
+                    if gain_per_tick > 0 and (ratio, gain_per_tick) > best_rank:
+                        best_rank = (ratio, gain_per_tick)
+                        best_stop = stop
+                        best_position = position
+        if best_stop < 0:
             return size
-        size = insert(stops, route, size, place, chosen)
-        taken[stops.group[chosen]] = True
+        size = insert(stops, route, size, best_position, best_stop)
+        taken[stops.group[best_stop]] = True
 
 
 @inner
-def _ratio(stops: Stops, route: Route, position: int, stop: int, chances: Floats) -> tuple[float, float]:
+def _ratio(stops: StopTable, route: Route, position: int, stop: int, transitions: Floats) -> tuple[float, float]:
     """Score² / shift for ILS, and score × transition probability / shift for ILS_TP.
 
     It comes with score / shift, which breaks ties, such as those between transitions that were never seen.
     """
-    before, after = route.stop[position], route.stop[position + 1]
-    onward = walk(stops, stop, after) - walk(stops, before, after)
-    gain = stops.score[stop] - stops.travel_cost * (walk(stops, before, stop) + onward)
+    before = route.stop[position]
+    after = route.stop[position + 1]
+    onward = travel_time(stops, stop, after) - travel_time(stops, before, after)
+    gain = stops.score[stop] - stops.travel_cost * (travel_time(stops, before, stop) + onward)
     shift = start_after(stops, route, position, stop) - route.leave[position] + stops.duration[stop] + onward
-    weight = chances[stops.number[before] if position else -1, stops.number[stop]] if len(chances) else gain
-    rate = gain / max(shift, 0.5)
-    return rate * weight, rate
+    gain_per_tick = gain / max(shift, MIN_TICKS)
+    if not len(transitions):
+        return gain_per_tick * gain, gain_per_tick
+    row = stops.number[before] if position else -1
+    return gain_per_tick * transitions[row, stops.number[stop]], gain_per_tick

@@ -3,113 +3,146 @@
 import numpy as np
 
 from daywise.compiling import inner
-from daywise.solver.heuristic.workspace import NOISES, Bench, below, mark, uniform
-from daywise.solver.time_windows import (
-    Stops,
-    cut,
+from daywise.solver.heuristic.stop_table import StopTable
+from daywise.solver.heuristic.time_windows import (
+    MIN_TICKS,
     fits,
     insert,
+    remove,
     splice,
     start_after,
     time_backward,
     time_forward,
-    walk,
+    travel_time,
+)
+from daywise.solver.heuristic.workspace import (
+    AVAILABLE,
+    NOISE_OFFSETS,
+    TAKEN,
+    Workspace,
+    random_below,
+    random_fraction,
+    set_availability,
 )
 
-LOOKS = 12  # gaps that a fill looks into by chance, beside the new ones
-WAITING = 0.22  # what a tick of waiting counts beside a tick of travel: later insertions may still use it
-LANES = 8  # stops that the processor scans at once
+OLD_GAPS_TRIED = 12  # on average; a gap that the perturbation left alone rarely has room, so most are passed over
+WAITING_WEIGHT = 0.22  # what a tick of waiting counts beside a tick of travel: later insertions may still use it
+VECTOR_LANES = 8  # stops that the processor scans at once
 
 
 @inner
-def repair(stops: Stops, bench: Bench, size: int, pinned: int) -> int:
-    """Returns the size, or 0 if the route cannot be on time with the `pinned` stop in it."""
-    bench.work[0] += 100 + 10 * size
-    route = bench.route
+def repair(stops: StopTable, workspace: Workspace, size: int, pinned: int) -> int:
+    """Returns the new size of the workspace's route, or 0 if it cannot be on time with the `pinned` stop in it."""
+    workspace.work[0] += 100 + 10 * size
+    route = workspace.route
     late = time_forward(stops, route, 1, size)
     while late < size:
-        position = _least_missed(stops, bench, size, late, pinned)
+        position = _cheapest_removal(stops, workspace, size, late, pinned)
         if not position:
             return 0
-        size = cut(route, size, position, 1)
+        size = remove(route, size, position, 1)
         late = time_forward(stops, route, position, size)
     time_backward(stops, route, size - 2, size)
-    return _fill(stops, bench, size)
+    return _fill(stops, workspace, size)
 
 
 @inner
-def _least_missed(stops: Stops, bench: Bench, size: int, late: int, pinned: int) -> int:
-    """The position, up to the late one, that loses the least appeal for each tick of the lateness that it cures."""
-    route, least, chosen = bench.route, np.inf, 0
+def _cheapest_removal(stops: StopTable, workspace: Workspace, size: int, late: int, pinned: int) -> int:
+    """The position, up to the `late` one, that loses the least priority for each tick of lateness cured; else 0."""
+    route = workspace.route
+    least_loss = np.inf
+    chosen = 0
     curable = start_after(stops, route, late - 1, route.stop[late]) - stops.latest[route.stop[late]]
     for position in range(min(late, size - 2), 0, -1):
-        before, stop, after = route.stop[position - 1], route.stop[position], route.stop[position + 1]
+        before = route.stop[position - 1]
+        stop = route.stop[position]
+        after = route.stop[position + 1]
         cured = curable
         if position < late:
-            onward = walk(stops, stop, after) - walk(stops, before, after)
+            onward = travel_time(stops, stop, after) - travel_time(stops, before, after)
             cured = min(curable, route.leave[position] - route.leave[position - 1] + onward)
             # Time saved further back gets through only as far as this stop can start earlier.
             curable = min(curable, route.leave[position] - stops.duration[stop] - stops.earliest[stop])
-        loss = bench.appeal[stop] * (1 + uniform(bench)) / max(cured, 0.5)
-        bench.work[0] += 8
-        if loss < least and stop != pinned:
-            least, chosen = loss, position
+        loss = workspace.priority[stop] * (1 + random_fraction(workspace)) / max(cured, MIN_TICKS)
+        workspace.work[0] += 8
+        if loss < least_loss and stop != pinned:
+            least_loss = loss
+            chosen = position
         if curable <= 0:
             break
     return chosen
 
 
 @inner
-def _fill(stops: Stops, bench: Bench, size: int) -> int:
-    """Takes the best offer until none is left. Offers only get worse, so each is checked only when it is on top."""
-    route, offer, noise = bench.route, bench.offer, below(bench, NOISES)
-    mark(bench, route.stop, 0, size, 0.0)
+def _fill(stops: StopTable, workspace: Workspace, size: int) -> int:
+    """Lazy greedy insertion: a gap's best insertion only gets worse, so it is checked again only when it is on top."""
+    route = workspace.route
+    insertion = workspace.insertion
+    noise_offset = random_below(workspace, NOISE_OFFSETS)
+    set_availability(workspace, route.stop, 0, size, TAKEN)
     for position in range(size - 1):
-        new = bench.successor[np.uint32(route.stop[position])] != route.stop[position + 1]
-        offer[position] = _offer(stops, bench, position, noise) if new or uniform(bench) * size < LOOKS else 0
+        is_new = workspace.successor[np.uint32(route.stop[position])] != route.stop[position + 1]
+        if is_new or random_fraction(workspace) * size < OLD_GAPS_TRIED:
+            insertion[position] = _best_insertion(stops, workspace, position, noise_offset)
+        else:
+            insertion[position] = 0
     while True:
-        position, top = 0, 0
+        position = 0
+        best = 0
         for other in range(size - 1):
-            if offer[other] > top:
-                position, top = other, offer[other]
-        if not top:
+            if insertion[other] > best:
+                position = other
+                best = insertion[other]
+        if not best:
             break
-        stop = top & int(bench.mask)
-        bench.work[0] += size
-        if bench.free[stop] and fits(stops, route, position, stop):
-            bench.work[0] += 3 * size
-            splice(offer, size, position + 1, 0)
+        stop = best & int(workspace.stop_mask)
+        workspace.work[0] += size
+        if workspace.available[stop] and fits(stops, route, position, stop):
+            workspace.work[0] += 3 * size
+            splice(insertion, size, position + 1, 0)
             size = insert(stops, route, size, position, stop)
-            mark(bench, route.stop, position + 1, position + 2, 0.0)
-            offer[position + 1] = _offer(stops, bench, position + 1, noise)
-        offer[position] = _offer(stops, bench, position, noise)
-    mark(bench, route.stop, 0, size, 1.0)
+            set_availability(workspace, route.stop, position + 1, position + 2, TAKEN)
+            insertion[position + 1] = _best_insertion(stops, workspace, position + 1, noise_offset)
+        insertion[position] = _best_insertion(stops, workspace, position, noise_offset)
+    set_availability(workspace, route.stop, 0, size, AVAILABLE)
     return size
 
 
 @inner
-def _offer(stops: Stops, bench: Bench, position: int, noise: int) -> int:
-    """The free stop with the most appeal per tick that fits after `position`, packed as in `Bench.offer`, or 0.
+def _best_insertion(stops: StopTable, workspace: Workspace, position: int, noise_offset: int) -> int:
+    """The stop with the most priority per tick that fits after `position`, packed as in `Workspace.insertion`, or 0.
 
     Most time is spent here. The loop has no branch and stays in 32 bits, so that it compiles to vector code; that is
     why it spells out `fits`. Positive floats sort like their bits, so one integer maximum finds ratio and stop.
     """
-    route = bench.route
-    before, after = route.stop[position], route.stop[position + 1]
-    leave, deadline, direct = route.leave[position], route.deadline[position + 1], walk(stops, before, after)
-    if deadline - leave - direct < bench.shortest:
+    route = workspace.route
+    before = route.stop[position]
+    after = route.stop[position + 1]
+    leave = route.leave[position]
+    deadline = route.deadline[position + 1]
+    direct = travel_time(stops, before, after)
+    if deadline - leave - direct < workspace.min_duration:
         return 0
-    width = max(stops.last_before[after] - stops.first_after[before] + LANES - 1, 0) // LANES * LANES
+
+    # The range of candidates is widened to whole vectors, so that no slow remainder is left.
+    candidates = stops.last_before[after] - stops.first_after[before]
+    width = max(candidates + VECTOR_LANES - 1, 0) // VECTOR_LANES * VECTOR_LANES
     last = min(stops.first_after[before] + width, len(stops.score))
-    here, there = np.uint32(stops.place[before]), np.uint32(stops.place[after])
-    leading, best = np.int32(~bench.mask), np.int32(0)
+    here = np.uint32(stops.place[before])
+    there = np.uint32(stops.place[after])
+    ratio_mask = np.int32(~workspace.stop_mask)
+    best = np.int32(0)
     for stop in range(np.uint64(max(last - width, 0)), np.uint64(last)):
-        out, back = stops.outward[here, stop], stops.inward[there, stop]
-        start, added = max(np.int32(leave + out), stops.earliest[stop]), np.int32(out + back - direct)
-        fit = (start <= stops.latest[stop]) & (np.int32(start + back) <= deadline) & (added <= bench.affordable[stop])
-        ticks = np.float32(max(added, np.int32(1))) + np.float32(WAITING) * np.float32(np.int32(start - leave - out))
-        ratio = np.float32(bench.free[stop] * bench.noise[np.uint64(noise) + stop] / ticks)
-        packed = np.int32(ratio.view(np.int32) & leading | bench.counting[stop])
-        best = max(best, packed if fit else np.int32(0))
-    bench.work[0] += 20 + width // 2
-    return int(best) if best > bench.mask else 0
+        outward = stops.outward[here, stop]
+        inward = stops.inward[there, stop]
+        start = max(np.int32(leave + outward), stops.earliest[stop])
+        added = np.int32(outward + inward - direct)
+        on_time = (start <= stops.latest[stop]) & (np.int32(start + inward) <= deadline)
+        allowed = on_time & (added <= workspace.affordable[stop])
+        waiting = np.float32(np.int32(start - leave - outward))
+        ticks = np.float32(max(added, np.int32(1))) + np.float32(WAITING_WEIGHT) * waiting
+        ratio = np.float32(workspace.available[stop] * workspace.noise[np.uint64(noise_offset) + stop] / ticks)
+        packed = np.int32(ratio.view(np.int32) & ratio_mask | workspace.indices[stop])
+        best = max(best, packed if allowed else np.int32(0))
+    workspace.work[0] += 20 + width // 2
+    return int(best) if best > workspace.stop_mask else 0

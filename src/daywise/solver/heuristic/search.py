@@ -1,32 +1,42 @@
-"""The search for problems with wide windows.
+"""The search for problems with wide windows: ruin and recreate under simulated annealing, on a shrinking population.
 
-Many routes start out, some of them drafted by a sweep through time. Each is disturbed and repaired again and again
-under a falling temperature, and the worst drop out, until all the effort goes to a few.
+Many routes start out, some of them built by beam search. Each is perturbed and repaired again and again under a
+falling temperature, and the worst drop out, until all the effort goes to a few. docs/solver.md says what the
+constants of this package were tuned on.
 """
 
 import math
 import time
+from typing import NamedTuple
 
 import numpy as np
 
 from daywise.solver.heuristic.annealing import BEST, Population, admit, anneal, new_population
-from daywise.solver.heuristic.beam_search import draft
-from daywise.solver.heuristic.workspace import Bench, new_bench
+from daywise.solver.heuristic.beam_search import beam_search
+from daywise.solver.heuristic.stop_table import ENDS, StopTable, build_stop_table
+from daywise.solver.heuristic.time_windows import Interrupted, new_route, stop_numbers
+from daywise.solver.heuristic.workspace import Workspace, new_workspace
 from daywise.solver.problem import Effort, Ints, Problem
-from daywise.solver.time_windows import Interrupted, Stops, new_route, prepare
 
-__all__ = ["Interrupted", "search"]
-
-USUAL_WORK = 150_000_000  # for 100 stops, in the units of `Bench.work`
+# Work is in the units of `Workspace.work`.
+USUAL_WORK = 150_000_000  # for USUAL_STOPS; fewer stops get less in proportion, and more get more by the square root
+USUAL_STOPS = 100
 WORK_PER_SECOND = 500_000_000  # only sizes the population and the slices; the clock says when to stop
-SLICES = 60
-LONGEST_SLICE, LONGEST_DRAFT = 10_000_000, 40_000_000  # work between two looks at the clock and at Ctrl-C
-WORK_PER_STOP, MOST_FOUNDERS = 200, 2_000  # n routes start out where the effort is n² times this work for each stop
-SURVIVORS = 0.06  # the share of them that is left at the end
-DRAFTING = 0.3  # the share of the effort that goes to drafts
-NARROWEST, WIDEST = 8, 128
-HOT, COLD = 0.35, 0.1  # the first temperature in usual scores, and the last in small ones
-TOLL = 0.6  # what a usual visit's worth of travel counts against a route, in temperatures
+MIN_SLICES = 60  # the temperature falls, and routes drop out, between two slices of work
+MAX_SLICE_WORK = 10_000_000  # between two looks at the clock and at Ctrl-C
+
+POPULATION_WORK = 200  # n routes start out where the effort is n² times this for each stop
+MAX_POPULATION = 2_000  # each has a row as long as the problem
+SURVIVOR_SHARE = 0.06  # of the population, at the end
+
+BEAM_SHARE = 0.3  # of the effort, at most
+MAX_BEAM_WORK = 40_000_000  # one beam search cannot be interrupted
+MIN_BEAM_WIDTH = 8  # with no effort for this width, it all goes to annealing
+MAX_BEAM_WIDTH = 128
+
+FIRST_TEMPERATURE = 0.35  # in usual scores, so that at first a usual visit is often given up
+LAST_TEMPERATURE = 0.1  # in small scores, so that at last even a small one rarely is
+TRAVEL_PENALTY = 0.6  # in temperatures, for as much travel as a usual visit has time
 
 
 def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
@@ -35,71 +45,98 @@ def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
     Raises:
         Interrupted: On Ctrl-C, with the best route so far.
     """
-    stops = prepare(problem, start)
+    stops = build_stop_table(problem, start)
     if not len(stops.number):
         return start
-    route, size = new_route(stops, start)
-    bench = new_bench(stops, route, effort.seed)
-    budget = _Budget(bench, effort, len(stops.number))
-    population = new_population(stops, bench, size, budget.founders + 1)
+    workspace = new_workspace(stops, new_route(stops, start), effort.seed)
+    meter = _EffortMeter(workspace, effort, len(stops.number))
+    population = new_population(stops, workspace, len(start) + ENDS, rows=1 + meter.population_size)
     try:
-        _evolve(stops, bench, population, budget)
+        _evolve(stops, workspace, population, meter)
     except KeyboardInterrupt:
-        raise Interrupted(_best(stops, population)) from None
-    return _best(stops, population)
+        raise Interrupted(_best_route(stops, population)) from None
+    return _best_route(stops, population)
 
 
-class _Budget:
-    """How much of the effort is spent, by the clock or by the count of work."""
+class _EffortMeter:
+    """How much work an effort stands for, and how much of it is spent, by the clock or by the count."""
 
-    def __init__(self, bench: Bench, effort: Effort, stops: int) -> None:
-        self.done, self.seconds, self.began = bench.work, effort.seconds, time.perf_counter()
-        usual = USUAL_WORK * min(stops / 100, math.sqrt(stops / 100))
-        self.work = effort.seconds * WORK_PER_SECOND if effort.seconds else effort.work * usual
-        self.slice = int(min(self.work / SLICES, LONGEST_SLICE))
-        self.founders = min(math.ceil(math.sqrt(self.work / (WORK_PER_STOP * stops))), MOST_FOUNDERS)
+    def __init__(self, workspace: Workspace, effort: Effort, stop_count: int) -> None:
+        self._workspace = workspace
+        self._began = time.perf_counter()
+        self.seconds = effort.seconds
+        relative_size = stop_count / USUAL_STOPS
+        usual_work = USUAL_WORK * min(relative_size, math.sqrt(relative_size))
+        self.work = effort.seconds * WORK_PER_SECOND if effort.seconds else effort.work * usual_work
+        self.slice_work = int(min(self.work / MIN_SLICES, MAX_SLICE_WORK))
+        self.population_size = min(math.ceil(math.sqrt(self.work / (POPULATION_WORK * stop_count))), MAX_POPULATION)
+
+    def restart_clock(self) -> None:
+        self._began = time.perf_counter()
 
     def spent(self) -> float:
-        return (time.perf_counter() - self.began) / self.seconds if self.seconds else self.done[0] / self.work
+        """As a share of the effort."""
+        if self.seconds:
+            return (time.perf_counter() - self._began) / self.seconds
+        return self._workspace.work[0] / self.work
 
 
-def _evolve(stops: Stops, bench: Bench, population: Population, budget: _Budget) -> None:
-    alive = np.arange(1, budget.founders + 1)
-    admit(stops, bench, population, 1, population.size[1])
-    anneal(stops, bench, population, alive[:1], 0.0, 0.0, 0)
-    visits, usual, small = _scales(stops, population)
-    width = _affordable_width(stops, bench, budget, visits, usual)
-    budget.began = time.perf_counter()  # all the loops have run once by now, so compiling is not counted
+class _Scales(NamedTuple):
+    """A first route's count of visits, and the median and the lowest decile of its scores: huge ones sway neither."""
 
-    for row in alive[: len(alive) // 2 : -1]:
-        if width < NARROWEST or budget.spent() > DRAFTING:
+    visits: int
+    usual_score: float
+    small_score: float
+
+
+def _evolve(stops: StopTable, workspace: Workspace, population: Population, meter: _EffortMeter) -> None:
+    alive = np.arange(BEST + 1, len(population.size))
+    first_row = int(alive[0])
+    admit(stops, workspace, population, first_row, population.size[first_row])
+    anneal(stops, workspace, population, alive[:1], temperature=0.0, travel_penalty=0.0, work=0)
+    scales = _measure_scales(stops, population)
+    width = _affordable_width(stops, workspace, meter, scales)
+    meter.restart_clock()  # all the loops have run once by now, so compiling is not counted
+
+    # Beam search fills less than half of the rows, from the last on. The others grow from the starting route.
+    for row in reversed(alive[len(alive) // 2 + 1 :]):
+        if width < MIN_BEAM_WIDTH or meter.spent() > BEAM_SHARE:
             break
-        admit(stops, bench, population, row, draft(stops, bench, visits, usual, width))
+        size = beam_search(stops, workspace, scales.visits, scales.usual_score, width)
+        admit(stops, workspace, population, row, size)
 
-    drafted = budget.spent()
-    while (spent := budget.spent()) < 1:
-        progress = (spent - drafted) / (1 - drafted)
-        heat = HOT * usual * (COLD * small / (HOT * usual)) ** progress
-        toll = TOLL * heat * visits / (stops.latest[-1] + 1)
-        ranks = np.argsort(toll * population.travel[alive] - population.value[alive], kind="stable")
-        alive = alive[ranks[: math.ceil(budget.founders * SURVIVORS**progress)]]
-        anneal(stops, bench, population, alive, heat, toll, budget.slice)
-
-
-def _affordable_width(stops: Stops, bench: Bench, budget: _Budget, visits: int, usual: float) -> int:
-    """Judged by the cost of the narrowest draft. One wide draft does more good than several narrow ones."""
-    before = bench.work[0]
-    draft(stops, bench, visits, usual, 1)
-    times = min(DRAFTING * budget.work, LONGEST_DRAFT) / (bench.work[0] - before)
-    return min(1 << int(math.log2(max(times, 1))), WIDEST)
+    hottest = FIRST_TEMPERATURE * scales.usual_score
+    coldest = LAST_TEMPERATURE * scales.small_score
+    spent_before = meter.spent()
+    while (spent := meter.spent()) < 1:
+        progress = (spent - spent_before) / (1 - spent_before)
+        temperature = hottest * (coldest / hottest) ** progress
+        travel_penalty = TRAVEL_PENALTY * temperature * scales.visits / (stops.latest[-1] + 1)
+        best_first = np.argsort(travel_penalty * population.travel[alive] - population.value[alive], kind="stable")
+        survivors = math.ceil(meter.population_size * SURVIVOR_SHARE**progress)
+        alive = alive[best_first[:survivors]]
+        anneal(stops, workspace, population, alive, temperature, travel_penalty, meter.slice_work)
 
 
-def _scales(stops: Stops, population: Population) -> tuple[int, float, float]:
-    """A first route's count of visits, and a usual and a small score in it. A few huge scores sway neither."""
+def _affordable_width(stops: StopTable, workspace: Workspace, meter: _EffortMeter, scales: _Scales) -> int:
+    """Judged by the cost of a beam of width 1. One wide beam does more good than several narrow ones."""
+    work_before = workspace.work[0]
+    beam_search(stops, workspace, scales.visits, scales.usual_score, width=1)
+    work_per_width = workspace.work[0] - work_before
+    width = min(BEAM_SHARE * meter.work, MAX_BEAM_WORK) / work_per_width
+    power_of_two = 1 << int(math.log2(max(width, 1)))
+    return min(power_of_two, MAX_BEAM_WIDTH)
+
+
+def _measure_scales(stops: StopTable, population: Population) -> _Scales:
     scores = stops.score[population.route[BEST, : population.size[BEST]]]
     positive = np.sort(scores[scores > 0]) if scores.max() > 0 else [stops.score.max() or 1.0]
-    return len(scores), float(positive[len(positive) // 2]), float(positive[len(positive) // 10])
+    return _Scales(
+        visits=len(scores),
+        usual_score=float(positive[len(positive) // 2]),
+        small_score=float(positive[len(positive) // 10]),
+    )
 
 
-def _best(stops: Stops, population: Population) -> Ints:
-    return stops.number[population.route[BEST, 1 : population.size[BEST] - 1]]
+def _best_route(stops: StopTable, population: Population) -> Ints:
+    return stop_numbers(stops, population.route[BEST], population.size[BEST])

@@ -1,4 +1,4 @@
-"""The search's workbench: the route being changed, tables made once per problem, and the source of chance."""
+"""One search's own state: the route being changed, tables made once per problem, and the random numbers."""
 
 from typing import NamedTuple
 
@@ -6,88 +6,113 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daywise.compiling import inner
+from daywise.solver.heuristic.stop_table import ENDS, INT32_MAX, Int32s, StopTable
+from daywise.solver.heuristic.time_windows import Route
 from daywise.solver.problem import Ints
-from daywise.solver.time_windows import Route, Short, Stops
 
-Singles = NDArray[np.float32]
-GREED = 2.3  # the power of a score in its appeal; at 1, routes fill up with small stops that happen to be near
-NOISE, NOISES = 3.5, 4096  # appeal is multiplied by up to 1 + NOISE, from a table read at one of so many offsets
+Float32s = NDArray[np.float32]
+
+SCORE_POWER = 2.3  # of a score in its priority; at 1, routes fill up with small stops that happen to be near
+MIN_RELATIVE_SCORE = 1e-10  # its power stays within a 32-bit float's range
+MANDATORY_PRIORITY = 1e9  # above any other, whatever the detour
+NOISE = 3.5  # a priority is multiplied by up to 1 + NOISE, so that one gap is not always filled alike
+NOISE_OFFSETS = 4096  # the factors come from one table, read at a random offset: cheaper than drawing them
+# What `set_availability` multiplies a priority by.
+TAKEN = 0.0
+AVAILABLE = 1.0
 
 
-class Bench(NamedTuple):
-    """One search's own state. Arrays are by stop unless they say otherwise.
+class Workspace(NamedTuple):
+    """Arrays are by stop unless they say otherwise. One of a single element is a number that compiled code changes.
 
     Attributes:
-        offer: By position, the best insertion after it: a float's leading bits, then the stop in the bits of `mask`.
-        free: The appeal, or 0 while the stop's group is taken.
-        affordable: The most ticks that a stop can add to a route before the travel costs more than it scores.
+        insertion: By position, the best insertion after it: its ratio's leading bits, then its stop in `stop_mask`.
+        priority: How much the stop is wanted in a route.
+        available: The priority, or 0 while the stop's group is in the route.
+        affordable: The most ticks that the stop can add to a route before the travel costs more than it scores.
+        min_duration: The duration of the shortest stop.
         sibling: The next stop of the same group, in a ring.
         successor: The next stop in the route before it was changed.
-        counting: 0, 1, 2, …, because a loop's own counter has 64 bits and would halve the width of vector code.
-        work: One counter of effort, in units of about two nanoseconds.
+        indices: 0, 1, 2, …, because a loop's own counter has 64 bits and would halve the width of vector code.
+        work: The effort so far, in units of about two nanoseconds. Each loop adds an estimate of its own cost. The
+            search stops by this count, not by the clock, so changing an estimate changes the route that a seed gives.
     """
 
     route: Route
-    offer: Short
-    mask: np.int32
-    appeal: Singles
-    free: Singles
-    affordable: Short
-    shortest: int
-    sibling: Short
-    successor: Short
-    counting: Short
-    noise: Singles
-    random: NDArray[np.uint64]
+    insertion: Int32s
+    stop_mask: np.int32
+    priority: Float32s
+    available: Float32s
+    affordable: Int32s
+    min_duration: int
+    sibling: Int32s
+    successor: Int32s
+    indices: Int32s
+    noise: Float32s
+    random_state: NDArray[np.uint64]
     work: Ints
 
 
-def new_bench(stops: Stops, route: Route, seed: int) -> Bench:
-    count, generator = len(stops.score), np.random.default_rng(seed)
-    relative = np.clip(stops.score / (stops.score.max() or 1.0), 1e-10, 1)  # stays within a 32-bit float's range
-    appeal = np.where(stops.required, 1e9, relative**GREED).astype(np.float32)
-    paid_for = stops.score / stops.travel_cost if stops.travel_cost > 0 else np.inf
-    detour = np.select([stops.required, stops.score > 0], [np.inf, paid_for], -np.inf)
-    order = np.argsort(stops.group, kind="stable")
-    groups, sibling = stops.group[order], np.empty(count, np.int32)
-    sibling[order] = np.where(groups == np.roll(groups, -1), np.roll(order, -1), order[np.searchsorted(groups, groups)])
-    return Bench(
+def new_workspace(stops: StopTable, route: Route, seed: int) -> Workspace:
+    count = len(stops.score)
+    generator = np.random.default_rng(seed)
+    relative_score = np.clip(stops.score / (stops.score.max() or 1.0), MIN_RELATIVE_SCORE, 1)
+    priority = np.where(stops.required, MANDATORY_PRIORITY, relative_score**SCORE_POWER).astype(np.float32)
+    return Workspace(
         route=route,
-        offer=np.zeros(count, np.int32),
-        mask=np.int32((1 << count.bit_length()) - 1),
-        appeal=appeal,
-        free=appeal.copy(),
-        affordable=np.clip(stops.duration + detour, -1, 2**31 - 1).astype(np.int32),
-        shortest=int(stops.duration[:-2].min()),
-        sibling=sibling,
+        insertion=np.zeros(count, np.int32),
+        stop_mask=np.int32((1 << count.bit_length()) - 1),
+        priority=priority,
+        available=priority.copy(),
+        affordable=_affordable_ticks(stops),
+        min_duration=int(stops.duration[:-ENDS].min()),
+        sibling=_sibling_rings(stops.group),
         successor=np.zeros(count, np.int32),
-        counting=np.arange(count, dtype=np.int32),
-        noise=1 + NOISE * generator.random(NOISES + count, np.float32),
-        random=generator.integers(0, 2**63, 1, np.uint64),
+        indices=np.arange(count, dtype=np.int32),
+        noise=1 + NOISE * generator.random(NOISE_OFFSETS + count, np.float32),
+        random_state=generator.integers(0, 2**63, 1, np.uint64),
         work=np.zeros(1, np.int64),
     )
 
 
-@inner
-def uniform(bench: Bench) -> float:
-    """The high bits of a linear congruential generator, with Knuth's constants."""
-    bench.random[0] = bench.random[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return float(np.int64(bench.random[0] >> np.uint64(11))) * 2.0**-53
+def _affordable_ticks(stops: StopTable) -> Int32s:
+    break_even = stops.score / stops.travel_cost if stops.travel_cost > 0 else np.inf
+    detour = np.select([stops.required, stops.score > 0], [np.inf, break_even], -np.inf)
+    return np.clip(stops.duration + detour, -1, INT32_MAX).astype(np.int32)
+
+
+def _sibling_rings(group: Int32s) -> Int32s:
+    order = np.argsort(group, kind="stable")
+    sorted_groups = group[order]
+    has_next = sorted_groups == np.roll(sorted_groups, -1)
+    first_of_group = order[np.searchsorted(sorted_groups, sorted_groups)]
+    sibling = np.empty(len(group), np.int32)
+    sibling[order] = np.where(has_next, np.roll(order, -1), first_of_group)
+    return sibling
 
 
 @inner
-def below(bench: Bench, limit: int) -> int:
-    return int(uniform(bench) * limit)
+def random_fraction(workspace: Workspace) -> float:
+    """From 0 to below 1: the high 53 bits of a linear congruential generator, with Knuth's constants."""
+    state = workspace.random_state
+    state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return float(np.int64(state[0] >> np.uint64(11))) * 2.0**-53
 
 
 @inner
-def mark(bench: Bench, route: Short, first: int, last: int, free: float) -> None:
-    """Takes (0) or frees (1) the groups of the stops from position `first` to before `last`."""
+def random_below(workspace: Workspace, limit: int) -> int:
+    return int(random_fraction(workspace) * limit)
+
+
+@inner
+def set_availability(workspace: Workspace, route: Int32s, first: int, last: int, availability: float) -> None:
+    """Marks the groups of the stops from position `first` to before `last` as `TAKEN` or `AVAILABLE`."""
     for position in range(first, last):
-        stop = other = np.uint32(route[np.uint32(position)])
+        stop = np.uint32(route[np.uint32(position)])
+        sibling = stop
         while True:
-            bench.free[other] = free * bench.appeal[other]
-            other = np.uint32(bench.sibling[other])
-            if other == stop:
+            workspace.available[sibling] = availability * workspace.priority[sibling]
+            sibling = np.uint32(workspace.sibling[sibling])
+            if sibling == stop:
                 break
-            bench.work[0] += 1
+            workspace.work[0] += 1

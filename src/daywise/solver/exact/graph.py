@@ -1,0 +1,143 @@
+"""The time-expanded graph on which the relaxation and branch and bound work. It has no cycle."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from daywise.compiling import compiled
+from daywise.solver.problem import NEVER, Ints, Problem
+from daywise.solver.side_constraints import SideConstraints
+
+# Windows are cut into about this many slots in all. Finer slots tighten the bound, and slow every pass over the graph.
+SLOTS_PER_STOP = 3
+SPARE_SLOTS = 1500
+
+
+class Graph(NamedTuple):
+    """A node is a stop, a slot of its start times and a stage of the breaks. Node 0 is the origin.
+
+    A slot may be entered as late as it lasts and is left as if entered at once, so no real route is lost.
+    Arrays are by node unless they say otherwise.
+
+    Attributes:
+        since, until: The first and the last start time of the slot.
+        free: When the stop ends, if it starts at `since`.
+        after: The first node of the same stage that may follow.
+        clear: The first node of the same stage that a route which reaches this one could reach instead, from anywhere.
+        stages: The nodes of stage s are numbered from `stages[s]` up to `stages[s + 1]`, in order of `until`.
+        last_start: By group, the latest start of any of its stops.
+        first_end: By group, the earliest end of any of its stops.
+    """
+
+    stop: Ints
+    since: Ints
+    until: Ints
+    free: Ints
+    place: Ints
+    day: Ints
+    after: Ints
+    clear: Ints
+    stages: Ints
+    last_start: Ints
+    first_end: Ints
+
+
+class _Slots(NamedTuple):
+    """Pieces of the stops' windows, in order of `until`."""
+
+    stop: Ints
+    since: Ints
+    until: Ints
+
+
+def build_graph(problem: Problem, constraints: SideConstraints) -> Graph:
+    """Leaves out the stops that have an empty window, and those that neither score nor are required."""
+    return _layer_slots(problem, constraints, _cut_windows(problem, constraints.grain))
+
+
+@compiled
+def bisect_left(values: Ints, low: int, high: int, value: int) -> int:
+    """The first index from `low` up to `high` whose entry is at least `value`. Unlike NumPy's, it needs no slice."""
+    while low < high:
+        middle = (low + high) // 2
+        if values[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def _cut_windows(problem: Problem, grain: int) -> _Slots:
+    wanted = (problem.score > 0) | problem.required[problem.group]
+    stop = np.flatnonzero(wanted & (problem.earliest <= problem.latest))
+    since = problem.earliest[stop]
+    until = problem.latest[stop]
+    total_width = int((until - since).sum())
+    if total_width:
+        target_count = SLOTS_PER_STOP * len(stop) + SPARE_SLOTS
+        grains_per_slot = -(-total_width // (grain * target_count))  # rounded up
+        # No slot is longer than its stop, so that time always moves on and the graph has no cycle.
+        widths = np.clip(problem.duration[stop], 1, grain * grains_per_slot)
+        counts = (until - since) // widths + 1
+        stop = stop.repeat(counts)
+        widths = widths.repeat(counts)
+        rank_in_window = np.arange(len(stop)) - (counts.cumsum() - counts).repeat(counts)
+        since = since.repeat(counts) + widths * rank_in_window
+        until = np.minimum(since + widths - 1, problem.latest[stop])
+    # Of the slots that close together, those that take no time come first, so that the others can follow them.
+    order = np.argsort(2 * until + (problem.duration[stop] > 0), kind="stable")
+    return _Slots(stop[order], since[order], until[order])
+
+
+@compiled
+def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots) -> Graph:
+    """Makes a node of each slot in each stage of the breaks that it fits into."""
+    breaks = constraints.breaks
+    stage_count = len(breaks.ready)
+    slot_count = len(slots.stop)
+    node_slots = [0]  # the origin's is never read
+    stages = np.zeros(stage_count + 1, np.int64)
+    for stage in range(stage_count):
+        for slot in range(bisect_left(slots.until, 0, slot_count, breaks.ready[stage]), slot_count):
+            if slots.since[slot] + problem.duration[slots.stop[slot]] <= breaks.deadline[stage]:
+                node_slots.append(slot)
+        stages[stage + 1] = len(node_slots)
+
+    nodes = len(node_slots)
+    graph = Graph(
+        stop=np.zeros(nodes, np.int64),
+        since=np.zeros(nodes, np.int64),
+        until=np.zeros(nodes, np.int64),
+        free=np.zeros(nodes, np.int64),
+        place=np.zeros(nodes, np.int64),
+        day=np.zeros(nodes, np.int64),
+        after=np.zeros(nodes, np.int64),
+        clear=np.zeros(nodes, np.int64),
+        stages=stages,
+        last_start=np.full(len(problem.required), -NEVER),
+        first_end=np.full(len(problem.required), NEVER),
+    )
+    graph.stop[0] = -1
+    graph.until[0] = -NEVER
+    graph.free[0] = problem.begin
+    graph.place[0] = problem.origin
+    graph.day[0] = constraints.first_day
+    for node in range(1, nodes):
+        slot = node_slots[node]
+        stop = slots.stop[slot]
+        group = problem.group[stop]
+        graph.stop[node] = stop
+        graph.since[node] = slots.since[slot]
+        graph.until[node] = slots.until[slot]
+        graph.free[node] = slots.since[slot] + problem.duration[stop]
+        graph.place[node] = problem.place[stop]
+        graph.day[node] = constraints.day[stop]
+        graph.last_start[group] = max(graph.last_start[group], slots.until[slot])
+        graph.first_end[group] = min(graph.first_end[group], max(graph.free[node], slots.since[slot] + 1))
+
+    for stage in range(stage_count):
+        for node in range(stages[stage], stages[stage + 1]):
+            anywhere = graph.until[node] + constraints.farthest if node else NEVER
+            graph.after[node] = bisect_left(graph.until, node + 1, stages[stage + 1], graph.free[node])
+            graph.clear[node] = bisect_left(graph.until, node + 1, stages[stage + 1], anywhere)
+    return graph

@@ -1,0 +1,124 @@
+"""Lowers the relaxation's bound by a subgradient method: what its path overuses gets dearer, and the rest cheaper.
+
+Each multiplier has a step of its own, which grows while it keeps its direction and shrinks when it turns, as in Rprop.
+Distant parts of a long route thus settle side by side, in about as many rounds as one day needs.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from daywise.compiling import compiled
+from daywise.solver.exact.graph import Graph, build_graph
+from daywise.solver.exact.relaxation import TOLERANCE, Relaxation, relax
+from daywise.solver.problem import Floats, Problem
+from daywise.solver.side_constraints import SideConstraints
+
+FIRST_STEP = 0.2  # as a share of the multiplier's scale
+MIN_STEP = 0.005  # each call to `improve` starts with at least this share, so that no multiplier freezes
+STEP_GROWTH = 1.1
+STEP_SHRINKAGE = 0.6  # outweighs the growth, so that a multiplier which swings to and fro comes to rest
+MAX_STEPS_AT_ONCE = 3  # a path that loops through one group many times must not throw its multiplier far off
+BUDGET_SCALE = 3  # in mean scores per tick: the stops that compete for a budget are better than the mean
+MAX_REWARD = 300  # for a mandatory stop; sums of larger ones would round by more than the tolerance
+
+
+class _Descent(NamedTuple):
+    """Where the method stands. Arrays are laid out like `Relaxation.multipliers`.
+
+    Attributes:
+        steps: Their sign is the way that each multiplier last went.
+        scale: The size that each multiplier may be expected to reach.
+    """
+
+    multipliers: Floats
+    subgradient: Floats
+    steps: Floats
+    scale: Floats
+
+
+class LagrangianDual:
+    """The search for the multipliers with the lowest bound.
+
+    Attributes:
+        bound: The lowest upper bound so far.
+        relaxation: The multipliers that give it, with their paths through `graph`.
+    """
+
+    def __init__(self, problem: Problem, constraints: SideConstraints) -> None:
+        self._problem = problem
+        self._constraints = constraints
+        self.graph = build_graph(problem, constraints)
+        groups = len(problem.required)
+        count = groups + len(constraints.budget)
+        nodes = len(self.graph.stop)
+
+        # A required group that no path can take twice needs no fine tuning, only a reward that no path turns down.
+        unrepeatable = problem.required & (self.graph.first_end > self.graph.last_start)
+        multipliers = np.zeros(count)
+        multipliers[:groups][unrepeatable] = -min(1 + problem.score.clip(0).sum(), MAX_REWARD)
+        self._descent = _Descent(multipliers, subgradient=np.zeros(count), steps=np.zeros(count), scale=np.zeros(count))
+        self.relaxation = Relaxation(multipliers.copy(), onward=np.empty(nodes), ceiling=np.empty(nodes))
+        self.bound = relax(problem, constraints, self.graph, self.relaxation, self._descent.subgradient)
+
+    def improve(self, rounds: int, incumbent: float) -> None:
+        """Takes up to `rounds` steps, and stops when the bound meets `incumbent`, the value of the best route known."""
+        descent = self._descent
+        if not descent.scale.any():  # left until now, because many problems are proved without a step
+            descent.scale[:] = self._scales()
+            descent.steps[:] = FIRST_STEP * descent.scale
+        descent.steps[:] = np.copysign(np.maximum(abs(descent.steps), MIN_STEP * descent.scale), descent.steps)
+        self.bound = _descend(
+            self._problem, self._constraints, self.graph, descent, self.relaxation, self.bound, incumbent, rounds
+        )
+
+    def _scales(self) -> Floats:
+        """A group's scale is its best score, or the highest possible if it is required."""
+        problem = self._problem
+        stops = self.graph.stop[1:]
+        by_group = problem.required.astype(np.float64)
+        np.maximum.at(by_group, problem.group[stops], problem.score[stops])
+        per_tick = BUDGET_SCALE * problem.score[stops].sum() / max(problem.duration[stops].sum(), 1)
+        return np.append(by_group, np.full(len(self._constraints.budget), per_tick))
+
+
+@compiled
+def _descend(
+    problem: Problem,
+    constraints: SideConstraints,
+    graph: Graph,
+    descent: _Descent,
+    best: Relaxation,
+    lowest: float,
+    incumbent: float,
+    rounds: int,
+) -> float:
+    """Returns the lowest bound. Whenever that falls, `best` is overwritten with the relaxation that gave it."""
+    multipliers, subgradient, steps, scale = descent
+    groups = len(problem.required)
+    trial = Relaxation(multipliers, np.empty_like(best.onward), np.empty_like(best.onward))
+    for _ in range(rounds):
+        if lowest <= incumbent + TOLERANCE:
+            break
+        for index in range(len(multipliers)):
+            # A required group is an equality, so its multiplier may be negative.
+            least = -np.inf if index < groups and problem.required[index] else 0.0
+            excess = subgradient[index]
+            if excess > 0 or (excess < 0 and multipliers[index] > least):
+                steps[index] *= STEP_GROWTH if excess * steps[index] > 0 else -STEP_SHRINKAGE
+                if index < groups:
+                    moved = multipliers[index] + steps[index] * min(abs(excess), MAX_STEPS_AT_ONCE)
+                    moved = min(moved, scale[index])  # a multiplier above the score would gain nothing
+                else:
+                    moved = multipliers[index] + steps[index]
+                multipliers[index] = max(moved, least)
+        bound = relax(problem, constraints, graph, trial, subgradient)
+        if bound < lowest:
+            lowest = bound
+            # Loops compile much sooner than assignments to slices.
+            for index in range(len(multipliers)):
+                best.multipliers[index] = multipliers[index]
+            for node in range(len(best.onward)):
+                best.onward[node] = trial.onward[node]
+                best.ceiling[node] = trial.ceiling[node]
+    return lowest

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 from daywise.formats.optw import read_optw
-from daywise.planning import Effort, optw, solve
+from daywise.solver import Effort, optw, solve
 
 
 def family(name):
@@ -23,11 +23,13 @@ def family(name):
 
 def checked_score(instance, route):
     """Walks the route by the rules of the file, without the solver's arithmetic."""
-    clock, here = instance.opens[0], 0
+    clock = instance.opens[0]
+    here = 0
     for vertex in [*route, 0]:
         start = max(clock + instance.travel[here, vertex], instance.opens[vertex])
         assert start <= instance.closes[vertex], f"late at vertex {vertex}"
-        clock, here = start + instance.service[vertex], vertex
+        clock = start + instance.service[vertex]
+        here = vertex
     assert len({0, *route}) == len(route) + 1, "a vertex is visited twice"
     return instance.scores[route].sum()
 
@@ -44,9 +46,12 @@ def main():
     for solver in efforts:  # so that compiling is not timed
         solve(optw(*read_optw(folder / "c101.txt")), Effort(work=0.01), solver)
 
-    gaps, seconds = defaultdict(list), defaultdict(list)
+    gaps = defaultdict(list)
+    seconds = defaultdict(list)
     for row in csv.DictReader((folder / "best_known.csv").read_text().splitlines()):
-        name, best, scores = row["instance"], int(row["best_known"]), []
+        name = row["instance"]
+        best = int(row["best_known"])
+        scores = []
         instance = read_optw(folder / f"{name}.txt")
         for solver, effort in efforts.items():
             began = time.perf_counter()

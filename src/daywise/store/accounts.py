@@ -28,17 +28,19 @@ from sqlalchemy import (
 
 from daywise.programme import LEVELS, Attendee, Crowd, Level, Pick, Programme, Wishes
 from daywise.store.database import Database
+from daywise.store.replanning import ReplanningState
 from daywise.store.schema import attendees, picks, tokens
 from daywise.store.tokens import Kind, digest, mint
 
 WISHES = TypeAdapter(Wishes)
+REPLANNING = TypeAdapter(ReplanningState)
 
 # Built once: these run on every like.
 _BY_ID = select(attendees).where(attendees.c.id == bindparam("id"))
 _BY_TOKEN = (
     select(attendees).join(tokens).where(tokens.c.digest == bindparam("digest"), tokens.c.kind == bindparam("kind"))
 )
-_PICKS = select(*picks.c["activity", "level", "start", "daily"]).where(picks.c.attendee == bindparam("id"))
+_PICKS = select(*picks.c["activity", "level", "start", "daily", "showing"]).where(picks.c.attendee == bindparam("id"))
 _SAVE = update(attendees).where(attendees.c.id == bindparam("who"), attendees.c.version == bindparam("seen"))
 _UNPICK = delete(picks).where(picks.c.attendee == bindparam("who"), picks.c.activity == bindparam("what"))
 _PICK = insert(picks)
@@ -57,7 +59,8 @@ class Account:
         consent: Whether their picks may go into the research export.
         picks: By activity id, including cancelled activities.
         revision: The revision of the programme that `plan` was made for.
-        plan, circumstances, undo: JSON documents, which the web app defines.
+        plan: From `formats.plans.stored.dump_plan`. It stays bytes, since many requests never look inside.
+        undo: From `Undo.dump`, likewise.
     """
 
     id: int = 0
@@ -69,7 +72,7 @@ class Account:
     wishes: Wishes = field(default_factory=Wishes)
     revision: int = 0
     plan: bytes | None = None
-    circumstances: Mapping[str, Any] = field(default_factory=dict)
+    replanning: ReplanningState = field(default_factory=ReplanningState)
     undo: bytes | None = None
 
     def attendee(self, programme: Programme) -> Attendee:
@@ -175,13 +178,13 @@ def _account(row: Row[Any], picked: Iterable[Sequence[Any]]) -> Account:
         row.consent,
         tuple(orjson.loads(row.interests)),
         {
-            id: Pick(id, Level(level), start and datetime.fromisoformat(start), daily)
-            for id, level, start, daily in sorted(picked, key=itemgetter(0))
+            id: Pick(id, Level(level), start and datetime.fromisoformat(start), daily, showing or "")
+            for id, level, start, daily, showing in sorted(picked, key=itemgetter(0))
         },
         WISHES.validate_json(row.wishes),
         row.revision,
         row.plan,
-        orjson.loads(row.circumstances),
+        REPLANNING.validate_json(row.circumstances),
         row.undo,
     )
 
@@ -206,7 +209,7 @@ def _row(account: Account) -> dict[str, object]:
         "wishes": WISHES.dump_json(account.wishes, exclude_defaults=True).decode(),
         "revision": account.revision,
         "plan": account.plan,
-        "circumstances": orjson.dumps(account.circumstances).decode(),
+        "circumstances": REPLANNING.dump_json(account.replanning, exclude_defaults=True).decode(),
         "undo": account.undo,
     }
 
@@ -219,4 +222,5 @@ def _pick_row(attendee: int, pick: Pick) -> dict[str, object]:
         "level": pick.level.value,
         "start": start,
         "daily": pick.daily,
+        "showing": pick.showing or None,
     }

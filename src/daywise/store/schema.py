@@ -48,7 +48,7 @@ attendees = Table(
     Column("wishes", Text, nullable=False),  # JSON
     Column("revision", Integer, nullable=False),  # of the programme that the plan was made for; 0 without a plan
     Column("plan", LargeBinary),  # JSON
-    Column("circumstances", Text, nullable=False),  # JSON
+    Column("circumstances", Text, nullable=False),  # JSON of the replanning state
     Column("undo", LargeBinary),  # JSON
     sqlite_autoincrement=True,  # a deleted attendee's id is never given to another
 )
@@ -61,6 +61,7 @@ picks = Table(
     Column("level", Text, nullable=False),
     Column("start", Text),  # ISO 8601
     Column("daily", Boolean, nullable=False),
+    Column("showing", Text),  # its id
     sqlite_with_rowid=False,
 )
 

@@ -75,7 +75,7 @@ def test_the_secret_is_given_once_and_stored_as_a_digest(store):
     secret = store.organisers.first_secret()
     assert len(secret) >= 32 and store.organisers.first_secret() is None
     token = store.organisers.sign_in(secret)
-    stored = store.shelf.get(ACCESS.name).decode()
+    stored = store.documents.get(ACCESS.name).decode()
     assert store.organisers.admits(token) and secret not in stored and token not in stored
 
 

@@ -118,7 +118,7 @@ def publish(tmp_path, monkeypatch, store, organiser):
         for copy in tmp_path.glob("cache/downloads/*") if content else stop() or ():
             copy.unlink()  # This server's validators are whole seconds.
         (tmp_path / "feed.csv").write_bytes(content or b"")
-        FOLLOWING.change(store.shelf, lambda following: replace(following, checked=0))
+        FOLLOWING.change(store.documents, lambda following: replace(following, checked=0))
         organiser.wait()
         return organiser.words("programme")
 

@@ -30,7 +30,7 @@ def contents(store):
 def source(tmp_path):
     with closing(Store(str(tmp_path / "source.db"))) as source:
         source.programmes.adopt(PROGRAMME)
-        CONTROLS.put(source.shelf, Controls(500))
+        CONTROLS.put(source.documents, Controls(500))
         one, other, gone = (source.accounts.create(Account(picks={"piano": Pick("piano")}))[0] for _ in range(3))
         source.tokens.follow(one.id, other.id, source.tokens.issue(other.id, Kind.SHARE))
         source.accounts.delete(gone.id)
@@ -121,7 +121,7 @@ def test_a_full_disk_is_named_and_loses_nothing(source):
         connection.exec_driver_sql("PRAGMA max_page_count=1")
     with pytest.raises(OperationalError):
         for size in range(0, 10**6, 1000):
-            source.shelf.put({"ballast": bytes(size)})
+            source.documents.put({"ballast": bytes(size)})
     refused = person.patch("/api/me", json={"interests": [f"{k}" * 40 for k in range(30)]})
     assert refused.status_code == 503 and "disk is full" in refused.json()["detail"]
     assert levels(person.me) == {"piano": "like"} and person.me["interests"] == []
@@ -139,8 +139,8 @@ def check_first_format(url):
         assert client.post("/api/attendees", json={}).status_code == 201
         edition = store.programmes.current()
         assert (edition.cancelled, edition.programme.rooms[0].capacity) == ({"comets": "Comets and stars"}, 40)
-        assert EDITS.get(store.shelf).durations == {"bread": 20}
-        assert CONTROLS.get(store.shelf).expected == 500 and len(client.app.state.event.snapshot().full) == 1
+        assert EDITS.get(store.documents).durations == {"bread": 20}
+        assert CONTROLS.get(store.documents).expected == 500 and len(client.app.state.event.snapshot().full) == 1
 
 
 def test_a_database_of_the_first_release_opens(database):

@@ -64,7 +64,7 @@ def visited_showing(programme: Programme, visit: Visit) -> Showing | None:
 
 def marked_showings(programme: Programme, ids: Iterable[str]) -> frozenset[Showing]:
     """The showings with these ids, less the cancelled."""
-    return frozenset(programme.showings[id][1] for id in ids if id in programme.showings)
+    return frozenset(programme.showings[id].showing for id in ids if id in programme.showings)
 
 
 def _with_id(activity: Activity, id: str) -> Showing | None:

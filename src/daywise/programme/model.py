@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 from daywise.programme.clock import Clock, pinned
 from daywise.programme.errors import DaywiseError
@@ -118,6 +119,13 @@ def _new_id(activity_id: str, showing: Showing, taken: Container[str], reserved:
         source = id
 
 
+class Listed(NamedTuple):
+    """A showing with the activity that it is of."""
+
+    activity: Activity
+    showing: Showing
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     """An entry of the source file that could not be used."""
@@ -171,16 +179,16 @@ class Programme:
         return {name: position for position, name in enumerate(self.ids)}
 
     @cached_property
-    def showings(self) -> Mapping[str, tuple[Activity, Showing]]:
+    def showings(self) -> Mapping[str, Listed]:
         """Every showing with its activity, by the showing's id."""
-        return {showing.id: (activity, showing) for activity in self.activities for showing in activity.showings}
+        return {showing.id: Listed(activity, showing) for activity in self.activities for showing in activity.showings}
 
     @cached_property
-    def by_day(self) -> Mapping[date, tuple[tuple[Activity, Showing], ...]]:
+    def by_day(self) -> Mapping[date, tuple[Listed, ...]]:
         """Every showing, in time order, under the day on which it opens."""
-        found: dict[date, list[tuple[Activity, Showing]]] = {}
-        for activity, showing in sorted(self.showings.values(), key=lambda pair: pair[1].opens.timestamp()):
-            found.setdefault(self.clock.day_of(showing.opens), []).append((activity, showing))
+        found: dict[date, list[Listed]] = {}
+        for listed in sorted(self.showings.values(), key=lambda listed: listed.showing.opens.timestamp()):
+            found.setdefault(self.clock.day_of(listed.showing.opens), []).append(listed)
         return {day: tuple(found[day]) for day in sorted(found)}
 
     @property
@@ -193,7 +201,7 @@ class Programme:
             raise DaywiseError(f"the programme has no activity with the id {id!r}")
         return self.activities[self.index[id]]
 
-    def on(self, day: date) -> tuple[tuple[Activity, Showing], ...]:
+    def on(self, day: date) -> tuple[Listed, ...]:
         """The showings of one day, which must have some."""
         if day not in self.by_day:
             raise DaywiseError(f"nothing is on {day}; the programme's days are {', '.join(map(str, self.days))}")

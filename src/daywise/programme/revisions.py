@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -10,7 +9,7 @@ from daywise.programme.attendees import Attendee, Level, Pick
 from daywise.programme.identity import pick_of, picked_showings
 from daywise.programme.lookup import fold
 from daywise.programme.matching import match
-from daywise.programme.model import Activity, Programme, Room, Showing, with_ids
+from daywise.programme.model import Activity, Listed, Programme, Room, Showing, with_ids
 from daywise.programme.plan import Visit
 
 
@@ -30,7 +29,7 @@ class Revision:
 
     Attributes:
         ids: The new id of every activity that goes on, by its old id.
-        continued: What became of every showing that goes on, changed or not, by its old id.
+        successors: What became of every showing that goes on, changed or not, by its old id.
     """
 
     old: Programme
@@ -40,12 +39,7 @@ class Revision:
     retimed: tuple[Change, ...]
     moved: tuple[Change, ...]
     ids: Mapping[str, str]
-    continued: Mapping[str, tuple[Activity, Showing]]
-
-    @cached_property
-    def successors(self) -> Mapping[tuple[str, Showing], Change]:
-        pairs = ((self.old.showings[id], new) for id, new in self.continued.items())
-        return {(was.id, old): Change(activity, old, new, was.id) for (was, old), (activity, new) in pairs}
+    successors: Mapping[str, Listed]
 
     def carry_pick(self, pick: Pick) -> Pick | None:
         """The pick in the new programme, or None if its activity is gone. Any showing stands in for a lost one."""
@@ -53,8 +47,8 @@ class Revision:
             return None
         named = picked_showings(self.old.activity(pick.activity), pick) if pick.names_showing else ()
         for old in named:
-            if old.id in self.continued:
-                activity, new = self.continued[old.id]
+            if old.id in self.successors:
+                activity, new = self.successors[old.id]
                 carried = pick_of(new, replace(pick, activity=activity.id))
                 return carried if pick.showing else replace(carried, showing="")
         return replace(pick, activity=self.ids[pick.activity], start=None, showing="")
@@ -67,8 +61,8 @@ class Revision:
         """The visits whose showings keep their times, in the new programme: the start of a stable new plan."""
         carried = []
         for visit in visits:
-            if visit.showing.id in self.continued:
-                activity, showing = self.continued[visit.showing.id]
+            if visit.showing.id in self.successors:
+                activity, showing = self.successors[visit.showing.id]
                 if _same_times(visit.showing, showing):
                     carried.append(replace(visit, activity=activity, showing=showing, fallback=None))
         return tuple(carried)
@@ -78,7 +72,7 @@ class Revision:
 
         `activity_ids` gives each activity's lasting id, by its id in the new programme.
         """
-        old_ids = {showing.id: old_id for old_id, (_, showing) in self.continued.items()}
+        old_ids = {showing.id: old_id for old_id, (_, showing) in self.successors.items()}
         taken = set(self.old.showings)
 
         def lasting(activity_id: str, showing: Showing) -> Showing:
@@ -126,7 +120,7 @@ def diff(old: Programme, new: Programme) -> Revision:
     moved = []
     for was, now in match(old, new):
         ids.setdefault(was.activity.id, now.activity.id)
-        successors[was.showing.id] = (now.activity, now.showing)
+        successors[was.showing.id] = Listed(now.activity, now.showing)
         change = Change(now.activity, was.showing, now.showing, was.activity.id)
         if not _same_times(was.showing, now.showing):
             retimed.append(change)
@@ -154,10 +148,10 @@ def _same_times(one: Showing, other: Showing) -> bool:
     return one.opens == other.opens and one.closes == other.closes
 
 
-def _other_than(ids: Container[str], programme: Programme) -> list[tuple[Activity, Showing]]:
+def _other_than(ids: Container[str], programme: Programme) -> list[Listed]:
     """The programme's showings without those that have these ids, in order of time."""
     in_order = chain.from_iterable(programme.by_day.values())
-    return [(activity, showing) for activity, showing in in_order if showing.id not in ids]
+    return [listed for listed in in_order if listed.showing.id not in ids]
 
 
 def _reentered(old: Programme, new: Programme, ids: Mapping[str, str]) -> dict[str, str]:

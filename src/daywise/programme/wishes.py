@@ -11,8 +11,8 @@ from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import fold
 from daywise.programme.walking import Pace
 
-MAX_BREAKS = MOST_BREAKS = 6
-MAX_APPOINTMENTS = MOST_APPOINTMENTS = 100
+MAX_BREAKS = 6
+MAX_APPOINTMENTS = 100
 _WALL = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
 _NAMES = {
     "de": "german deutsch", "en": "english englisch anglais", "es": "spanish espanol", "fr": "french francais",

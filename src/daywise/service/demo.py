@@ -24,5 +24,5 @@ def stage_demo(store: Store) -> datetime:
             Account(interests=attendee.interests, picks={pick.activity: pick for pick in attendee.picks})
             for attendee in crowd
         )
-        CONTROLS.put(store.shelf, Controls(EXPECTED_ATTENDEES))
+        CONTROLS.put(store.documents, Controls(EXPECTED_ATTENDEES))
     return programme.clock.at(programme.days[0], FIRST_MORNING)

@@ -11,6 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
 from daywise.programme import Attendee, Programme
+from daywise.programme.identity import marked_showings
 from daywise.scoring import Ranker
 from daywise.service.overview import Overview
 from daywise.service.search_index import SearchIndex
@@ -18,7 +19,7 @@ from daywise.service.snapshot import Snapshot
 from daywise.store import Store
 from daywise.store.crowds import PACKED
 from daywise.store.database import trouble
-from daywise.store.organisers import CONTROLS, marked
+from daywise.store.organisers import CONTROLS
 
 POLL_SECONDS = 1
 """A poll is two small queries, and a room that is marked full should be known at once."""
@@ -36,7 +37,7 @@ class Event:
         self.store = store
         self.shift = shift
         self._refreshing = threading.Lock()
-        self._stamps = store.shelf.stamps()
+        self._stamps = store.documents.stamps()
         self._snapshot = self._with_marks(self._load())
 
     def now(self) -> datetime:
@@ -53,7 +54,7 @@ class Event:
     def refresh(self) -> None:
         """Picks up a new programme, a newly packed crowd and the organiser's marks. Requests go on with the old."""
         with self._refreshing:
-            stamps = self.store.shelf.stamps()
+            stamps = self.store.documents.stamps()
             snapshot = self._snapshot
             if self.store.programmes.revision() != snapshot.revision:
                 snapshot = self._load()
@@ -93,9 +94,9 @@ class Event:
                 delay = POLL_SECONDS
 
     def _with_marks(self, snapshot: Snapshot) -> Snapshot:
-        controls = CONTROLS.get(self.store.shelf)
-        full = marked(snapshot.programme, controls.full)
-        crowded = marked(snapshot.programme, controls.crowded if controls.steering else ())
+        controls = CONTROLS.get(self.store.documents)
+        full = marked_showings(snapshot.programme, controls.full)
+        crowded = marked_showings(snapshot.programme, controls.crowded if controls.steering else ())
         return replace(snapshot, full=full, crowded=crowded)
 
     def _load(self) -> Snapshot:

@@ -17,7 +17,7 @@ from daywise.service.organising import polling as following
 from daywise.service.organising import reports
 from daywise.store import Edition, Store
 from daywise.store.database import trouble
-from daywise.store.documents import PASSING, Document
+from daywise.store.documents import TRANSIENT, Document
 
 REFIT_SECONDS = 60
 PAUSE, PAUSE_AFTER_FAILURE = 0.5, 10
@@ -30,7 +30,7 @@ class _Packing:
     activity: tuple[int, ...] = ()
 
 
-_PACKING = Document(f"{PASSING}packing", _Packing)
+_PACKING = Document(f"{TRANSIENT}packing", _Packing)
 
 
 class BackgroundWorker:
@@ -75,14 +75,14 @@ class BackgroundWorker:
         return False
 
     def _pack(self) -> None:
-        last, began = _PACKING.get(self._store.shelf), time.monotonic()
+        last, began = _PACKING.get(self._store.documents), time.monotonic()
         if time.time() < last.checked + self._refit_seconds:
             return
         if (activity := self._store.accounts.activity()) != last.activity:
             size = self._store.crowds.pack(self._programme())
             took = time.monotonic() - began
             log.debug("Packed the picks of %d of %d attendees for a refit in %.1f s.", size, activity[0], took)
-        _PACKING.put(self._store.shelf, _Packing(time.time(), activity))
+        _PACKING.put(self._store.documents, _Packing(time.time(), activity))
 
     def _programme(self) -> Programme:
         """The same object for as long as it is current, so that the scorer keeps what it has derived from it."""

@@ -24,7 +24,7 @@ class Store:
         self.programmes = Programmes(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)
-        self.documents = self.shelf = DocumentStore(self.database)
+        self.documents = DocumentStore(self.database)
         self.crowds = Crowds(self.accounts, self.documents)
         self.organisers = Organisers(self.documents)
 

@@ -14,7 +14,6 @@ from daywise.store.schema import documents
 Value = TypeVar("Value")
 TRANSIENT = "~"
 """Starts the name of a document that can be lost without harm. Backups leave these out."""
-PASSING = TRANSIENT
 STAMP_BITS = 63  # all that a signed BIGINT holds
 
 
@@ -89,6 +88,3 @@ def _put(connection: Connection, name: str, content: bytes | None) -> None:
     connection.execute(delete(documents).where(documents.c.name == name))
     if content is not None:
         connection.execute(insert(documents), {"name": name, "stamp": secrets.randbits(STAMP_BITS), "content": content})
-
-
-Shelf = DocumentStore

@@ -3,29 +3,13 @@
 import hmac
 import secrets
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from typing import NamedTuple
 
-from daywise.programme import Programme, Showing
 from daywise.store.documents import TRANSIENT, Document, DocumentStore
 from daywise.store.tokens import digest
 
 SESSION_SECONDS, MOST_SESSIONS = 14 * 24 * 3600, 100
-
-
-class Mark(NamedTuple):
-    """Names a showing across revisions, until it is moved or retimed."""
-
-    room: str
-    opens: datetime
-
-
-def marked(programme: Programme, marks: Iterable[str | Mark]) -> frozenset[Showing]:
-    wanted = set(marks)
-    showings = (showing for activity in programme.activities for showing in activity.showings) if wanted else ()
-    return frozenset(showing for showing in showings if {showing.id, (showing.room, showing.opens)} & wanted)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +25,8 @@ class Controls:
 
     expected: int | None = None
     steering: bool = False
-    full: tuple[str | Mark, ...] = ()
-    crowded: tuple[str | Mark, ...] = ()
+    full: tuple[str, ...] = ()
+    crowded: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

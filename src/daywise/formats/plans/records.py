@@ -116,8 +116,21 @@ def record_saying(programme: Programme, plan: Plan, say: Callable[[Message], Sai
     }
 
 
-def stop(visit: Stop) -> Stop:
+def visit_stop(visit: Visit) -> Stop:
     """Only the where and when of a visit."""
+    return {
+        "activity": visit.activity.id,
+        "title": visit.activity.title,
+        "category": category(visit.activity),
+        "room": visit.room,
+        "day": visit.day.isoformat(),
+        "start": visit.start.isoformat(),
+        "end": visit.end.isoformat(),
+    }
+
+
+def stop(visit: Stop) -> Stop:
+    """Only the where and when of a visit's record."""
     return {
         "activity": visit["activity"],
         "title": visit["title"],
@@ -141,17 +154,10 @@ def web_link(activity: Activity) -> str:
 
 def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -> VisitRecord[Said]:
     showing = visit.showing
-    start = visit.start.isoformat()
     return {
-        "activity": visit.activity.id,
-        "title": visit.activity.title,
-        "category": category(visit.activity),
-        "room": visit.room,
-        "day": visit.day.isoformat(),
-        "start": start,
-        "end": visit.end.isoformat(),
+        **visit_stop(visit),
         "showing": showing.id,
-        "opens": start if showing.opens == visit.start else programme.clock.local(showing.opens).isoformat(),
+        "opens": programme.clock.local(showing.opens).isoformat(),
         "uid": showing.uid,
         "drop_in": showing.drop_in,
         "score": float(visit.score),

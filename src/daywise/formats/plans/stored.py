@@ -1,6 +1,6 @@
 """A plan as the store keeps it, with its messages as data, and what it means in the programme as that is now."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from daywise.formats.plans.messages import EncodedMessage, decode, encode
 from daywise.formats.plans.records import PlanRecord, VisitRecord, record_saying
 from daywise.programme import Appointment, Plan, Programme, ScheduledBreak, Showing, Visit
 from daywise.programme.identity import find_showing
-from daywise.programme.messages import Text
+from daywise.programme.messages import Message, Text
 
 StoredPlan = PlanRecord[EncodedMessage]
 StoredVisit = VisitRecord[EncodedMessage]
@@ -28,13 +28,21 @@ def load_plan(content: bytes) -> StoredPlan:
     return orjson.loads(content)
 
 
-def in_words(stored: StoredPlan) -> PlanRecord[str]:
-    """What `plan_record` gave when the plan was made. It needs no programme, and builds no model."""
+def in_words(stored: StoredPlan, say: Callable[[Message], str] = str) -> PlanRecord[str]:
+    """The plan with each message as `say` words it. This needs no programme, and builds no visits."""
+
+    def words(encoded: EncodedMessage) -> str:
+        return _words(orjson.dumps(encoded), say)
+
+    def worded(visit: StoredVisit) -> VisitRecord[str]:
+        fallback = visit["fallback"]
+        return {**visit, "reason": words(visit["reason"]), "fallback": worded(fallback) if fallback else None}
+
     return {
         **stored,
-        "visits": [_visit_in_words(visit) for visit in stored["visits"]],
-        "missed": [{**missed, "reason": _words(missed["reason"])} for missed in stored["missed"]],
-        "notes": [_words(note) for note in stored["notes"]],
+        "visits": [worded(visit) for visit in stored["visits"]],
+        "missed": [{**missed, "reason": words(missed["reason"])} for missed in stored["missed"]],
+        "notes": [words(note) for note in stored["notes"]],
     }
 
 
@@ -92,16 +100,7 @@ def _visit(programme: Programme, stored: StoredVisit, showing: Showing) -> Visit
     )
 
 
-def _visit_in_words(stored: StoredVisit) -> VisitRecord[str]:
-    fallback = stored["fallback"]
-    return {**stored, "reason": _words(stored["reason"]), "fallback": _visit_in_words(fallback) if fallback else None}
-
-
-def _words(encoded: EncodedMessage) -> str:
-    return _cached_words(orjson.dumps(encoded))
-
-
 @lru_cache(MAX_CACHED_MESSAGES)
-def _cached_words(content: bytes) -> str:
+def _words(encoded: bytes, say: Callable[[Message], str]) -> str:
     """An app asks for the same plan again and again, and many people's reasons are the same."""
-    return str(decode(orjson.loads(content)))
+    return say(decode(orjson.loads(encoded)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import product
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from scipy import sparse
 from daywise.insights.demand.sample import Sample
 from daywise.insights.demand.wants import wants
 from daywise.programme import Activity, Programme, Showing, Walks
+from daywise.programme.identity import picked_showings
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,8 @@ def _wanted_together(programme: Programme, sample: Sample) -> Iterator[tuple[tup
         wanted = set(wants(person))
         for pick in person.picks:
             if pick.activity in wanted:
-                choice = _Choice(pick.activity, _open_to(programme.activity(pick.activity), pick.start))
+                activity = programme.activity(pick.activity)
+                choice = _Choice(activity.id, picked_showings(activity, pick) or activity.showings)
                 cells.add((row, columns.setdefault(choice, len(columns))))
     if not cells:
         return
@@ -78,11 +80,6 @@ def _wanted_together(programme: Programme, sample: Sample) -> Iterator[tuple[tup
     for entry in order[: np.count_nonzero(people)]:
         pair = choices[common[together.row[entry]]], choices[common[together.col[entry]]]
         yield pair, int(people[entry])
-
-
-def _open_to(activity: Activity, start: datetime | None) -> tuple[Showing, ...]:
-    named = [showing for showing in activity.showings if showing.opens == start]
-    return tuple(named or [s for s in activity.showings if start and s.opens < start < s.closes] or activity.showings)
 
 
 def _both_fit(one: Showing, other: Showing, walks: Walks | None) -> bool:

@@ -11,8 +11,8 @@ from daywise.insights.demand.forecasting import Demand, Progress, count_demand, 
 from daywise.insights.demand.sample import SAMPLE_SIZE, Sample
 from daywise.insights.demand.wants import wants
 from daywise.insights.privacy import SMALLEST_GROUP
-from daywise.programme import Crowd, Plan, Programme, Room, Wishes
-from daywise.programme.revisions import Revision, diff
+from daywise.programme import Crowd, Plan, Programme, Wishes
+from daywise.programme.revisions import Revision, diff, with_venue
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +42,7 @@ def preview(
 
     What `revised` does not say of rooms and walks stays as it is. The other arguments are those of `forecast`.
     """
-    rooms = {room.name: room for room in guide.programme.rooms}
-    rooms |= {room.name: room for room in revised.rooms if room.name not in rooms or room != Room(room.name)}
-    revised = replace(revised, rooms=tuple(rooms.values()), travel=revised.travel or guide.programme.travel)
+    revised = with_venue(revised, guide.programme)
     revision = diff(guide.programme, revised)
 
     old_sample = Sample.draw(guide, expected, sample, smallest, seed)

@@ -75,10 +75,10 @@ def _changes_section(preview: Preview) -> Section:
 
 
 def _changed_pairs(preview: Preview) -> Iterator[_Pair]:
-    unmatched = {(forecast.activity.id, forecast.showing): forecast for forecast in preview.after.showings}
+    unmatched = {forecast.showing.id: forecast for forecast in preview.after.showings}
     for old in preview.before.showings:
-        successor = preview.revision.successors.get((old.activity.id, old.showing))
-        new = unmatched.pop((successor.activity.id, successor.new), None) if successor and successor.new else None
+        successor = preview.revision.successors.get(old.showing.id)
+        new = unmatched.pop(successor.showing.id, None) if successor else None
         if new is None:
             yield _Pair(old, _of_nobody(old), "cancelled")
             continue

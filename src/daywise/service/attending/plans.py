@@ -1,15 +1,12 @@
 """What an attendee's actions do to their stored plan. Each returns a new account, and saves nothing."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any
 
-import orjson
-from pydantic import TypeAdapter
-
+from daywise.formats.plans.records import PlanRecord, plan_record, stop
+from daywise.formats.plans.stored import StoredVisit, dump_plan, load_plan, plan_of, showing_of, visits_of
 from daywise.programme import (
     Activity,
     Attendee,
@@ -23,12 +20,12 @@ from daywise.programme import (
     Visit,
     Wishes,
 )
+from daywise.programme.identity import anchored, marked_showings
 from daywise.programme.messages import sentence
-from daywise.service.documents import moment, plan_json, plan_of, showing_of, stop, visits_of
-from daywise.service.schemas import Change, PlanJson, VisitJson
 from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
+from daywise.store.replanning import Change, Undo
 
 MAX_PICKS, MAX_REMEMBERED = 1000, 50
 AT_THE_DOOR = timedelta(minutes=20)
@@ -37,27 +34,8 @@ LINGER = timedelta(minutes=5)
 """How long a reported place counts as where the attendee is."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Undo:
-    """What the last action replaced. The plan follows on the next line, so that it need not be encoded again."""
-
-    picks: Mapping[str, Pick | None]
-    interests: tuple[str, ...]
-    wishes: Wishes
-    circumstances: Mapping[str, Any]
-
-
-_UNDO = TypeAdapter(_Undo)
-
-
 class PlanService:
-    """One account at one moment. Its `circumstances` hold:
-
-    full: [activity, opens] of the showings that the attendee found full.
-    free_from, room: When and where they last said that they could set off.
-    waived: Must-gos that a revision made impossible, and that are planned as likes.
-    changes: What revisions did to the plan, until they have seen it.
-    """
+    """One account at one moment."""
 
     def __init__(self, snapshot: Snapshot, account: Account, now: datetime) -> None:
         self.snapshot, self.programme, self.account = snapshot, snapshot.programme, account
@@ -66,8 +44,8 @@ class PlanService:
         self.now = now if snapshot.overview.is_under_way(now) else None
 
     @cached_property
-    def stored(self) -> list[VisitJson]:
-        return orjson.loads(self.account.plan)["visits"] if self.account.plan else []
+    def stored(self) -> list[StoredVisit]:
+        return load_plan(self.account.plan)["visits"] if self.account.plan else []
 
     @cached_property
     def visits(self) -> tuple[Visit, ...]:
@@ -75,18 +53,19 @@ class PlanService:
 
     def catch_up(self) -> Account:
         """With a plan for the current programme, and a note of what that changed."""
-        picks = {key: self._followed(pick) for key, pick in self.account.picks.items()}
+        picks = {key: anchored(self.programme, pick) for key, pick in self.account.picks.items()}
         plan, account = self._plan(replace(self.account, picks=picks), self.visits, steer=False)
-        planned = plan_json(self.programme, plan)
-        changes = [*account.circumstances.get("changes", []), *_changes(self.programme, self.stored, planned)]
-        circumstances = {**account.circumstances, "changes": changes[-MAX_REMEMBERED:]}
-        return replace(account, plan=orjson.dumps(planned), circumstances=circumstances, undo=None)
+        planned = plan_record(self.programme, plan)
+        changes = [*account.replanning.changes, *_changes(self.programme, self.stored, planned)]
+        replanning = replace(account.replanning, changes=tuple(changes[-MAX_REMEMBERED:]))
+        return replace(account, plan=dump_plan(self.programme, plan), replanning=replanning, undo=None)
 
     def dismiss_changes(self) -> Account:
-        return replace(self.account, circumstances={**self.account.circumstances, "changes": []})
+        return replace(self.account, replanning=replace(self.account.replanning, changes=()))
 
     def set_picks(self, picks: Mapping[str, Pick | None]) -> Account:
         """With these verdicts; None takes one back. Raises ConflictError for a must-go that cannot be kept."""
+        picks = {key: pick and anchored(self.programme, pick) for key, pick in picks.items()}
         merged = {key: pick for key, pick in {**self.account.picks, **picks}.items() if pick}
         if len(merged) > MAX_PICKS:
             raise DaywiseError(f"an attendee can have at most {MAX_PICKS} picks")
@@ -123,8 +102,8 @@ class PlanService:
             here = visit.start <= now and room in ("", visit.room)
             return visit.end <= now or here or visit.start >= free_from
 
-        circumstances = {**self.account.circumstances, "free_from": free_from.isoformat(), "room": room}
-        return self._replanned(replace(self.account, circumstances=circumstances), tuple(filter(stays, self.visits)))
+        replanning = replace(self.account.replanning, free_from=free_from, room=room)
+        return self._replanned(replace(self.account, replanning=replanning), tuple(filter(stays, self.visits)))
 
     def report_full(self, activity: str) -> Account:
         """Without the next visit to this activity, whose room is full."""
@@ -132,27 +111,25 @@ class PlanService:
         visit = next((visit for visit in self.visits if visit.activity.id == activity and visit.end > now), None)
         if visit is None:
             raise DaywiseError("that activity is not ahead in your plan")
-        circumstances = dict(self.account.circumstances)
-        full = [*circumstances.get("full", []), [activity, visit.showing.opens.isoformat()]]
-        circumstances["full"] = full[-MAX_REMEMBERED:]
+        full = (*self.account.replanning.full, visit.showing.id)
+        replanning = replace(self.account.replanning, full=full[-MAX_REMEMBERED:])
         busy = any(other is not visit and other.start <= now < other.end for other in self.visits)
         if visit.start - now <= AT_THE_DOOR and not busy:
-            circumstances |= {"free_from": now.isoformat(), "room": visit.room}
+            replanning = replace(replanning, free_from=now, room=visit.room)
         previous = tuple(other for other in self.visits if other is not visit)
-        return self._replanned(replace(self.account, circumstances=circumstances), previous)
+        return self._replanned(replace(self.account, replanning=replanning), previous)
 
     def undo(self) -> Account:
         if self.account.undo is None:
             raise DaywiseError("there is nothing to undo")
-        head, _, plan = self.account.undo.partition(b"\n")
-        before = _UNDO.validate_json(head)
+        before = Undo.load(self.account.undo)
         return replace(
             self.account,
             picks={key: pick for key, pick in {**self.account.picks, **before.picks}.items() if pick},
             interests=before.interests,
             wishes=before.wishes,
-            circumstances={**before.circumstances, "changes": self.account.circumstances.get("changes", [])},
-            plan=plan,
+            replanning=replace(before.replanning, changes=self.account.replanning.changes),
+            plan=before.plan,
             undo=None,
         )
 
@@ -167,7 +144,7 @@ class PlanService:
     @cached_property
     def plan(self) -> Plan:
         owner = f"{self.snapshot.edition.uid}-{self.account.id}"
-        return plan_of(self.programme, owner, orjson.loads(self.account.plan or b""))
+        return plan_of(self.programme, owner, load_plan(self.account.plan or b""))
 
     def relevant_activities(self) -> list[Activity]:
         ids = {one["activity"] for visit in self.stored for one in (visit, visit["fallback"]) if one}
@@ -192,15 +169,6 @@ class PlanService:
             account = replace(account, consent=consent)
         return account
 
-    def _followed(self, pick: Pick) -> Pick:
-        """A pick of one showing follows it to its new time. If it is gone, any other will do."""
-        if pick.start is None or pick.activity not in self.programme.index:
-            return pick
-        if any(showing.opens == pick.start for showing in self.programme.activity(pick.activity).showings):
-            return pick
-        planned = (visit.showing.opens for visit in self.visits if visit.activity.id == pick.activity)
-        return replace(pick, start=next(planned, None))
-
     def _begun(self, visit: Visit) -> bool:
         return self.now is not None and visit.start <= self.now
 
@@ -220,9 +188,9 @@ class PlanService:
         old, undo = self.account, None
         if old.plan:
             touched = (key for key in old.picks.keys() | account.picks if old.picks.get(key) != account.picks.get(key))
-            before = _Undo({key: old.picks.get(key) for key in touched}, old.interests, old.wishes, old.circumstances)
-            undo = _UNDO.dump_json(before) + b"\n" + old.plan
-        return replace(account, plan=orjson.dumps(plan_json(self.programme, plan)), undo=undo)
+            picks = {key: old.picks.get(key) for key in touched}
+            undo = Undo(picks, old.interests, old.wishes, old.replanning, old.plan).dump()
+        return replace(account, plan=dump_plan(self.programme, plan), undo=undo)
 
     def _plan(
         self,
@@ -245,7 +213,7 @@ class PlanService:
             binding = {*insisted, *self._musts_ahead()}
             musts_only = tuple(p for p in attendee.picks if p.level is Level.MUST and p.activity in binding)
             self.snapshot.guide.plan(replace(attendee, picks=musts_only), wishes, explain=False)
-        gave_way, waived, notes = account.circumstances.get("waived", ()), [], []
+        gave_way, waived, notes = account.replanning.waived, [], []
         while True:
             try:
                 plan = self.snapshot.guide.plan(attendee, wishes, situation, explain=explain)
@@ -268,24 +236,22 @@ class PlanService:
                 else:
                     wishes = _eased(wishes)
                     notes.append(f"{sentence(conflict)} The plan does without it for now.")
-        circumstances = {**account.circumstances, "waived": waived}
-        account = replace(account, revision=self.snapshot.revision, circumstances=circumstances)
+        replanning = replace(account.replanning, waived=tuple(waived))
+        account = replace(account, revision=self.snapshot.revision, replanning=replanning)
         # The planner marks a visit only at the moment at which it is steered.
         steered = {visit.showing for visit in previous if visit.steered and visit.activity.id not in account.picks}
         visits = (replace(one, steered=True) if steered and one.showing in steered else one for one in plan.visits)
         return replace(plan, visits=tuple(visits), notes=(*notes, *plan.notes)), account
 
     def _situation(self, account: Account, previous: tuple[Visit, ...], steer: bool) -> Situation:
-        now, room, circumstances, full = self.now, "", account.circumstances, set(self.snapshot.full)
-        for activity, opens in circumstances.get("full", ()):
-            with suppress(DaywiseError):
-                full.update(one for one in self.programme.activity(activity).showings if one.opens == moment(opens))
+        now, room, replanning = self.now, "", account.replanning
+        full = self.snapshot.full | marked_showings(self.programme, replanning.full)
         # Whoever is inside already keeps their seat when the organiser closes the door.
         full -= {visit.showing for visit in previous if self._begun(visit)}
-        if now and "free_from" in circumstances and now < moment(circumstances["free_from"]) + LINGER:
-            now, room = max(now, moment(circumstances["free_from"])), circumstances["room"]
+        if now and replanning.free_from and now < replanning.free_from + LINGER:
+            now, room = max(now, replanning.free_from), replanning.room
             room = room if any(room == known.name for known in self.programme.rooms) else ""
-        if now and now == self.now and circumstances == self.account.circumstances:
+        if now and now == self.now and replanning == self.account.replanning:
             # Someone who should be on their way is taken to be, or any like would cost them the visit ahead.
             ahead = next((visit for visit in previous if visit.end > now), None)
             if ahead and ahead.start - timedelta(minutes=ahead.walk + account.wishes.buffer) <= now:
@@ -302,13 +268,14 @@ def _eased(wishes: Wishes) -> Wishes:
     return replace(wishes, appointments=())
 
 
-def _changes(programme: Programme, before: list[VisitJson], plan: PlanJson) -> list[Change]:
-    after = {(visit["activity"], moment(visit["opens"])): visit for visit in plan["visits"]}
+def _changes(programme: Programme, before: list[StoredVisit], plan: PlanRecord[str]) -> list[Change]:
+    after = {visit["showing"]: visit for visit in plan["visits"]}
     anywhen = {visit["activity"]: visit for visit in plan["visits"]}
+    moment = datetime.fromisoformat
     changes: list[Change] = []
     for was in before:
         showing = showing_of(programme, was)
-        now = after.get((was["activity"], showing.opens)) if showing else None
+        now = after.get(showing.id) if showing else None
         if now is None and sum(visit["activity"] == was["activity"] for visit in before) == 1:
             now = anywhen.get(was["activity"])
         change: Change = {

@@ -1,6 +1,5 @@
 """The one revision that waits for the organiser's word: uploaded, fetched, or made by moving showings."""
 
-import hashlib
 import logging
 import secrets
 from collections.abc import Iterable, Iterator
@@ -10,10 +9,10 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from daywise.formats import dump_programme, load_programme
-from daywise.programme import Activity, DaywiseError, Programme, Showing
+from daywise.programme import DaywiseError, Programme
 from daywise.programme.revisions import Revision, diff
 from daywise.store import Store
-from daywise.store.documents import PASSING, Document
+from daywise.store.documents import TRANSIENT, Document
 
 Origin = Literal["upload", "url", "trial"]
 log = logging.getLogger(__name__)
@@ -53,7 +52,7 @@ class Draft:
 
 
 class Move(NamedTuple):
-    """`showing` is a key. Without `opens`, the time stays."""
+    """`showing` is its id. Without `opens`, the time stays."""
 
     showing: str
     room: str
@@ -61,13 +60,8 @@ class Move(NamedTuple):
     repeat: bool = False
 
 
-DRAFT = Document(f"{PASSING}draft", Draft)
+DRAFT = Document(f"{TRANSIENT}draft", Draft)
 _PROGRAMME = f"{DRAFT.name}-programme"
-
-
-def key(activity: Activity, showing: Showing) -> str:
-    """Names a showing in a form."""
-    return hashlib.sha256(ascii((activity.id, showing.room, showing.opens.timestamp())).encode()).hexdigest()[:16]
 
 
 def compare(store: Store, programme: Programme, name: str, origin: Origin) -> Draft:
@@ -106,26 +100,26 @@ def _overlaps(programme: Programme) -> Iterator[tuple[str, str, str]]:
 
 def propose(store: Store, programme: Programme, name: str, origin: Origin) -> None:
     draft = compare(store, programme, name, origin)
-    store.shelf.put(
+    store.documents.put(
         {DRAFT.name: DRAFT.dump(draft), f"{_PROGRAMME}-{draft.id}": dump_programme(programme)}, clearing=DRAFT.name
     )
 
 
 def proposed(store: Store, id: str) -> Programme:
-    if not (id.isalnum() and (content := store.shelf.get(f"{_PROGRAMME}-{id}"))):
+    if not (id.isalnum() and (content := store.documents.get(f"{_PROGRAMME}-{id}"))):
         raise DaywiseError("this draft has been applied, discarded or replaced; open the preview again")
     return load_programme(content)
 
 
 def pending(store: Store) -> Draft:
     """The draft, compared anew if the running programme has changed since."""
-    draft = DRAFT.get(store.shelf)
+    draft = DRAFT.get(store.documents)
     if draft.id and draft.revision != store.programmes.revision():
         try:
             propose(store, proposed(store, draft.id), draft.name, draft.origin)
         except DaywiseError:
             discard(store)
-        return DRAFT.get(store.shelf)
+        return DRAFT.get(store.documents)
     return draft
 
 
@@ -133,11 +127,11 @@ def try_moves(store: Store, moves: Iterable[Move]) -> None:
     """Adds the moves to the trial that is under way, or starts one."""
     draft = pending(store)
     programme = proposed(store, draft.id) if draft.origin == "trial" else store.programmes.unedited()
-    where = {key(a, s): (k, j) for k, a in enumerate(programme.activities) for j, s in enumerate(a.showings)}
+    where = {s.id: (k, j) for k, a in enumerate(programme.activities) for j, s in enumerate(a.showings)}
     activities = list(programme.activities)
     for move in moves:
         if move.showing not in where:
-            raise DaywiseError("that showing has been moved already, in the programme or in the draft")
+            raise DaywiseError("that showing is no longer in the programme or in the draft")
         position, number = where[move.showing]
         showings, old = list(activities[position].showings), programme.activities[position].showings[number]
         opens = move.opens or old.opens
@@ -145,7 +139,7 @@ def try_moves(store: Store, moves: Iterable[Move]) -> None:
         if any((showing.room, showing.opens) == (new.room, new.opens) for showing in showings):
             raise DaywiseError("it is in that room at that time already; choose another room or time")
         if move.repeat:
-            showings.append(replace(new, uid=""))
+            showings.append(replace(new, uid="", id=""))
         else:
             showings[number] = new
         activities[position] = replace(activities[position], showings=tuple(showings))
@@ -153,11 +147,11 @@ def try_moves(store: Store, moves: Iterable[Move]) -> None:
 
 
 def apply(store: Store, id: str) -> None:
-    draft = DRAFT.get(store.shelf)
+    draft = DRAFT.get(store.documents)
     store.programmes.revise(proposed(store, id), seen=draft.revision)
     discard(store)
     log.info("The organiser applied a revision with %d changed showings.", len(draft.differences))
 
 
 def discard(store: Store) -> None:
-    store.shelf.put({}, clearing=DRAFT.name)
+    store.documents.put({}, clearing=DRAFT.name)

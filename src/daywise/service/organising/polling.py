@@ -1,12 +1,12 @@
 """Follows the programme's URL on a timer."""
 
-import hashlib
 import logging
 import time
 from dataclasses import dataclass, replace
 
-from daywise.formats import Upload, dump_programme
+from daywise.formats import Upload
 from daywise.formats.download import download
+from daywise.formats.programmes.stored import fingerprint
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.messages import sentence
 from daywise.service.organising import pending as drafts
@@ -37,7 +37,7 @@ FOLLOWING = Document("following", Following)
 
 def follow(store: Store) -> None:
     """Checks the URL, if it is time to."""
-    before = FOLLOWING.get(store.shelf)
+    before = FOLLOWING.get(store.documents)
     if not before.url or time.time() < before.checked + 60 * before.minutes:
         return
     try:
@@ -46,7 +46,7 @@ def follow(store: Store) -> None:
         # The address may hold a key, so it stays out of the log.
         after = replace(before, outcome=sentence(DaywiseError(str(error).replace(before.url, "the file"))), failed=True)
         log.warning("Following the programme: %s The running one stays.", after.outcome)
-    FOLLOWING.change(store.shelf, lambda now: replace(after, checked=time.time()) if now == before else now)
+    FOLLOWING.change(store.documents, lambda now: replace(after, checked=time.time()) if now == before else now)
 
 
 def _check(store: Store, following: Following) -> Following:
@@ -55,11 +55,11 @@ def _check(store: Store, following: Following) -> Following:
     if fetched.failure:
         raise DaywiseError(fetched.failure)
     programme = read_revision(store, Upload(fetched.content, following.url), running)
-    digest = hashlib.sha256(dump_programme(programme)).hexdigest()
+    digest = fingerprint(programme)
     if digest == following.digest:
         return replace(following, outcome="The file has not changed since the check before.")
     draft = drafts.compare(store, programme, "the followed address", "url")
-    waiting = drafts.DRAFT.get(store.shelf)
+    waiting = drafts.DRAFT.get(store.documents)
     if draft.changes_anything and not (following.automatic and _plausible(draft, running)):
         if waiting.id and waiting.origin != "url":
             return replace(following, outcome="There is a new version. Apply or discard your own draft to see it.")

@@ -40,12 +40,12 @@ def remember_read_options(store: Store, options: Mapping[str, Any], programme: P
     plain = {name: value for name, value in options.items() if name not in _FILE_OPTIONS and name != "first_day"}
     changes = programme.clock.changes if "zone_changes" in options else ()
     zone_changes = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
-    READ_OPTIONS.put(store.shelf, StoredReadOptions(plain, options.get("first_day"), zone_changes, title))
+    READ_OPTIONS.put(store.documents, StoredReadOptions(plain, options.get("first_day"), zone_changes, title))
 
 
 def read_revision(store: Store, location: Location, running: Programme) -> Programme:
     """The programme in a file. Where that names no time zone or no title, it takes the `running` programme's."""
-    stored = READ_OPTIONS.get(store.shelf)
+    stored = READ_OPTIONS.get(store.documents)
     options = {
         "timezone": running.clock.zone,
         "first_day": stored.first_day,

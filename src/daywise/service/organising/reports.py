@@ -1,4 +1,4 @@
-"""Reports as they lie on the shelf: worked out by the keeper, and ready for any worker to show."""
+"""Reports as they lie on the documents: worked out by the keeper, and ready for any worker to show."""
 
 import logging
 import time
@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from daywise.formats.plans.stored import load_plan, plan_of
 from daywise.formats.tables import csv_bytes
 from daywise.guide import Guide
 from daywise.programme import ConflictError, Plan, Situation
-from daywise.service.documents import plan_of
 from daywise.service.organising import pending as drafts
 from daywise.service.wishes import applicable
 from daywise.store import Store
-from daywise.store.documents import PASSING, Document
-from daywise.store.organisers import CONTROLS, Controls, Mark
+from daywise.store.documents import TRANSIENT, Document
+from daywise.store.organisers import CONTROLS, Controls
 
 if TYPE_CHECKING:
     from daywise.insights import Report, Section
 
-FIGURES, PREVIEW, WANTED = f"{PASSING}figures-1/", f"{drafts.DRAFT.name}-figures-1/", f"{PASSING}wanted"
+FIGURES, PREVIEW, WANTED = f"{TRANSIENT}figures-1/", f"{drafts.DRAFT.name}-figures-1/", f"{TRANSIENT}wanted"
 FRESH_SECONDS = 60
 REST = 5
 """A report stays fresh for at least this many times as long as it took, which bounds its share of the machine."""
@@ -38,7 +38,7 @@ class Summary:
     Attributes:
         revision, expected, activity: What the figures were worked out from.
         draft: The id of the draft, in a preview.
-        swaps: For each suggested swap, its moves as (showing's key, room).
+        swaps: For each suggested swap, its moves as (showing's id, room).
     """
 
     revision: int = 0
@@ -64,23 +64,23 @@ SUMMARY, PREVIEWED = Document(f"{FIGURES}summary", Summary), Document(f"{PREVIEW
 
 def update_figures(store: Store, guide_of: Callable[[], Guide]) -> None:
     """Works the figures out again if the organiser asks for them or steering needs them, and anything has changed."""
-    last, controls, revision = SUMMARY.get(store.shelf), CONTROLS.get(store.shelf), store.programmes.revision()
+    last, controls, revision = SUMMARY.get(store.documents), CONTROLS.get(store.documents), store.programmes.revision()
     current = last.answers(revision, controls)
-    if store.shelf.get(WANTED) is None and not (controls.steering and not (current and last.fresh)):
+    if store.documents.get(WANTED) is None and not (controls.steering and not (current and last.fresh)):
         return
     basis = Summary(revision, controls.expected, store.accounts.activity())
     if current and basis.activity == last.activity and not last.failed:
-        store.shelf.put({SUMMARY.name: SUMMARY.dump(replace(last, made=time.time())), WANTED: None})
+        store.documents.put({SUMMARY.name: SUMMARY.dump(replace(last, made=time.time())), WANTED: None})
     else:
         _shelve(store, SUMMARY, FIGURES, basis, lambda: _figures(store, guide_of(), basis))
-        store.shelf.put({WANTED: None})
+        store.documents.put({WANTED: None})
 
 
 def update_preview(store: Store, guide_of: Callable[[], Guide]) -> None:
-    draft = drafts.DRAFT.get(store.shelf)
-    if not draft.changes_anything or PREVIEWED.get(store.shelf).draft == draft.id:
+    draft = drafts.DRAFT.get(store.documents)
+    if not draft.changes_anything or PREVIEWED.get(store.documents).draft == draft.id:
         return
-    basis = Summary(draft.revision, CONTROLS.get(store.shelf).expected, draft=draft.id)
+    basis = Summary(draft.revision, CONTROLS.get(store.documents).expected, draft=draft.id)
 
     def work() -> tuple[Summary, dict[str, bytes]]:
         from daywise.insights import preview, preview_report
@@ -109,7 +109,7 @@ def _shelve(
         summary, files = replace(basis, failed=True), {}
     summary = replace(summary, made=time.time(), took=time.monotonic() - began)
     contents = {folder + name: content for name, content in files.items()}
-    store.shelf.put(contents | {document.name: document.dump(summary)}, clearing=folder)
+    store.documents.put(contents | {document.name: document.dump(summary)}, clearing=folder)
     log.info("Worked out the organiser's %s in %.1f s.", "preview" if basis.draft else "figures", summary.took)
 
 
@@ -117,8 +117,8 @@ def _figures(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, dict[
     from daywise.insights import demand_report, forecast, statistics, statistics_report
 
     demand = forecast(guide, basis.expected, plans=_plans(store, guide, basis.revision))
-    crowded = tuple(sorted(Mark(showing.room, showing.opens) for showing in demand.crowded))
-    CONTROLS.change(store.shelf, lambda controls: replace(controls, crowded=crowded))
+    crowded = tuple(sorted(showing.id for showing in demand.crowded))
+    CONTROLS.change(store.documents, lambda controls: replace(controls, crowded=crowded))
     report, counts = demand_report(demand), statistics_report(statistics([guide.crowd]))
     pages = {
         name: (part,) for name, part in zip(("forecast", "clashes", "swaps", "flow"), report.sections, strict=True)
@@ -127,7 +127,7 @@ def _figures(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, dict[
     files |= {"demand.html": report.html().encode(), "statistics.html": counts.html().encode()}
     swaps = tuple(
         tuple(
-            (drafts.key(moved.activity, moved.showing), room.name)
+            (moved.showing.id, room.name)
             for showings, room in ((swap.up, swap.large), (swap.down, swap.small))
             for moved in showings
         )
@@ -150,7 +150,7 @@ def _plans(store: Store, guide: Guide, revision: int) -> dict[str, Plan]:
         attendee = account.attendee(programme)
         if account.plan:
             with suppress(ConflictError):
-                plan = plan_of(programme, attendee.id, orjson.loads(account.plan))
+                plan = plan_of(programme, attendee.id, load_plan(account.plan))
                 if account.revision != revision:
                     plan = guide.plan(
                         attendee, applicable(programme, account.wishes), Situation(plan.visits), explain=False

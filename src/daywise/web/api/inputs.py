@@ -18,7 +18,7 @@ from daywise.programme import (
     Wishes,
     find_room,
 )
-from daywise.programme.wishes import MOST_APPOINTMENTS, MOST_BREAKS
+from daywise.programme.wishes import MAX_APPOINTMENTS, MAX_BREAKS
 from daywise.service.attending.plans import MAX_PICKS
 from daywise.web.messages import (
     AppointmentTimesUnclear,
@@ -131,8 +131,8 @@ class WishesIn(Input):
     budget: int | None = None
     start: RoomName = ""
     end: RoomName = ""
-    breaks: tuple[Break, ...] = Field(default=(), max_length=MOST_BREAKS)
-    appointments: tuple[AppointmentIn, ...] = Field(default=(), max_length=MOST_APPOINTMENTS)
+    breaks: tuple[Break, ...] = Field(default=(), max_length=MAX_BREAKS)
+    appointments: tuple[AppointmentIn, ...] = Field(default=(), max_length=MAX_APPOINTMENTS)
     pace: Pace = Pace()
     buffer: int = 0
     leave_early: int = 0

@@ -2,13 +2,15 @@
 
 from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
 
+from daywise.formats.plans.records import Named, PlanRecord, Stop
 from daywise.programme import Level, Wishes
-from daywise.service.schemas import Change, Named, PlanJson, Stop
+from daywise.store.replanning import Change
 
 
 class Entry(Stop):
     """One showing. `start` and `end` are its window, of which a drop-in takes only `minutes`."""
 
+    showing: str
     minutes: int
     drop_in: bool
     people: list[str]
@@ -56,7 +58,7 @@ class Me(TypedDict):
     interests: list[str]
     wishes: Wishes
     picks: list[PickJson]
-    plan: PlanJson
+    plan: PlanRecord[str]
     changes: list[Change]
     full: list[str]
     can_undo: bool

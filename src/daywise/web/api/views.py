@@ -1,20 +1,19 @@
 """Turns what the service gives into the shapes of `schemas`."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 import orjson
 from fastapi import Response
 
-from daywise.programme import Activity, Pick, Programme, Room, Visit
+from daywise.formats.plans.records import category, visit_stop, web_link
+from daywise.formats.plans.stored import in_words, load_plan
+from daywise.programme import Activity, Pick, Programme, Room
 from daywise.programme.clock import Clock
 from daywise.service.attending.friends import Friend, JointPlan
 from daywise.service.attending.offers import Preview
 from daywise.service.attending.plans import PlanService
 from daywise.service.browsing import Hit
-from daywise.service.documents import category
-from daywise.service.schemas import Stop
 from daywise.service.snapshot import Snapshot
 from daywise.store.accounts import WISHES
 from daywise.web.api import schemas
@@ -23,8 +22,6 @@ from daywise.web.wording import phrase
 
 MAX_PEOPLE_IN_LIST = 4
 """A paper can have dozens of authors. The activity's own page names them all."""
-WEB_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
-"""Any other link, such as a `javascript:` one, must not reach a page."""
 
 
 def json_response(body: object, status: int = 200) -> Response:
@@ -91,6 +88,7 @@ def _entry(clock: Clock, hit: Hit) -> schemas.Entry:
         "day": clock.day_of(showing.opens).isoformat(),
         "start": clock.local(showing.opens).isoformat(),
         "end": clock.local(showing.closes).isoformat(),
+        "showing": showing.id,
         "minutes": round(showing.duration / timedelta(minutes=1)),
         "drop_in": showing.drop_in,
         "people": list(hit.activity.people[:MAX_PEOPLE_IN_LIST]),
@@ -108,7 +106,7 @@ def activity(programme: Programme, activity: Activity) -> schemas.ActivityJson:
         "tags": list(activity.tags),
         "people": list(activity.people),
         "block": activity.block,
-        "link": activity.link if WEB_LINK.fullmatch(activity.link) else "",
+        "link": web_link(activity),
         "price": activity.price,
         "min_age": activity.min_age,
         "language": activity.language,
@@ -130,15 +128,15 @@ def me(plans: PlanService) -> dict[str, object]:
         "interests": account.interests,
         "wishes": orjson.Fragment(WISHES.dump_json(plans.wishes)),
         "picks": [_pick(plans.snapshot, pick) for pick in account.picks.values()],
-        "plan": orjson.Fragment(account.plan or b"null"),
-        "changes": account.circumstances.get("changes", []),
+        "plan": in_words(load_plan(account.plan), phrase) if account.plan else None,
+        "changes": account.replanning.changes,
         "full": [visit.activity.id for visit in plans.visits if visit.showing in full] if full else [],
         "can_undo": account.undo is not None,
     }
 
 
 def replanning_state(plans: PlanService) -> object:
-    return plans.account.circumstances
+    return plans.account.replanning
 
 
 def _pick(snapshot: Snapshot, pick: Pick) -> schemas.PickJson:
@@ -155,21 +153,21 @@ def _pick(snapshot: Snapshot, pick: Pick) -> schemas.PickJson:
 
 def preview(preview: Preview) -> schemas.Preview:
     return {
-        "visit": _stop(preview.visit) if preview.visit else None,
-        "displaced": [_stop(visit) for visit in preview.displaced],
+        "visit": visit_stop(preview.visit) if preview.visit else None,
+        "displaced": [visit_stop(visit) for visit in preview.displaced],
         "like_is_enough": preview.like_is_enough,
         "conflict": phrase(preview.conflict) if preview.conflict else "",
     }
 
 
 def friend(friend: Friend) -> schemas.Friend:
-    return {"id": friend.id, "name": _name(friend), "visits": [_stop(visit) for visit in friend.visits]}
+    return {"id": friend.id, "name": _name(friend), "visits": [visit_stop(visit) for visit in friend.visits]}
 
 
 def together(programme: Programme, joint: JointPlan) -> schemas.Together:
     local = programme.clock.local
     return {
-        "visits": [{**_stop(visit), "opens": local(visit.showing.opens).isoformat()} for visit in joint.visits],
+        "visits": [{**visit_stop(visit), "opens": local(visit.showing.opens).isoformat()} for visit in joint.visits],
         "shares": [
             (phrase(OwnShareLabel()), joint.own_share),
             *((_name(friend), share) for friend, share in joint.friends_shares),
@@ -179,15 +177,3 @@ def together(programme: Programme, joint: JointPlan) -> schemas.Together:
 
 def _name(friend: Friend) -> str:
     return friend.name or phrase(UnnamedFriend())
-
-
-def _stop(visit: Visit) -> Stop:
-    return {
-        "activity": visit.activity.id,
-        "title": visit.activity.title,
-        "category": category(visit.activity),
-        "room": visit.room,
-        "day": visit.day.isoformat(),
-        "start": visit.start.isoformat(),
-        "end": visit.end.isoformat(),
-    }

@@ -48,7 +48,7 @@ class Desk:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.event: Event = request.app.state.event
-        self.store, self.shelf = self.event.store, self.event.store.shelf
+        self.store, self.documents = self.event.store, self.event.store.documents
         self.cookie = f"daywise_organiser_{self.event.snapshot().edition.uid}"
         self.token = request.cookies.get(self.cookie, "")
         self.root = "../" * (request.url.path.count("/") - 1)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from daywise.programme import Activity, DaywiseError, Showing, fold
-from daywise.service.organising.pending import key
-from daywise.store.organisers import CONTROLS, Controls, Mark
+from daywise.store.organisers import CONTROLS, Controls
 from daywise.web.organiser.access import Organising, Posted
 from daywise.web.organiser.context import text
 
@@ -30,20 +29,20 @@ def doors(desk: Organising) -> Response:
     by_name = sorted(rooms.items(), key=lambda room: fold(room[0]))
     leaf = desk.leaf(by_name, lambda room: " ".join([room[0], *(a.title for a, _ in room[1])]), size=60)
     seats = {room.name: room.capacity for room in live.programme.rooms}
-    return desk.page("doors", leaf=leaf, now=now, key=key, seats=seats)
+    return desk.page("doors", leaf=leaf, now=now, seats=seats)
 
 
 @router.post("/doors")
 def mark(desk: Organising, form: Posted) -> Response:
     wanted, full = text(form, "showing"), text(form, "full") == "yes"
-    showing = next((s for a, s in desk.event.snapshot().search_index.rows if key(a, s) == wanted), None)
-    if showing is None:
-        raise DaywiseError("that showing has been moved or cancelled; reload the page")
-    door = Mark(showing.room, showing.opens)
+    showings = desk.event.snapshot().programme.showings
+    if wanted not in showings:
+        raise DaywiseError("that showing has been cancelled; reload the page")
+    showing = showings[wanted].showing
 
     def marked(controls: Controls) -> Controls:
-        return replace(controls, full=(*(other for other in controls.full if other != door), *[door] * full))
+        return replace(controls, full=(*(other for other in controls.full if other != wanted), *[wanted] * full))
 
-    CONTROLS.change(desk.shelf, marked)
+    CONTROLS.change(desk.documents, marked)
     log.info("The organiser marked %s as %s for %s.", showing.room, "full" if full else "open", showing.opens)
     return desk.to("doors", "saved")

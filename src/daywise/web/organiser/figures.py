@@ -29,14 +29,14 @@ router = APIRouter()
 def figures(desk: Organising) -> Response:
     name, (summary, state) = desk.request.url.path.rpartition("/")[2], _asked_for(desk)
     report = shelved(desk, f"{FIGURES}{name}.json", 10 if name == "statistics" else 25)
-    return desk.page("figures", report=report, summary=summary, state=state, controls=CONTROLS.get(desk.shelf))
+    return desk.page("figures", report=report, summary=summary, state=state, controls=CONTROLS.get(desk.documents))
 
 
 @router.post("/forecast")
 def set_controls(desk: Organising, form: Posted) -> Response:
     expected, steering = whole(text(form, "expected"), "the expected crowd", 1, MOST_EXPECTED), "steering" in form
-    CONTROLS.change(desk.shelf, lambda controls: replace(controls, expected=expected, steering=steering))
-    desk.shelf.put({WANTED: b"", PREVIEWED.name: None})
+    CONTROLS.change(desk.documents, lambda controls: replace(controls, expected=expected, steering=steering))
+    desk.documents.put({WANTED: b"", PREVIEWED.name: None})
     log.info(
         "The organiser expects %s people, with steering %s.", expected or "only the known", "on" if steering else "off"
     )
@@ -46,10 +46,10 @@ def set_controls(desk: Organising, form: Posted) -> Response:
 @router.get("/waiting")
 def waiting(desk: Organising) -> dict[str, bool]:
     """What the keeper has yet to finish. Pages ask until their part is done."""
-    draft, following = DRAFT.get(desk.shelf), FOLLOWING.get(desk.shelf)
+    draft, following = DRAFT.get(desk.documents), FOLLOWING.get(desk.documents)
     return {
-        "figures": desk.shelf.get(WANTED) is not None,
-        "preview": draft.changes_anything and PREVIEWED.get(desk.shelf).draft != draft.id,
+        "figures": desk.documents.get(WANTED) is not None,
+        "preview": draft.changes_anything and PREVIEWED.get(desk.documents).draft != draft.id,
         "following": bool(following.url) and not following.checked,
     }
 
@@ -71,7 +71,7 @@ def research(desk: Organising) -> Response:
 @router.get("/preview/{name}")
 def file(desk: Organising, name: str) -> Response:
     folder = PREVIEW if desk.request.url.path.startswith("/organiser/preview/") else FIGURES
-    if not (name.isascii() and name.isprintable() and (content := desk.shelf.get(folder + name))):
+    if not (name.isascii() and name.isprintable() and (content := desk.documents.get(folder + name))):
         raise HTTPException(404, "There is no such file, or it has not been worked out yet.")
     if name.endswith(".svg"):
         policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
@@ -81,7 +81,7 @@ def file(desk: Organising, name: str) -> Response:
 
 def shelved(desk: Desk, name: str, size: int) -> dict[str, Any] | None:
     """A report's page, with each table cut down to the numbered rows that the request asks for."""
-    report = orjson.loads(desk.shelf.get(name) or b"null")
+    report = orjson.loads(desk.documents.get(name) or b"null")
     for table in (table for section in (report["sections"] if report else ()) for table in section["tables"]):
         table["leaf"] = desk.leaf(enumerate(table["rows"]), lambda row: " ".join(row[1]), name=table["name"], size=size)
     return report
@@ -89,10 +89,10 @@ def shelved(desk: Desk, name: str, size: int) -> dict[str, Any] | None:
 
 def _asked_for(desk: Desk) -> tuple[Summary, str]:
     """The last figures, and whether they are "outdated", "updating" or "fresh". The keeper is told if not fresh."""
-    summary, asked = SUMMARY.get(desk.shelf), desk.shelf.get(WANTED) is not None
-    current = summary.answers(desk.event.snapshot().revision, CONTROLS.get(desk.shelf))
+    summary, asked = SUMMARY.get(desk.documents), desk.documents.get(WANTED) is not None
+    current = summary.answers(desk.event.snapshot().revision, CONTROLS.get(desk.documents))
     if current and summary.fresh and not asked:
         return summary, "fresh"
     if not asked:
-        desk.shelf.put({WANTED: b""})
+        desk.documents.put({WANTED: b""})
     return summary, "updating" if current else "outdated"

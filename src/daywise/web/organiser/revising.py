@@ -23,8 +23,8 @@ router = APIRouter()
 def programme(desk: Organising) -> Response:
     rows = desk.event.snapshot().search_index.rows if desk.search else []
     leaf = desk.leaf(rows, lambda row: f"{row[0].title} {row[1].room}", size=8)
-    draft, following = drafts.pending(desk.store), FOLLOWING.get(desk.shelf)
-    return desk.page("programme", draft=draft, following=following, leaf=leaf, key=drafts.key)
+    draft, following = drafts.pending(desk.store), FOLLOWING.get(desk.documents)
+    return desk.page("programme", draft=draft, following=following, leaf=leaf)
 
 
 @router.post("/programme")
@@ -47,7 +47,7 @@ def set_following(desk: Organising, form: Posted) -> Response:
     if "stop" not in form and not (is_url(url) and url.isprintable() and len(url) <= 2000):
         raise DaywiseError("give an address that starts with https://, http:// or webcal://")
     minutes = whole(text(form, "minutes"), "the minutes between checks", 1, 1440) or Following().minutes
-    FOLLOWING.put(desk.shelf, Following(url, minutes, "automatic" in form))
+    FOLLOWING.put(desk.documents, Following(url, minutes, "automatic" in form))
     return desk.to("programme", "saved")
 
 
@@ -64,7 +64,7 @@ def try_moves(desk: Organising, form: Posted) -> Response:
 
 @router.get("/preview")
 def preview(desk: Organising) -> Response:
-    draft, summary = drafts.pending(desk.store), PREVIEWED.get(desk.shelf)
+    draft, summary = drafts.pending(desk.store), PREVIEWED.get(desk.documents)
     if not draft.id:
         return desk.to("programme")
     ready = summary.draft == draft.id

@@ -29,7 +29,7 @@ def rooms(desk: Organising) -> Response:
     by_name = sorted(live.programme.rooms, key=lambda room: fold(room.name))
     leaf = desk.leaf(by_name, lambda room: f"{room.name} {room.building}", size=60)
     showings = Counter(showing.room for _, showing in live.search_index.rows)
-    return desk.page("rooms", leaf=leaf, showings=showings, edited=EDITS.get(desk.shelf).rooms)
+    return desk.page("rooms", leaf=leaf, showings=showings, edited=EDITS.get(desk.documents).rooms)
 
 
 @router.post("/rooms")
@@ -55,7 +55,7 @@ def download_rooms(desk: Organising) -> Response:
 @router.get("/drop-ins")
 def drop_ins(desk: Organising) -> Response:
     """A search finds any activity, so that one that was taken for a talk can become a drop-in."""
-    edited, activities = EDITS.get(desk.shelf).durations, desk.event.snapshot().programme.activities
+    edited, activities = EDITS.get(desk.documents).durations, desk.event.snapshot().programme.activities
     listed = (a for a in activities if desk.search or a.id in edited or (_minutes(a) and not a.filler))
     leaf = desk.leaf(sorted(listed, key=lambda a: a.title.casefold()), lambda a: a.title, size=40)
     return desk.page("drop-ins", leaf=leaf, edited=edited, minutes=_minutes)

@@ -46,7 +46,7 @@ def test_a_cached_text_needs_no_model(folder, tmp_path):
 
 def test_a_broken_cache_is_reported_and_does_no_harm(folder, tmp_path, caplog):
     encoder = Encoder(folder, tmp_path)
-    encoder.file.write_text("not a database, and long enough to be taken for one")
+    encoder.cache_file.write_text("not a database, and long enough to be taken for one")
     assert np.linalg.norm(encoder.encode(["jazz"])) == pytest.approx(1, abs=0.01)
     assert "cannot be cached" in caplog.text
 

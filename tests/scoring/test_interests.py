@@ -90,7 +90,7 @@ def test_a_broad_interest_does_not_bury_a_narrow_one():
     attendee = Attendee(interests=("music", "baking"))
     ranker = Ranker(Evidence(Crowd.of(festival)))
     best = next(recommend(ranker, festival, [attendee]))
-    assert {line.reason for line in best} == {"matches 'music'", "matches 'baking'"}
+    assert {str(line.reason) for line in best} == {"matches 'music'", "matches 'baking'"}
     assert best[-1].score > 0.4
     assert np.median(ranker.score([attendee])) < 0.03
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from daywise.formats import example
 from daywise.programme import LEVELS, Attendee, Crowd, DaywiseError, Level, Pick
 from daywise.scoring import Evidence, Ranker, Weights, method, recommend
+from daywise.scoring.messages import PickedByFriends
 from daywise.scoring.profiles import Profiles
 
 FESTIVAL = example()
@@ -48,7 +49,7 @@ def crowded():
 def test_a_like_brings_its_kind_forward(alone):
     found = top(alone, fan("me", "black-holes"), top=3)
     assert all("astronomy" in line.activity.tags or "Science" in str(line.activity.categories) for line in found)
-    assert all("'Black Holes: A Visitor's Guide', which you picked" in line.reason for line in found)
+    assert all("'Black Holes: A Visitor's Guide', which you picked" in str(line.reason) for line in found)
     assert found[0].score > 5 * np.median(alone.score([fan("me", "black-holes")]))
 
 
@@ -68,21 +69,21 @@ def test_the_last_pick_of_an_activity_counts(alone):
 def test_the_crowd_links_what_the_text_does_not(alone, crowded):
     me = fan("me", "sourdough")
     assert "black-holes" not in [line.activity.id for line in top(alone, me)]
-    reasons = {line.activity.id: line.reason for line in top(crowded, me, top=3)}
+    reasons = {line.activity.id: str(line.reason) for line in top(crowded, me, top=3)}
     assert reasons["black-holes"] == "popular with people who picked 'Sourdough without Fear'"
 
 
 def test_a_newcomer_gets_what_is_popular(crowded):
     found = top(crowded, Attendee("new"), top=2)
     assert {line.activity.id for line in found} == {"sourdough", "black-holes"}
-    assert {line.reason for line in found} == {"popular with other attendees"}
+    assert {str(line.reason) for line in found} == {"popular with other attendees"}
 
 
 @pytest.mark.parametrize("own_id", ["new", "a"])
 def test_no_reason_speaks_of_fewer_than_three_others(own_id):
     people = [fan(id, "sourdough", "black-holes") for id in ("a", "b", "c")[: 2 + (own_id == "a")]]
     me = fan(own_id, "sourdough", friends=("a", "b", "c"))
-    reasons = ranker(*people).reasons(me, range(len(AT)))
+    reasons = map(str, ranker(*people).reasons(me, range(len(AT))))
     assert not [reason for reason in reasons if "popular" in reason or "friend" in reason]
 
 
@@ -98,8 +99,8 @@ def test_friends_picks_count():
     lonely, friendly = Attendee("me"), Attendee("me", friends=("a", "b", "c", "gone"))
     without, with_friends = scorer.score([lonely, friendly])
     assert np.flatnonzero(with_friends > without).tolist() == [AT["cabaret"]]
-    assert scorer.reasons(friendly, [AT["cabaret"]]) == ["picked by several of your friends"]
-    assert "friends" not in scorer.reasons(Attendee("me", friends=("a", "b", "c")), [AT["cabaret"]])[0]
+    assert scorer.reasons(friendly, [AT["cabaret"]]) == [PickedByFriends()]
+    assert "friends" not in str(scorer.reasons(Attendee("me", friends=("a", "b", "c")), [AT["cabaret"]])[0])
 
 
 def test_earlier_editions_count_and_fade():
@@ -114,7 +115,7 @@ def test_earlier_editions_count_and_fade():
     assert one[AT["planetarium"]] > other[AT["planetarium"]] > stranger[AT["planetarium"]]
     assert other[AT["sourdough"]] > one[AT["sourdough"]]
     assert (
-        top(recent_stars, Attendee("me"))[0].reason
+        str(top(recent_stars, Attendee("me"))[0].reason)
         == "like 'Stars and Planets', which you picked at an earlier edition"
     )
 
@@ -123,7 +124,7 @@ def test_the_same_speaker_is_named_as_the_reason():
     talks = [activity(f"t{k}", showing("10:00-11:00"), title=f"Subject{k}", people=(f"Person{k}",)) for k in range(12)]
     encore = activity("encore", showing("12:00-13:00"), people=("PERSON0",))
     best = top(ranker(event=programme(*talks, encore)), fan("me", "t0"))[0]
-    assert (best.activity, best.reason) == (encore, "same speaker as 'Subject0', which you picked")
+    assert (best.activity, str(best.reason)) == (encore, "same speaker as 'Subject0', which you picked")
 
 
 def test_a_large_track_is_no_subject():
@@ -191,8 +192,8 @@ def test_topics_are_subjects_without_their_codes_and_never_formats():
 def test_a_refit_reuses_the_programmes_part_and_lets_it_go():
     event = replace(FESTIVAL)
     first, second = ranker(fan("a", "yoga"), event=event), ranker(fan("b", "jam"), event=event)
-    assert first.model.likeness is second.model.likeness
-    kept = weakref.ref(first.model.likeness)
+    assert first.model.item_similarity is second.model.item_similarity
+    kept = weakref.ref(first.model.item_similarity)
     del event, first, second
     gc.collect()
     assert kept() is None
@@ -211,7 +212,7 @@ def test_everyone_at_once_gets_what_each_would_alone(crowded, monkeypatch):
 
 def test_a_blend_standardises_each_signal(crowded):
     picks = Profiles.of(FESTIVAL, background(5)).wanted
-    signals = crowded.model.tastes.signals(picks)
+    signals = crowded.model.user_factors.signals(picks)
     for unit in np.eye(6, dtype=np.float32)[:4]:
         assert np.sqrt((signals.blend(np.tile(unit, (5, 1))) ** 2).mean(1)) == pytest.approx(1, abs=0.1)
 
@@ -257,7 +258,7 @@ def test_any_small_event_gets_probabilities_and_sound_lists(entries, said, with_
         open_ = {a.title.casefold() for a in event.activities if not a.filler and a.id not in attendee.levels}
         assert sorted(line.activity.title.casefold() for line in found) == sorted(open_)
         assert [line.score for line in found] == sorted((line.score for line in found), reverse=True)
-        assert all(line.reason for line in found)
+        assert all(str(line.reason) for line in found)
     assert scorer.reasons(people[0], []) == []
     assert not any(a.filler for a in scorer.starters(people[0]) + scorer.similar("0"))
     assert len(scorer.topics(3)) <= 3

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from daywise.programme import DaywiseError
+from daywise.scoring.messages import UnknownMethod
 from daywise.scoring.protocol import Evidence, Method, Scorer, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.weights import Weights
@@ -18,7 +19,7 @@ def method(name: str = "default", weights: Weights | Path | str | None = None) -
     for known, found in METHODS.items():
         if known.casefold() == name.casefold():
             return found
-    raise DaywiseError(f"unknown method {name!r}: use one of default, {', '.join(METHODS)}")
+    raise DaywiseError(UnknownMethod(name, ("default", *METHODS)))
 
 
 def fit_scorer(chosen: str | Method, evidence: Evidence, weights: Weights | Path | str | None = None) -> Scorer:

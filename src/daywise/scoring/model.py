@@ -1,4 +1,8 @@
-"""Blends all the signals into the probability that an attendee wants an activity."""
+"""Blends all the signals into the probability that an attendee wants an activity.
+
+The signals add up to log-odds, which give the activity's suitability. The odds of a pick are that suitability times
+the user bias: how much such a person picks at all. Typed interests are then a further, independent chance.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,166 +12,236 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats32, Positions, cells, scaled, sigmoid
+from daywise.scoring.algebra import Floats32, Positions, cells, row_sizes, scaled, sigmoid
 from daywise.scoring.profiles import Profiles, picks_of
 from daywise.scoring.protocol import Evidence
-from daywise.scoring.signals.item_bias import APPEALS, Appeal, Times
-from daywise.scoring.signals.item_features import Catalogue
-from daywise.scoring.signals.user_factors import SIGNALS, Tastes
-from daywise.scoring.text.interests import Interests
+from daywise.scoring.signals.item_bias import ITEM_BIAS_SIGNALS, ItemBias
+from daywise.scoring.signals.item_features import ItemFeatures
+from daywise.scoring.signals.item_times import ItemTimes
+from daywise.scoring.signals.user_context import CONTEXTS, USER_BIAS_SIGNALS, UserContext
+from daywise.scoring.signals.user_factors import PICK_SIGNALS, SIMILARITY_SIGNALS, UserFactors
+from daywise.scoring.text.interests import InterestMatcher
 from daywise.scoring.weights import Weights
 
 if TYPE_CHECKING:
     from daywise.scoring.signals.history import History
-    from daywise.scoring.signals.item_similarity import Likeness
+    from daywise.scoring.signals.item_similarity import ItemSimilarity
 
-CONTEXTS = ("base", "many_picks", "past_days")
-APPETITES = ("base", "any_picks", "picks", "past_days", "past_picks", "days_over")
-MIDPOINT, FLOOR = 4.5, 0.01
-MOST_FRIENDS = 3
+MIDPOINT = 4.5
+"""The log-odds at which an activity half suits someone. An average activity, at 0, then suits about 1 in 50."""
+MIN_SUITABILITY = 0.01
+"""People pick some things for reasons that nothing foretells."""
+MAX_EXPONENT = 50
+"""Keeps `exp` within single precision."""
+MAX_USER_BIAS = 30
+"""In log-odds. Likewise, for a weights file with extreme values."""
+MAX_FRIENDS = 3
+"""More friends who picked an activity add nothing: friends pick alike, so they are not independent evidence."""
+HISTORY_HALF_LIFE = 10
+"""The number of picks at this edition at which earlier editions count half."""
+MAX_INTEREST_PROBABILITY = 0.95
+"""Even a perfect match of an interest ranks below the attendee's own picks."""
+INTEREST_BLEND = 0.5
+"""The share of the other signals' log-odds that orders an interest's matches."""
+INTEREST_DISCOUNT = 2
+"""Saying what one wants speaks against the rest, as much as if this many picks had gone elsewhere."""
 
 
 def suitability(logits: Floats32) -> Floats32:
-    """Has a floor, because people pick some things for reasons that nothing foretells."""
-    found = np.subtract(MIDPOINT, logits, dtype=np.float32).clip(max=50)
-    np.exp(found, found)
-    found += 1
-    np.divide(1 - FLOOR, found, found)
-    found += FLOOR
-    return found
+    """A logistic curve from MIN_SUITABILITY to 1. It works in place on one array, because that array is large."""
+    curve = np.subtract(MIDPOINT, logits, dtype=np.float32).clip(max=MAX_EXPONENT)
+    np.exp(curve, out=curve)
+    curve += 1
+    np.divide(1 - MIN_SUITABILITY, curve, out=curve)
+    curve += MIN_SUITABILITY
+    return curve
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    """A batch's probabilities, with the evidence behind them. Arrays are (attendees, activities) unless noted.
+class PickEffect:
+    """What the attendees' own picks did. Arrays are (attendees, activities) unless noted.
 
     Attributes:
-        own: The cells at which the crowd holds a pick of the attendee's own, which may be out of date.
-        personal: The log-odds from the attendee's own picks.
-        likeness, likeness_weight: That signal, and (by attendee) the weight at which it alone would give `personal`.
-        by_interest: By row, each typed interest's probabilities, and the probabilities without any.
+        picks: Those picks, without fillers.
+        logits: The log-odds from them.
+        similarity: One of the signals in those log-odds: the summed similarity to the picks.
+        similarity_weight: By attendee, the weight at which that signal alone would stand in for the others.
+    """
+
+    picks: csr_array
+    logits: Floats32
+    similarity: Floats32
+    similarity_weight: Floats32
+
+
+@dataclass(frozen=True, slots=True)
+class InterestEffect:
+    """One attendee's probabilities from each typed interest alone, (interests, activities), and from all else."""
+
+    by_interest: Floats32
+    without_interests: Floats32
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """A batch's probabilities, (attendees, activities), with the evidence behind them, or None where there is none.
+
+    Attributes:
+        own_cells: The cells at which the crowd holds a pick of the attendee's own, which may be out of date.
+        from_history: The log-odds from earlier editions.
+        friends_picks: How many of their friends picked each activity.
+        from_interests: By row, for those whose typed interests match anything.
     """
 
     profiles: Profiles
     probabilities: Floats32
-    own: tuple[Positions, Positions]
-    personal: Floats32 | None
-    likeness: Floats32 | None
-    likeness_weight: Floats32
-    history: Floats32 | None
-    friends: csr_array | None
-    by_interest: Mapping[int, tuple[Floats32, Floats32]]
+    own_cells: tuple[Positions, Positions]
+    from_picks: PickEffect | None
+    from_history: Floats32 | None
+    friends_picks: csr_array | None
+    from_interests: Mapping[int, InterestEffect]
 
 
 class Model:
-    """The crowd's part of the ranker. An attendee's own picks are only read when they are scored."""
+    """The crowd's part of the ranker. An attendee's own picks are only read when they are scored.
+
+    Attributes:
+        crowd_picks: (attendees, activities), 1 for each pick in the evidence that is not of a filler.
+        past: Which activities have no showing left on the evidence's day.
+    """
 
     def __init__(self, evidence: Evidence, weights: Weights) -> None:
-        self.evidence, self.weights, programme = evidence, weights, evidence.programme
-        self.catalogue = catalogue = Catalogue.of(programme)
-        self.times = catalogue.part(Times, lambda: Times(programme))
-        self.crowd = self.telling(Profiles.of(programme, evidence.crowd).wanted)
-        self.appeal = Appeal(catalogue, self.times, self.crowd)
-        self.over = self.times.over(evidence.day)
-        self._by_context = np.array([_vector(getattr(weights, context), SIGNALS) for context in CONTEXTS])
-        self._appeal = self.appeal.signals @ _vector(weights.appeal, APPEALS)
+        self.evidence = evidence
+        self.weights = weights
+        self.features = ItemFeatures.of(evidence.programme)
+        self.times = ItemTimes.of(evidence.programme)
+        self.crowd_picks = self._without_fillers(Profiles.of(evidence.programme, evidence.crowd).wanted)
+        self.item_bias = ItemBias(self.features, self.times, self.crowd_picks)
+        self.past = self.times.past(evidence.day)
+        self._weights_by_context = np.array([weights.vector(context, PICK_SIGNALS) for context in CONTEXTS])
+        self._item_logits = self.item_bias.signals @ weights.vector("appeal", ITEM_BIAS_SIGNALS)
 
     # Someone alone with typed interests needs none of the next three, so they are built and imported late.
     @cached_property
-    def likeness(self) -> "Likeness":
-        from daywise.scoring.signals.item_similarity import Likeness
+    def item_similarity(self) -> "ItemSimilarity":
+        from daywise.scoring.signals.item_similarity import ItemSimilarity
 
-        return Likeness.of(self.catalogue, self.weights.likeness)
+        return ItemSimilarity.of(self.features, self.weights.likeness)
 
     @cached_property
-    def tastes(self) -> Tastes:
-        seen = self.over if self.over.any() else self.catalogue.offered
-        return Tastes(self.likeness, self.crowd, self.appeal.depth, seen, self.times.hours)
+    def user_factors(self) -> UserFactors:
+        seen = self.past if self.past.any() else self.features.offered
+        return UserFactors(self.item_similarity, self.crowd_picks, self.item_bias.depth, seen, self.times.time_of_day)
 
     @cached_property
     def history(self) -> "History":
         from daywise.scoring.signals.history import History
 
-        return History(
-            self.catalogue, self.evidence.history, self.weights.priors["history_decay"], self.weights.likeness
-        )
+        decay = self.weights.priors["history_decay"]
+        return History(self.features, self.evidence.history, decay, self.weights.likeness)
 
-    def telling(self, picks: csr_array) -> csr_array:
-        """Without the fillers: a star on lunch says nothing about taste."""
-        if self.catalogue.offered[picks.indices].all():
+    def predict(self, profiles: Profiles) -> Prediction:
+        """The probability that each attendee wants each activity: 1 for their picks, 0 for skips and fillers."""
+        picks = self._without_fillers(profiles.wanted)
+        context = UserContext.of(picks, self.past)
+        own_cells = picks_of(self.crowd_picks, self.evidence.crowd.index, profiles.ids)
+
+        from_picks = self._pick_effect(picks, context, own_cells) if picks.nnz else None
+        logits = self._base_logits(len(profiles), from_picks, own_cells)
+        if profiles.skipped.nnz:
+            logits += self._skip_logits(profiles.skipped)
+        from_history = None
+        if self.evidence.history:
+            from_history = self._history_logits(profiles.ids, context.pick_counts)
+            logits += from_history
+        friends_picks = None
+        if any(profiles.friends):
+            friends_picks = self._friends_picks(profiles)
+            logits[cells(friends_picks)] += self.weights.priors["friend"] * friends_picks.data.clip(max=MAX_FRIENDS)
+
+        probabilities = self._probabilities(logits, context)
+        from_interests = {}
+        for row, interests in enumerate(profiles.interests):
+            if interests and (matches := self.interest_matches(interests)).any():
+                effect = self._interest_effect(matches, logits[row], probabilities[row], context.pick_counts[row])
+                probabilities[row] = 1 - (1 - effect.without_interests) * (1 - effect.by_interest).prod(0)
+                from_interests[row] = effect
+        probabilities[cells(picks)] = 1
+        probabilities[cells(profiles.skipped)] = 0
+        probabilities[:, ~self.features.offered] = 0
+        return Prediction(profiles, probabilities, own_cells, from_picks, from_history, friends_picks, from_interests)
+
+    def interest_matches(self, interests: Sequence[str]) -> Floats32:
+        """(interests, activities), from 0 to 1."""
+        matches = [InterestMatcher.of(self.features).match(interest) for interest in interests]
+        return np.array(matches, np.float32).reshape(len(interests), self.features.size)
+
+    def _without_fillers(self, picks: csr_array) -> csr_array:
+        """A star on lunch says nothing about taste."""
+        if self.features.offered[picks.indices].all():
             return picks
-        picks = scaled(picks, columns=self.catalogue.offered.astype(np.float32)).copy()
+        picks = scaled(picks, columns=self.features.offered.astype(np.float32)).copy()
         picks.eliminate_zeros()
         return picks
 
-    def circumstances(self, picks: csr_array) -> tuple[Floats32, Floats32]:
-        """How much is known of each attendee, as columns for CONTEXTS and for APPETITES."""
-        count = np.diff(picks.indptr)
-        past, amount, one = picks @ self.over / count.clip(1), np.log(count.clip(1) / 5), np.ones(len(count))
-        contexts = one, count / (count + 10), past
-        appetites = one, count > 0, amount, past, past * amount, past * np.log(max(self.over.mean(), 0.1))
-        return np.array(contexts, np.float32).T, np.array(appetites, np.float32).T
+    def _pick_effect(
+        self, picks: csr_array, context: UserContext, own_cells: tuple[Positions, Positions]
+    ) -> PickEffect:
+        signal_weights = context.contexts @ self._weights_by_context
+        similarity_weight = signal_weights[:, : len(SIMILARITY_SIGNALS)].sum(1)
+        signals = self.user_factors.signals(picks)
+        logits = signals.blend(signal_weights)
+        # Where the crowd holds their own pick, it would only tell attendees what they have told it.
+        own_rows, _ = own_cells
+        logits[own_cells] = similarity_weight[own_rows] * signals.similarity[own_cells]
+        return PickEffect(picks, logits, signals.similarity, similarity_weight)
 
-    def judge(self, profiles: Profiles) -> Verdict:
-        weights, picks = self.weights, self.telling(profiles.wanted)
-        own = picks_of(self.crowd, self.evidence.crowd.index, profiles.ids)
-        contexts, appetites = self.circumstances(picks)
-        count, by_signal = np.diff(picks.indptr), contexts @ self._by_context
-        likeness_weight = by_signal[:, : SIGNALS.index("co_picks")].sum(1)
-        personal = likeness = history = friends = None
-        if picks.nnz:
-            signals = self.tastes.signals(picks)
-            personal, likeness = signals.blend(by_signal), signals.likeness
-            # Where the crowd holds their own pick, it would only tell attendees what they have told it.
-            personal[own] = likeness_weight[own[0]] * likeness[own]
-            logits = personal + (self._appeal + weights.appeal["crowded_topic"] * self.likeness.crowding)
-            logits[count == 0] = self._appeal
+    def _base_logits(
+        self, attendees: int, from_picks: PickEffect | None, own_cells: tuple[Positions, Positions]
+    ) -> Floats32:
+        """The item bias, plus the effect of each attendee's picks."""
+        weights = self.weights.appeal
+        if from_picks is None:
+            logits = np.tile(self._item_logits, (attendees, 1))
         else:
-            logits = np.tile(self._appeal, (len(profiles), 1))
-        logits[own] += weights.appeal["popularity"] * (
-            self.appeal.popularity(own[1], 1) - self.appeal.popularity(own[1])
-        )
-        if profiles.skipped.nnz:
-            skips = np.sqrt(np.diff(profiles.skipped.indptr).clip(1), dtype=np.float32)[:, None]
-            logits += weights.priors["skip"] / skips * self.likeness.sums(profiles.skipped).clip(0)
-        if self.evidence.history:
-            history = self.history.signal(profiles.ids)
-            history *= (weights.priors["history"] / (1 + count / 10))[:, None]
-            logits += history
-        if any(profiles.friends):
-            friends = self._friends_picks(profiles)
-            logits[cells(friends)] += weights.priors["friend"] * friends.data.clip(max=MOST_FRIENDS)
+            logits = from_picks.logits + (self._item_logits + weights["crowded_topic"] * self.item_similarity.density)
+            logits[row_sizes(from_picks.picks) == 0] = self._item_logits
+        # Nobody's own pick makes an activity popular for them.
+        _, picked = own_cells
+        own_share = self.item_bias.popularity(picked) - self.item_bias.popularity(picked, without=1)
+        logits[own_cells] -= weights["popularity"] * own_share
+        return logits
 
-        probabilities = suitability(logits)
-        # The odds are the suitability times the attendee's appetite.
-        probabilities /= (
-            probabilities + np.exp(-(appetites @ _vector(weights.appetite, APPETITES)).clip(-30, 30))[:, None]
-        )
-        by_interest = {}
-        for row, interests in enumerate(profiles.interests):
-            if interests and (matches := self.matches(interests)).any():
-                # Saying what one wants also says something against the rest, until picks say more.
-                otherwise = probabilities[row] * float((count[row] + 1) / (count[row] + 3))
-                matches *= 0.95 * sigmoid(weights.priors["interest"] + 0.5 * logits[row])
-                probabilities[row], by_interest[row] = 1 - (1 - otherwise) * (1 - matches).prod(0), (matches, otherwise)
-        probabilities[cells(picks)], probabilities[cells(profiles.skipped)] = 1, 0
-        probabilities[:, ~self.catalogue.offered] = 0
-        return Verdict(profiles, probabilities, own, personal, likeness, likeness_weight, history, friends, by_interest)
+    def _skip_logits(self, skipped: csr_array) -> Floats32:
+        # By the root of their number, so that many skips do not bury the whole programme.
+        damping = np.sqrt(row_sizes(skipped).clip(1), dtype=np.float32)[:, None]
+        return self.weights.priors["skip"] / damping * self.item_similarity.sums(skipped).clip(0)
 
-    def matches(self, interests: Sequence[str]) -> Floats32:
-        found = [Interests.of(self.catalogue).match(interest) for interest in interests]
-        return np.array(found, np.float32).reshape(len(interests), self.catalogue.size)
+    def _history_logits(self, ids: Sequence[str], pick_counts: Positions) -> Floats32:
+        logits = self.history.signal(ids)
+        logits *= (self.weights.priors["history"] / (1 + pick_counts / HISTORY_HALF_LIFE))[:, None]
+        return logits
 
     def _friends_picks(self, profiles: Profiles) -> csr_array:
-        """(attendees, activities): how many of their friends picked each."""
         index = self.evidence.crowd.index
-        known = [
-            {index[id] for id in ids if id in index and id != own}
-            for own, ids in zip(profiles.ids, profiles.friends, strict=True)
+        friends = [
+            {index[id] for id in ids if id in index and id != own_id}
+            for own_id, ids in zip(profiles.ids, profiles.friends, strict=True)
         ]
-        edges, friends = np.cumsum([0, *map(len, known)]), np.array([k for some in known for k in some], np.int64)
-        return csr_array((np.ones(len(friends), np.float32), friends, edges), (len(known), len(index))) @ self.crowd
+        indptr = np.cumsum([0, *map(len, friends)])
+        columns = np.array([row for rows in friends for row in rows], np.int64)
+        friendships = csr_array((np.ones(len(columns), np.float32), columns, indptr), (len(friends), len(index)))
+        return friendships @ self.crowd_picks
 
+    def _probabilities(self, logits: Floats32, context: UserContext) -> Floats32:
+        user_bias = context.bias_signals @ self.weights.vector("appetite", USER_BIAS_SIGNALS)
+        probabilities = suitability(logits)
+        probabilities /= probabilities + np.exp(-user_bias.clip(-MAX_USER_BIAS, MAX_USER_BIAS))[:, None]
+        return probabilities
 
-def _vector(table: Mapping[str, float], names: Sequence[str]) -> Floats32:
-    return np.array([table[name] for name in names], np.float32)
+    def _interest_effect(
+        self, matches: Floats32, logits: Floats32, probabilities: Floats32, pick_count: int
+    ) -> InterestEffect:
+        if_matched = MAX_INTEREST_PROBABILITY * sigmoid(self.weights.priors["interest"] + INTEREST_BLEND * logits)
+        discount = float((pick_count + 1) / (pick_count + 1 + INTEREST_DISCOUNT))
+        return InterestEffect(matches * if_matched, probabilities * discount)

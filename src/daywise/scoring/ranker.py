@@ -1,23 +1,37 @@
 """The default scorer, as its users see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from daywise.machine import batched
+from daywise.machine import batched, map_on_cores
 from daywise.programme import Activity, Attendee, DaywiseError
+from daywise.programme.messages import Message
 from daywise.scoring import discovery
 from daywise.scoring.algebra import Floats32, Positions
-from daywise.scoring.model import Model, Verdict
+from daywise.scoring.messages import NothingToScore
+from daywise.scoring.model import Model, Prediction
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence, Scorer
-from daywise.scoring.reasons import Reasons
+from daywise.scoring.reasons import Explainer
 from daywise.scoring.top_k import TopK, batch_size, rule_out
 from daywise.scoring.weights import Weights
 
-REPEAT = 0.7
+SERIES_DISCOUNT = 0.7
 """In choosing a list, what is left of a score for each better activity of the same series."""
+MIN_SIMILARITY = 0.05
+"""Below this, activities share only the odd word, and "more like this" would rather list fewer."""
+BATCHES_PER_ROUND = 16
+"""Enough to keep the cores busy, and few enough to hold all their lists at once."""
+
+
+class _Remembered(NamedTuple):
+    attendee: Attendee
+    prediction: Prediction
 
 
 class Ranker(Scorer):
@@ -33,71 +47,86 @@ class Ranker(Scorer):
     def __init__(self, evidence: Evidence, weights: Weights | Path | str | None = None) -> None:
         super().__init__(evidence.programme)
         if not self.programme.activities:
-            raise DaywiseError("the programme has no activities")
+            raise DaywiseError(NothingToScore())
         self.model = Model(evidence, weights if isinstance(weights, Weights) else Weights.read(weights))
-        self.explain = Reasons(self.model)
-        self._last: tuple[Attendee, Verdict] | None = None
-        if self.model.crowd.nnz:
-            self.model.tastes  # noqa: B018 (Fitted now, so that a refit in the background spares the next request.)
+        self._explainer = Explainer(self.model)
+        self._last: _Remembered | None = None
+        if self.model.crowd_picks.nnz:
+            self.model.user_factors  # noqa: B018 (Fitted now, so that a refit in the background spares the next request.)
 
     def score(self, attendees: Sequence[Attendee]) -> Floats32:
         if len(attendees) == 1:
-            return self._judge(attendees[0]).probabilities.copy()
-        return self.model.judge(Profiles.of(self.programme, attendees)).probabilities
+            return self._predict_one(attendees[0]).probabilities.copy()
+        return self.model.predict(Profiles.of(self.programme, attendees)).probabilities
 
-    def _judge(self, attendee: Attendee) -> Verdict:
-        """Remembers the last verdict, since a call for reasons follows most calls for scores."""
-        last = self._last
-        if last is None or last[0] is not attendee:
-            last = self._last = attendee, self.model.judge(Profiles.of(self.programme, [attendee]))
-        return last[1]
-
-    def reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[str]:
-        """A short, true reason for each of the activities at these positions."""
-        return self.explain(self._judge(attendee), np.zeros(len(positions), np.int64), np.array(positions, np.int64))
+    def reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[Message]:
+        rows = np.zeros(len(positions), np.int64)
+        return self._explainer.reasons(self._predict_one(attendee), rows, np.array(positions, np.int64))
 
     def interest_matches(self, attendee: Attendee) -> Floats32:
         """(interests, activities), from 0 to 1. An interest that matches nothing has a row of zeros."""
-        return self.model.matches(attendee.interests)
+        return self.model.interest_matches(attendee.interests)
 
     def top_k(self, attendees: Iterable[Attendee], k: int, excluded: Positions) -> Iterator[TopK]:
-        for batch in batched(attendees, batch_size(self.programme)):
-            verdict = self.model.judge(Profiles.of(self.programme, batch))
-            rule_out(verdict.probabilities, verdict.profiles, excluded)
-            best = self.best(verdict.probabilities, k)
-            yield TopK.of(verdict.probabilities, best, self.explain(verdict, np.nonzero(best >= 0)[0], best[best >= 0]))
+        """Made on all cores. A list has no title twice, and few of one series if others come close."""
+        batches = Profiles.batches(self.programme, attendees, batch_size(self.programme))
+        rank = partial(self._rank_batch, k=k, excluded=excluded)
+        # The first runs alone, so that threads do not race to build the model's lazy parts.
+        yield from map(rank, islice(batches, 1))
+        for some in batched(batches, BATCHES_PER_ROUND):
+            from threadpoolctl import threadpool_limits
+
+            # BLAS's own threads would fight ours. The limit is the whole process's, so it ends before each yield.
+            with threadpool_limits(1, "blas"):
+                ranked = list(map_on_cores(rank, some))
+            yield from ranked
 
     def similar(self, activity_id: str, top: int = 5) -> list[Activity]:
-        """More like this: at most `top` activities that really are, the nearest first."""
-        position, model = self.programme.index[self.programme.activity(activity_id).id], self.model
-        alike = model.likeness.between(position)
+        position = self.programme.index[self.programme.activity(activity_id).id]
+        features = self.model.features
+        similarity = self.model.item_similarity.to(position)
+        factors = self.model.user_factors.item_factors
         # The crowd only reorders what the programme finds alike.
-        scores = alike + (model.tastes.joint @ model.tastes.joint[position]).clip(0, alike)
-        allowed = (
-            (alike > 0.05) & model.catalogue.offered & (model.catalogue.titles != model.catalogue.titles[position])
-        )
-        best = self.best(np.where(allowed, scores, -np.inf)[None], top)[0]
+        scores = similarity + (factors @ factors[position]).clip(0, similarity)
+        allowed = (similarity > MIN_SIMILARITY) & features.offered & (features.titles != features.titles[position])
+        best = self._best_varied(np.where(allowed, scores, -np.inf)[None], top)[0]
         return [self.programme.activities[k] for k in best[best >= 0]]
 
     def topics(self, count: int = 12) -> list[str]:
-        """Varied subjects, in the programme's own words, to offer as interests."""
-        catalogue = self.model.catalogue
-        return [
-            *catalogue.part(("topics", count), lambda: discovery.topics(catalogue, self.model.likeness.topics, count))
-        ]
+        features = self.model.features
+        similarity = self.model.item_similarity
+        key = (discovery.topics, similarity, count)
+        return list(features.memo.get(key, lambda: discovery.topics(features, similarity.factors, count)))
 
     def starters(self, attendee: Attendee, count: int = 8) -> list[Activity]:
-        """Varied activities to react to, chosen to teach the ranker most beyond what it knows of the attendee."""
         answered = [self.programme.index[id] for id in attendee.levels if id in self.programme.index]
-        model, probabilities = self.model, self.score([attendee])[0]
-        found = discovery.starters(model.catalogue, model.tastes.joint, probabilities, answered, count)
-        return [self.programme.activities[k] for k in found]
+        probabilities = self.score([attendee])[0]
+        factors = self.model.user_factors.item_factors
+        chosen = discovery.starters(self.model.features, factors, probabilities, answered, count)
+        return [self.programme.activities[k] for k in chosen]
 
-    def best(self, scores: Floats32, top: int) -> Positions:
-        """The best positions of each row, then -1s: no title twice, and few of one series if others come close."""
-        from daywise.scoring.signals import kernels as loops
+    def _predict_one(self, attendee: Attendee) -> Prediction:
+        """Remembers the last prediction, since a call for reasons follows most calls for scores."""
+        last = self._last
+        if last is None or last.attendee is not attendee:
+            last = _Remembered(attendee, self.model.predict(Profiles.of(self.programme, [attendee])))
+            self._last = last
+        return last.prediction
 
-        catalogue, top = self.model.catalogue, max(0, min(top, scores.shape[1]))
-        if not top:
+    def _rank_batch(self, profiles: Profiles, k: int, excluded: Positions) -> TopK:
+        prediction = self.model.predict(profiles)
+        scores = prediction.probabilities
+        rule_out(scores, profiles, excluded)
+        best = self._best_varied(scores, k)
+        rows, ranks = np.nonzero(best >= 0)
+        return TopK.of(scores, best, self._explainer.reasons(prediction, rows, best[rows, ranks]))
+
+    def _best_varied(self, scores: Floats32, k: int) -> Positions:
+        """(rows, k): the best positions of each row, then -1s."""
+        from daywise.scoring.signals import kernels
+
+        k = min(k, scores.shape[1])
+        if k <= 0:
             return np.zeros((len(scores), 0), np.int64)
-        return loops.best_few(np.asarray(scores, np.float32), catalogue.titles, catalogue.series, top, REPEAT)
+        features = self.model.features
+        return kernels.best_varied(np.asarray(scores, np.float32), features.titles, features.series, k, SERIES_DISCOUNT)

@@ -10,6 +10,7 @@ import numpy as np
 
 from daywise.programme import Activity, Attendee, DaywiseError, Programme
 from daywise.programme.messages import Message
+from daywise.scoring.messages import TooShortAList
 from daywise.scoring.protocol import SupportsScore, as_scorer
 from daywise.scoring.top_k import TopK
 
@@ -37,9 +38,9 @@ def recommend(
     The default ranker is quickest when `attendees` is a `Crowd`.
     """
     if top < 1:
-        raise DaywiseError(f"cannot recommend the top {top}: ask for at least one")
-    showing = {activity.id for activity, _ in programme.on(day)} if day else programme.index
-    excluded = np.flatnonzero([activity.filler or activity.id not in showing for activity in programme.activities])
+        raise DaywiseError(TooShortAList(top))
+    on_day = {activity.id for activity, _ in programme.on(day)} if day else programme.index
+    excluded = np.flatnonzero([activity.filler or activity.id not in on_day for activity in programme.activities])
     batches = as_scorer(scorer, programme).top_k(attendees, top, excluded)
     return (best for batch in batches for best in _lists(batch, programme))
 

@@ -2,17 +2,23 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from daywise.programme import DaywiseError
+from daywise.scoring import messages
+from daywise.scoring.algebra import Floats32
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.toml")
-LARGEST = 100
+MAX_WEIGHT = 100
+"""Far beyond any fit, and small enough that no sum of signals overflows."""
+DECIMALS = 3
 _COMMENTS = {
     "base": "Fitted. Log-odds per standard deviation of each signal from the attendee's own picks.",
     "many_picks": "Fitted. Added to `base` as the attendee's picks grow in number.",
@@ -26,7 +32,11 @@ _COMMENTS = {
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """Tables of numbers by name. docs/recommending.md says what each one means."""
+    """Tables of numbers by name. docs/recommending.md says what each one means.
+
+    Users' files hold these names, so they stay: `appeal` weighs the item bias, `appetite` the user bias, and
+    `likeness` the parts of the item similarity.
+    """
 
     base: Mapping[str, float]
     many_picks: Mapping[str, float]
@@ -41,40 +51,49 @@ class Weights:
         """From this file, else the one that DAYWISE_WEIGHTS names, else the shipped one, which also fills any gaps."""
         tables = {name: dict(table) for name, table in _shipped().items()}
         if path := path or os.environ.get("DAYWISE_WEIGHTS"):
-            for name, table in _tables(Path(path)).items():
-                if name not in tables or not isinstance(table, dict):
-                    raise DaywiseError(f"{path}: {name!r} is not one of the tables {', '.join(tables)}")
-                for key, value in table.items():
-                    least = 0 if name == "likeness" else -LARGEST
-                    if key not in tables[name]:
-                        raise DaywiseError(f"{path}: [{name}] has no weight {key!r}; it has {', '.join(tables[name])}")
-                    if type(value) not in (int, float) or not least <= value <= LARGEST:
-                        raise DaywiseError(f"{path}: [{name}] {key} must be a number from {least} to {LARGEST}")
+            for name, table in _read_tables(Path(path)).items():
+                _check_table(str(path), name, table)
                 tables[name] |= table
         return cls(**tables)
 
     def write(self, path: Path | str) -> None:
         lines = ["# Weights for Daywise's default ranker, from `daywise fit`.", f"version = {VERSION}"]
         for name, table in asdict(self).items():
-            lines += [
-                "",
-                f"# {_COMMENTS[name]}",
-                f"[{name}]",
-                *(f"{key} = {round(value, 3)}" for key, value in table.items()),
-            ]
+            lines += ["", f"# {_COMMENTS[name]}", f"[{name}]"]
+            lines += [f"{key} = {round(value, DECIMALS)}" for key, value in table.items()]
         Path(path).write_text("\n".join(lines) + "\n", "utf-8")
+
+    def vector(self, table: str, keys: Sequence[str]) -> Floats32:
+        """Some weights of one table, in this order."""
+        weights = getattr(self, table)
+        return np.array([weights[key] for key in keys], np.float32)
 
 
 @cache
 def _shipped() -> dict[str, Any]:
-    return _tables(SHIPPED)
+    return _read_tables(SHIPPED)
 
 
-def _tables(path: Path) -> dict[str, Any]:
+def _read_tables(path: Path) -> dict[str, Any]:
     try:
         tables = tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
-        raise DaywiseError(f"{path}: cannot be read as weights: {getattr(error, 'strerror', None) or error}") from None
+    except OSError as error:
+        raise DaywiseError(messages.UnreadableWeights(str(path), error.strerror or str(error))) from None
+    except (ValueError, RecursionError) as error:
+        raise DaywiseError(messages.UnreadableWeights(str(path), str(error))) from None
     if tables.pop("version", None) != VERSION:
-        raise DaywiseError(f"{path}: this release reads weights that start with `version = {VERSION}`")
+        raise DaywiseError(messages.WrongWeightsVersion(str(path), VERSION))
     return tables
+
+
+def _check_table(path: str, name: str, table: object) -> None:
+    shipped = _shipped()
+    if name not in shipped or not isinstance(table, dict):
+        raise DaywiseError(messages.UnknownWeightsTable(path, name, tuple(shipped)))
+    # The parts of the similarity are variances.
+    lowest = 0 if name == "likeness" else -MAX_WEIGHT
+    for key, value in table.items():
+        if key not in shipped[name]:
+            raise DaywiseError(messages.UnknownWeight(path, name, key, tuple(shipped[name])))
+        if type(value) not in (int, float) or not lowest <= value <= MAX_WEIGHT:
+            raise DaywiseError(messages.WeightOutOfRange(path, name, key, lowest, MAX_WEIGHT))

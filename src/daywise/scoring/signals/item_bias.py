@@ -1,68 +1,89 @@
 """The signals that are the same for everyone: popularity, and what predicts it before anyone has picked."""
 
-from datetime import date
-
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.programme import Programme
-from daywise.scoring.algebra import Floats32, Positions, scaled
-from daywise.scoring.signals.item_features import Catalogue
+from daywise.scoring.algebra import Floats32, Positions, row_sizes, scaled
+from daywise.scoring.signals.item_features import ItemFeatures
+from daywise.scoring.signals.item_times import ItemTimes
 
-APPEALS = ("popularity", "expected_popularity", "main_category", "people", "length")
+ITEM_BIAS_SIGNALS = ("popularity", "expected_popularity", "main_category", "people", "length")
+"""Keys of the table `appeal`."""
 
-
-class Times:
-    """When each activity is on: its `first` and `last` day as ordinals, its `hours` and its length in `minutes`."""
-
-    def __init__(self, programme: Programme) -> None:
-        clock, activities = programme.clock, programme.activities
-        day_of = {opens: clock.day_of(opens).toordinal() for opens in {s.opens for a in activities for s in a.showings}}
-        days = [[day_of[showing.opens] for showing in activity.showings] for activity in activities]
-        self.first, self.last = (np.array(list(map(end, days)), np.int64) for end in (min, max))
-        starts = [clock.local(activity.showings[0].opens) for activity in activities]
-        angles = np.outer([start.hour + start.minute / 60 for start in starts], 2 * np.pi / 24 * np.arange(1, 4))
-        self.hours = np.hstack([np.cos(angles), np.sin(angles)], dtype=np.float32) / 3**0.5
-        self.minutes = np.array([activity.showings[0].duration.total_seconds() / 60 for activity in activities])
-
-    def over(self, day: date | None) -> np.ndarray:
-        """Which activities have no showing left on this day or later."""
-        return self.last < (day or date.min).toordinal()
+DAY_PRIOR = 2
+"""Each day counts as having this many more activities of the event's mean popularity."""
+HALF_CONFIDENCE_DEPTH = 4
+"""The mean picks per activity at which the crowd's counts are trusted as much as the guesses."""
+PRIOR_PICKS = 2
+PRIOR_DEPTH_SHARE = 0.25
+"""Each count is raised by the prior picks and this share of its day's mean, so that a few picks prove little."""
+GROUP_PRIOR = 3
+"""Each category, room or speaker counts as having this many more activities of average popularity."""
+MAX_PEOPLE = 6
+"""A longer list of speakers or authors draws no larger audience."""
 
 
-class Appeal:
-    """`signals` is (activities, APPEALS). `depth` is the crowd's mean picks per activity on each activity's day."""
+def confidence(depth: Floats32) -> Floats32:
+    """From 0 to 1: how far to trust a crowd that has made this many picks per activity."""
+    return depth / (depth + HALF_CONFIDENCE_DEPTH)
 
-    def __init__(self, catalogue: Catalogue, times: Times, crowd: csr_array) -> None:
-        offered = catalogue.offered
-        self.totals: Floats32 = crowd.sum(0) * offered
-        # Popularity is relative to the day, since people pick tomorrow's activities later than today's.
-        day, overall = np.unique(times.first, return_inverse=True)[1], self.totals.sum() / max(offered.sum(), 1)
-        depths = (np.bincount(day, self.totals) + 2 * overall) / (np.bincount(day, offered) + 2)
-        self.depth: Floats32 = depths[day].astype(np.float32)
-        known = self.depth / (self.depth + 4) * offered
-        popularity = self.popularity(np.arange(catalogue.size))
 
-        groups = (catalogue.categories, catalogue.rooms, catalogue.people)
-        shares = scaled(catalogue.categories, columns=catalogue.categories.sum(0) / catalogue.size)
-        guesses = (
-            np.sum([_group_means(members, popularity, known) for members in groups], 0),
-            shares.max(1).toarray() if shares.nnz else np.zeros(catalogue.size),
-            np.log(np.diff(catalogue.people.indptr).clip(1, 6)),
-            np.log(times.minutes / np.median(times.minutes)).clip(0, 1),
-        )
+class ItemBias:
+    """What makes an activity attractive to anyone.
+
+    Attributes:
+        pick_counts: How many of the crowd picked each activity.
+        depth: For each activity, the crowd's mean picks per activity on its day.
+        signals: (activities, ITEM_BIAS_SIGNALS).
+    """
+
+    def __init__(self, features: ItemFeatures, times: ItemTimes, crowd_picks: csr_array) -> None:
+        self.pick_counts: Floats32 = crowd_picks.sum(0) * features.offered
+        self.depth = _depth(self.pick_counts, features.offered, times.first_day)
+        trust = confidence(self.depth) * features.offered
+        popularity = self.popularity(np.arange(features.size))
+
+        groupings = (features.categories, features.rooms, features.people)
+        expected_popularity = np.sum([_group_means(members, popularity, trust) for members in groupings], 0)
+        main_category = _largest_category_share(features.categories)
+        people = np.log(row_sizes(features.people).clip(1, MAX_PEOPLE))
+        length = np.log(times.minutes / np.median(times.minutes)).clip(0, 1)
         # Guesses give way as real picks come in.
-        self.signals: Floats32 = np.column_stack([popularity, *((g - g.mean()) * (1 - known) for g in guesses)]).astype(
-            np.float32
-        )
+        guesses = [
+            (guess - guess.mean()) * (1 - trust) for guess in (expected_popularity, main_category, people, length)
+        ]
+        self.signals: Floats32 = np.column_stack([popularity, *guesses]).astype(np.float32)
 
     def popularity(self, positions: Positions, without: int = 0) -> Floats32:
+        """The logarithm of these activities' picks, less `without`, against the mean of their day."""
         depth = self.depth[positions]
-        return np.log(((self.totals[positions] - without).clip(0) + 2 + depth / 4) / (2 + 1.25 * depth))
+        counts = (self.pick_counts[positions] - without).clip(0)
+        smoothed_counts = counts + PRIOR_PICKS + PRIOR_DEPTH_SHARE * depth
+        smoothed_mean = PRIOR_PICKS + (1 + PRIOR_DEPTH_SHARE) * depth
+        return np.log(smoothed_counts / smoothed_mean)
+
+
+def _depth(pick_counts: Floats32, offered: NDArray[np.bool_], days: Positions) -> Floats32:
+    """By the day, since people pick tomorrow's activities later than today's."""
+    _, day = np.unique(days, return_inverse=True)
+    overall = pick_counts.sum() / max(offered.sum(), 1)
+    by_day = (np.bincount(day, pick_counts) + DAY_PRIOR * overall) / (np.bincount(day, offered) + DAY_PRIOR)
+    return by_day[day].astype(np.float32)
+
+
+def _largest_category_share(categories: csr_array) -> NDArray[np.floating]:
+    """For each activity, the share of the programme that is in the largest of its categories."""
+    activities = categories.shape[0]
+    shares = scaled(categories, columns=categories.sum(0) / activities)
+    return shares.max(1).toarray() if shares.nnz else np.zeros(activities)
 
 
 def _group_means(members: csr_array, values: Floats32, weights: Floats32) -> Floats32:
-    """For each activity, the mean value of the others in its groups, shrunk towards 0."""
+    """For each activity, the weighted mean value of the others in its groups, shrunk towards 0."""
     groups = members.sum(1)
-    total, weight = (members @ (members.T @ v) - groups * v for v in (weights * values, weights))
-    return total / (weight + 3 * groups.clip(1))
+
+    def sum_of_others(amounts: Floats32) -> Floats32:
+        return members @ (members.T @ amounts) - groups * amounts
+
+    return sum_of_others(weights * values) / (sum_of_others(weights) + GROUP_PRIOR * groups.clip(1))

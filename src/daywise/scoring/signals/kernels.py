@@ -1,36 +1,49 @@
-"""The scorer's inner loops, compiled. Sparse matrices arrive as their `indptr` (edges), `indices` and `data`."""
+"""The ranker's inner loops, compiled."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from daywise.compiling import compiled
-from daywise.scoring.algebra import Floats32
+from daywise.scoring.algebra import Floats32, Positions
 
-Ints = NDArray[np.int64]
-Sparse = tuple[Ints, Ints, Floats32]
 TILE = 16
+"""Columns to mirror at a time: one line of the processor's cache."""
+CANDIDATES_PER_PLACE = 2
+"""A varied list of k is chosen from the best 2k, so that nothing poor gets in for variety's sake."""
 
 
-def pattern(matrix: csr_array) -> tuple[Ints, Ints]:
-    """Edges and indices in one integer type, so that each loop is compiled only once."""
-    return np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64)
+class Pattern(NamedTuple):
+    """Where a sparse matrix has entries: row r has the columns `indices[indptr[r] : indptr[r + 1]]`."""
+
+    indptr: Positions
+    indices: Positions
+
+
+def pattern(matrix: csr_array) -> Pattern:
+    """Always in one integer type, so that each loop is compiled only once."""
+    return Pattern(np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64))
 
 
 @compiled
-def add_products(total: Floats32, rows: Sparse, columns: Sparse) -> None:
+def add_gram(total: Floats32, rows: Pattern, row_data: Floats32, columns: Pattern, column_data: Floats32) -> None:
     """Adds S Sᵀ to a symmetric matrix, given S by rows and by sorted columns, with no sparse result in between."""
-    (row_edges, inner, left), (column_edges, outer, right) = rows, columns
     # Only the upper triangle is summed: each column is read from the present row on.
-    reached = column_edges[:-1].copy()
+    unread = columns.indptr[:-1].copy()
     for row in range(len(total)):
         sums = total[row]
-        for k in range(row_edges[row], row_edges[row + 1]):
-            first, last, factor = reached[inner[k]], column_edges[inner[k] + 1], left[k]
-            targets, values = outer[first:last], right[first:last]
-            for m in range(len(targets)):
-                sums[np.uint64(targets[m])] += factor * values[m]
-            reached[inner[k]] += 1
+        for entry in range(rows.indptr[row], rows.indptr[row + 1]):
+            column = rows.indices[entry]
+            factor = row_data[entry]
+            end = columns.indptr[column + 1]
+            other_rows = columns.indices[unread[column] : end]
+            values = column_data[unread[column] : end]
+            for k in range(len(other_rows)):
+                # An unsigned index spares the check for a negative one.
+                sums[np.uint64(other_rows[k])] += factor * values[k]
+            unread[column] += 1
     for first in range(0, len(total), TILE):
         for row in range(first, len(total)):
             for column in range(first, min(first + TILE, row)):
@@ -38,101 +51,131 @@ def add_products(total: Floats32, rows: Sparse, columns: Sparse) -> None:
 
 
 @compiled
-def sum_rows(matrix: NDArray[np.int8], edges: Ints, picks: Ints) -> Floats32:
+def sum_rows(matrix: NDArray[np.int8], picks: Pattern) -> Floats32:
     """For each attendee, the sum of the rows of their picks."""
-    sums, running = np.empty((len(edges) - 1, matrix.shape[1]), np.float32), np.empty(matrix.shape[1], np.int32)
-    for who in range(len(sums)):
+    sums = np.empty((len(picks.indptr) - 1, matrix.shape[1]), np.float32)
+    running = np.empty(matrix.shape[1], np.int32)
+    for attendee in range(len(sums)):
         running[:] = 0
-        for pick in picks[edges[who] : edges[who + 1]]:
+        for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
             row = matrix[pick]
             for k in range(len(row)):
                 running[k] += row[k]
         for k in range(len(running)):
-            sums[who, k] = running[k]
+            sums[attendee, k] = running[k]
     return sums
 
 
 @compiled
-def nearest_picks(matrix: NDArray[np.int8], edges: Ints, picks: Ints, who: Ints, targets: Ints) -> Ints:
-    """For each (who, target), their pick that is most like the target, or -1."""
-    found = np.full(len(who), -1)
-    for k in range(len(who)):
-        best, row = 0, matrix[targets[k]]
-        for pick in picks[edges[who[k]] : edges[who[k] + 1]]:
-            if row[pick] > best:
-                best, found[k] = row[pick], pick
-    return found
+def nearest_picks(similarity: NDArray[np.int8], picks: Pattern, attendees: Positions, targets: Positions) -> Positions:
+    """For each (attendee, target), their pick that is most like the target, or -1."""
+    nearest = np.full(len(attendees), -1)
+    for k, attendee in enumerate(attendees):
+        to_target = similarity[targets[k]]
+        best = 0
+        for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
+            if to_target[pick] > best:
+                best = to_target[pick]
+                nearest[k] = pick
+    return nearest
 
 
 @compiled
-def most_linked(factors: Floats32, edges: Ints, picks: Ints, targets: Ints) -> Ints:
+def most_linked(factors: Floats32, picks: Pattern, targets: Positions) -> Positions:
     """For each row of picks, the one whose factors have the largest dot product with its target's."""
-    found = np.zeros(len(targets), np.int64)
+    linked = np.zeros(len(targets), np.int64)
     for row in range(len(targets)):
-        best, target = np.float32(-np.inf), factors[targets[row]]
-        for pick in picks[edges[row] : edges[row + 1]]:
+        target = factors[targets[row]]
+        best = np.float32(-np.inf)
+        for pick in picks.indices[picks.indptr[row] : picks.indptr[row + 1]]:
             link = np.float32(0)
             for k in range(len(target)):
                 link += factors[pick, k] * target[k]
             if link > best and pick != targets[row]:
-                best, found[row] = link, pick
-    return found
+                best = link
+                linked[row] = pick
+    return linked
 
 
 @compiled
-def shared(edges: Ints, members: Ints, firsts: Ints, seconds: Ints) -> Ints:
+def count_shared(members: Pattern, firsts: Positions, seconds: Positions) -> Positions:
     """For each pair of rows, how many members the two have in common. Each row is sorted."""
     counts = np.zeros(len(firsts), np.int64)
     for k in range(len(counts)):
-        a, b = edges[firsts[k]], edges[seconds[k]]
-        a_end, b_end = edges[firsts[k] + 1], edges[seconds[k] + 1]
-        while a < a_end and b < b_end:
-            left, right = members[a], members[b]
-            counts[k] += left == right
-            a += left <= right
-            b += left >= right
+        left = members.indptr[firsts[k]]
+        left_end = members.indptr[firsts[k] + 1]
+        right = members.indptr[seconds[k]]
+        right_end = members.indptr[seconds[k] + 1]
+        # A merge without branches, which the processor could not predict.
+        while left < left_end and right < right_end:
+            left_member = members.indices[left]
+            right_member = members.indices[right]
+            counts[k] += left_member == right_member
+            left += left_member <= right_member
+            right += left_member >= right_member
     return counts
 
 
 @compiled
-def best_few(scores: Floats32, titles: Ints, series: Ints, top: int, repeat: float) -> Ints:
-    """The `top` positions of each row, best first, then -1s. Scores of minus infinity are never taken.
+def best_varied(scores: Floats32, titles: Positions, series: Positions, k: int, discount: float) -> Positions:
+    """The `k` best positions of each row, best first, then -1s. Scores of minus infinity are never taken.
 
-    No title is taken twice. In the choosing, a score is multiplied by `repeat` for each better one of its series.
+    No title is taken twice. In the choosing, a score is multiplied by `discount` for each better one of its series.
     """
-    found, size = np.full((len(scores), top), -1), 2 * top
-    kept, values, worth = np.empty(size, np.int64), np.empty(size, np.float32), np.empty(size, np.float32)
-    held, factor = np.zeros(len(titles), np.bool_), np.ones(len(titles), np.float32)
-    for who in range(len(scores)):
-        row, count, least = scores[who], 0, -np.inf
-        for position in range(len(row)):
-            if row[position] <= least:
-                continue
-            if held[titles[position]]:
-                slot = 0
-                while titles[kept[slot]] != titles[position]:
-                    slot += 1
-                if values[slot] >= row[position]:
-                    continue
-            elif count == size:
-                slot = size - 1
-                held[titles[kept[slot]]] = False
-            else:
-                slot, count = count, count + 1
-            while slot and values[slot - 1] < row[position]:
-                kept[slot], values[slot] = kept[slot - 1], values[slot - 1]
-                slot -= 1
-            kept[slot], values[slot], held[titles[position]] = position, row[position], True
-            if count == size:
-                least = values[size - 1]
+    best = np.full((len(scores), k), -1)
+    candidates = np.empty(CANDIDATES_PER_PLACE * k, np.int64)
+    discounted = np.empty(len(candidates), np.float32)
+    title_held = np.zeros(len(titles), np.bool_)
+    series_factor = np.ones(len(titles), np.float32)
+    for attendee in range(len(scores)):
+        row = scores[attendee]
+        count = _best_of_distinct_titles(row, titles, candidates, title_held)
         for slot in range(count):
-            worth[slot] = values[slot] * factor[series[kept[slot]]]
-            factor[series[kept[slot]]] *= repeat
+            position = candidates[slot]
+            discounted[slot] = row[position] * series_factor[series[position]]
+            series_factor[series[position]] *= discount
         taken = 0
         for slot in range(count):
-            held[titles[kept[slot]]], factor[series[kept[slot]]], better = False, 1, 0
+            position = candidates[slot]
+            title_held[titles[position]] = False
+            series_factor[series[position]] = 1
+            rank = 0
             for other in range(count):
-                better += worth[other] > worth[slot] or (worth[other] == worth[slot] and other < slot)
-            if better < top:
-                found[who, taken], taken = kept[slot], taken + 1
-    return found
+                wins_tie = discounted[other] == discounted[slot] and other < slot
+                rank += discounted[other] > discounted[slot] or wins_tie
+            if rank < k:
+                best[attendee, taken] = position
+                taken += 1
+    return best
+
+
+@compiled
+def _best_of_distinct_titles(scores: Floats32, titles: Positions, kept: Positions, title_held: NDArray[np.bool_]) -> int:
+    """Fills `kept` with the best positions by insertion sort, marks their titles, and returns how many there are."""
+    count = 0
+    threshold = -np.inf
+    for position in range(len(scores)):
+        score = scores[position]
+        if score <= threshold:
+            continue
+        # The slot to give up: that of the same title, else the worst, else a new one.
+        if title_held[titles[position]]:
+            slot = 0
+            while titles[kept[slot]] != titles[position]:
+                slot += 1
+            if scores[kept[slot]] >= score:
+                continue
+        elif count == len(kept):
+            slot = count - 1
+            title_held[titles[kept[slot]]] = False
+        else:
+            slot = count
+            count += 1
+        while slot and scores[kept[slot - 1]] < score:
+            kept[slot] = kept[slot - 1]
+            slot -= 1
+        kept[slot] = position
+        title_held[titles[position]] = True
+        if count == len(kept):
+            threshold = scores[kept[count - 1]]
+    return count

@@ -1,110 +1,193 @@
 """The signals that come from picks: the attendee's own, read in the light of the crowd's."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import Floats32, low_rank_factors, ridge_inverse, row_dots, scaled
+from daywise.scoring.algebra import TINY, Floats32, low_rank_factors, ridge_inverse, row_dots, row_sizes, scaled
+from daywise.scoring.signals.item_bias import confidence
 
 if TYPE_CHECKING:
-    from daywise.scoring.signals.item_similarity import Likeness
+    from daywise.scoring.signals.item_similarity import ItemSimilarity
 
-SIGNALS = ("likeness", "contrast", "taste", "taste_contrast", "co_picks", "time_of_day")
+SIMILARITY_SIGNALS = ("likeness", "contrast", "taste", "taste_contrast")
+"""Those that the item similarity alone can stand in for."""
+PICK_SIGNALS = (*SIMILARITY_SIGNALS, "co_picks", "time_of_day")
+"""The keys of the tables `base`, `many_picks` and `past_days`."""
+
 RANK = 64
+"""Fewer factors than the similarity has, which smooths over the noise in the crowd's picks."""
 NOISE = 3.5
-"""The variance of one pick about the attendee's taste, where the taste's own variance is 1."""
-LEAST_SPREAD = 0.01
+"""The variance of one pick about the attendee's liking, where the liking's own variance is 1."""
+MIN_SPREAD = 0.01
 """Per pick. Standardising must not blow up a signal that is all but flat."""
+# A posterior mean is smaller than the sum that it comes from, so its floor under the variance is lower too.
+CONTRAST_FLOOR_DIVISOR = 25
+FACTOR_CONTRAST_FLOOR_DIVISOR = 100
+MIN_RESIDUAL_SHARE = 0.01
+"""The contrast's variance is a difference of near-equal numbers, which rounding could make negative."""
+
+# Someone who picks everything, and something that everyone picks, say less per pick: a pick is weighed by
+# (count + prior) ** DAMPING for both. The two scales set what the crowd counts for beside the similarity.
+DAMPING = -0.25
+ATTENDEE_PRIOR = 3.0
+ATTENDEE_SCALE = 20
+ACTIVITY_PRIOR = 2
+ACTIVITY_SCALE = 1.8
+HALF_LINK_DEPTH = 2
+"""The mean picks per activity on a day at which that day's co-picks count half."""
+TIME_OF_DAY_PRIOR = 3
+"""One or two picks say little about someone's hours: each has this many more at no time in particular."""
+
+
+class _Subspace(NamedTuple):
+    """Some columns of the basis, with their covariance over the activities."""
+
+    columns: slice
+    covariance: Floats32
+
+    def standardised(self, coefficients: Floats32, floor: Floats32 | float) -> Floats32:
+        """Scaled so that each row's signal has a variance of 1, or less if that was near the `floor`."""
+        variance = row_dots(coefficients @ self.covariance, coefficients).clip(0)
+        return coefficients / np.sqrt(variance + floor)[:, None]
+
+
+class _Term(NamedTuple):
+    """One signal, as each attendee's coefficients on some columns of the basis."""
+
+    columns: slice
+    coefficients: Floats32
 
 
 @dataclass(frozen=True, slots=True)
-class Signals:
+class PickSignals:
     """A batch of attendees' signals in factored form. Each has about mean 0 and variance 1 over the programme.
 
     Attributes:
-        likeness: (attendees, activities), that signal itself.
-        rescale: What `likeness` is multiplied by in `contrast`.
-        terms: For each signal, coefficients on its columns of `basis`.
+        similarity: (attendees, activities), the signal `likeness` itself.
+        contrast_scale: `contrast` is `similarity` times this, plus its term.
+        terms: The other signals, by name.
+        basis: (activities, columns).
     """
 
-    likeness: Floats32
-    rescale: Floats32
-    terms: dict[str, tuple[slice, Floats32]]
+    similarity: Floats32
+    contrast_scale: Floats32
+    terms: dict[str, _Term]
     basis: Floats32
 
     def blend(self, weights: Floats32) -> Floats32:
-        """The sum of the signals under weights of shape (attendees, signals), for the price of one product."""
-        weight = dict(zip(SIGNALS, weights.T[..., None], strict=True))
+        """The sum of the signals under weights of shape (attendees, PICK_SIGNALS), for the price of one product."""
+        weight = {name: weights[:, [column]] for column, name in enumerate(PICK_SIGNALS)}
         coefficients = np.zeros((len(weights), self.basis.shape[1]), np.float32)
-        for name, (columns, values) in self.terms.items():
-            coefficients[:, columns] += weight[name] * values
+        for name, term in self.terms.items():
+            coefficients[:, term.columns] += weight[name] * term.coefficients
         total = coefficients @ self.basis.T
-        total += (weight["likeness"] + weight["contrast"] * self.rescale) * self.likeness
+        total += (weight["likeness"] + weight["contrast"] * self.contrast_scale) * self.similarity
         return total
 
 
-class Tastes:
-    """Treats an attendee's liking as a Gaussian process over the activities.
+class UserFactors:
+    """Treats an attendee's liking as a Gaussian process over the activities, and folds their picks into its factors.
 
-    Its covariance is the programme's likeness (`likeness`, `contrast`) or that plus the crowd's co-picks (`taste`,
+    Its covariance is the item similarity (`likeness`, `contrast`) or that plus the crowd's co-picks (`taste`,
     `taste_contrast`). The contrasts are posterior means: they also learn from what the attendee passed over.
 
     Args:
-        crowd: (attendees, activities), 1 for each pick.
+        crowd_picks: (attendees, activities), 1 for each pick.
         depth: For each activity, the crowd's mean picks per activity on its day.
         seen: The activities that an attendee has had the chance to pick.
-        hours: (activities, a few), whose rows' dot products say how near two times of day are.
+        time_of_day: (activities, a few), whose rows' dot products say how near two times of day are.
+
+    Attributes:
+        item_factors: (activities, rank), of the item similarity plus the crowd's co-picks.
     """
 
     def __init__(
-        self, likeness: "Likeness", crowd: csr_array, depth: Floats32, seen: NDArray[np.bool_], hours: Floats32
+        self,
+        similarity: "ItemSimilarity",
+        crowd_picks: csr_array,
+        depth: Floats32,
+        seen: NDArray[np.bool_],
+        time_of_day: Floats32,
     ) -> None:
-        self._likeness, topics, totals = likeness, likeness.topics, crowd.sum(0)
-        # Someone who picks everything, and something that everyone picks, say less per pick.
-        voices = scaled(crowd, rows=(20 * (np.diff(crowd.indptr) + 3.0)) ** -0.25)
-        links = scaled(voices, columns=1.8 * (totals + 2) ** -0.25 * np.sqrt(depth / (depth + 2)))
-        self.joint = low_rank_factors(lambda v: topics @ (topics.T @ v) + links.T @ (links @ v), len(totals), RANK)
-        # What people of each taste pick, beyond what they would pick by popularity alone.
-        people = voices @ self.joint
-        followers = voices.T @ people - np.outer(totals / max(totals.sum(), 1), voices.sum(1) @ people)
-        self._explained = np.eye(topics.shape[1], dtype=np.float32) - NOISE * ridge_inverse(topics[seen], NOISE)
-        self._posterior = ridge_inverse(self.joint[seen], NOISE)
-        self._hours = hours
+        self._similarity = similarity
+        self._time_of_day = time_of_day
+        content = similarity.factors
+        pick_counts = crowd_picks.sum(0)
+        damped_picks = scaled(crowd_picks, rows=(ATTENDEE_SCALE * (row_sizes(crowd_picks) + ATTENDEE_PRIOR)) ** DAMPING)
+        self.item_factors = _joint_factors(content, damped_picks, pick_counts, depth)
+        co_picks = _co_pick_factors(self.item_factors, damped_picks, pick_counts)
 
-        bases = [basis - basis.mean(0) for basis in (topics, self.joint, followers, hours)]
-        edges = np.cumsum([0, *(basis.shape[1] for basis in bases)])
-        self._columns = list(map(slice, edges[:-1], edges[1:]))
-        self._grams = [basis.T @ basis / len(basis) for basis in bases]
-        # Co-picks count for as much as the crowd has said about the activity's day.
-        bases[2] *= (depth / (depth + 4))[:, None]
+        identity = np.eye(content.shape[1], dtype=np.float32)
+        self._content_shrinkage = identity - NOISE * ridge_inverse(content[seen], NOISE)
+        self._joint_posterior = ridge_inverse(self.item_factors[seen], NOISE)
+
+        bases = [basis - basis.mean(0) for basis in (content, self.item_factors, co_picks, time_of_day)]
+        self._content, self._joint, self._co_picks, self._hours = _side_by_side(bases)
         self._basis = np.hstack(bases, dtype=np.float32)
+        # Co-picks count for as much as the crowd has said about the activity's day.
+        self._basis[:, self._co_picks.columns] *= confidence(depth)[:, None]
 
-    def signals(self, picks: csr_array) -> Signals:
-        sums, count = self._likeness.sums(picks), np.diff(picks.indptr).astype(np.float32)
-        size, least = picks.shape[1], LEAST_SPREAD**2 * count.clip(1)
-        (topics, joint, followers, hours), grams = self._columns, self._grams
+    def signals(self, picks: csr_array) -> PickSignals:
+        """The signals of attendees with these (attendees, activities) picks, whether or not they are in the crowd."""
+        size = picks.shape[1]
+        counts = row_sizes(picks).astype(np.float32)
+        floor = MIN_SPREAD**2 * counts.clip(1)
 
-        def standard(values: Floats32, gram: Floats32, least: Floats32 | float) -> Floats32:
-            return values / np.sqrt(row_dots(values @ gram, values).clip(0) + least)[:, None]
+        similarity = self._similarity.sums(picks)
+        variance = row_dots(similarity, similarity) / size
+        spread = np.sqrt(variance + floor)[:, None]
+        similarity /= spread
 
-        variance = row_dots(sums, sums) / size
-        explained = picks @ self._likeness.topics @ self._explained
-        left = variance + row_dots(explained @ grams[0] - 2 / size * (picks @ self._likeness.echo), explained)
-        spread, spread_left = (
-            np.sqrt(variance + least)[:, None],
-            np.sqrt(left.clip(0.01 * variance) + least / 25)[:, None],
-        )
-        taste = picks @ self.joint
-        posterior = taste @ self._posterior
-        sums /= spread
+        # The contrast is the summed similarity less what the seen activities explain. Its variance is expanded as
+        # |a - b|² = |a|² + |b|² - 2 a·b, so that it need not be computed for every activity.
+        explained = picks @ self._similarity.factors @ self._content_shrinkage
+        cross_terms = 2 / size * (picks @ self._similarity.neighbour_factors)
+        residual = variance + row_dots(explained @ self._content.covariance - cross_terms, explained)
+        residual = residual.clip(MIN_RESIDUAL_SHARE * variance)
+        contrast_spread = np.sqrt(residual + floor / CONTRAST_FLOOR_DIVISOR)[:, None]
+
+        user_factors = picks @ self.item_factors
+        posterior = user_factors @ self._joint_posterior
+        posterior_floor = floor / FACTOR_CONTRAST_FLOOR_DIVISOR
+        usual_hours = picks @ self._time_of_day / (counts + TIME_OF_DAY_PRIOR)[:, None]
         terms = {
-            "contrast": (topics, -explained / spread_left),
-            "taste": (joint, standard(taste, grams[1], least)),
-            "taste_contrast": (joint, standard(posterior, grams[1], least / 100)),
-            "co_picks": (followers, standard(posterior, grams[2], 1e-9)),
-            "time_of_day": (hours, picks @ self._hours / (count + 3)[:, None]),
+            "contrast": _Term(self._content.columns, -explained / contrast_spread),
+            "taste": _Term(self._joint.columns, self._joint.standardised(user_factors, floor)),
+            "taste_contrast": _Term(self._joint.columns, self._joint.standardised(posterior, posterior_floor)),
+            "co_picks": _Term(self._co_picks.columns, self._co_picks.standardised(posterior, TINY)),
+            "time_of_day": _Term(self._hours.columns, usual_hours),
         }
-        return Signals(sums, spread / spread_left, terms, self._basis)
+        return PickSignals(similarity, spread / contrast_spread, terms, self._basis)
+
+
+def _joint_factors(content: Floats32, damped_picks: csr_array, pick_counts: Floats32, depth: Floats32) -> Floats32:
+    """Factors of the sum of two covariances: the item similarity, and how often activities are picked together."""
+    activity_weights = ACTIVITY_SCALE * (pick_counts + ACTIVITY_PRIOR) ** DAMPING
+    links = scaled(damped_picks, columns=activity_weights * np.sqrt(depth / (depth + HALF_LINK_DEPTH)))
+
+    def multiply(vectors: Floats32) -> Floats32:
+        return content @ (content.T @ vectors) + links.T @ (links @ vectors)
+
+    return low_rank_factors(multiply, len(content), RANK)
+
+
+def _co_pick_factors(item_factors: Floats32, damped_picks: csr_array, pick_counts: Floats32) -> Floats32:
+    """(activities, rank): what people who are high on each factor pick, beyond what popularity alone would give."""
+    crowd_factors = damped_picks @ item_factors
+    by_popularity = np.outer(pick_counts / max(pick_counts.sum(), 1), damped_picks.sum(1) @ crowd_factors)
+    return damped_picks.T @ crowd_factors - by_popularity
+
+
+def _side_by_side(bases: list[Floats32]) -> list[_Subspace]:
+    """Where each of these centred bases lies once they are joined."""
+    subspaces = []
+    start = 0
+    for basis in bases:
+        end = start + basis.shape[1]
+        subspaces.append(_Subspace(slice(start, end), basis.T @ basis / len(basis)))
+        start = end
+    return subspaces

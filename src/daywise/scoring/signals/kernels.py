@@ -150,7 +150,9 @@ def best_varied(scores: Floats32, titles: Positions, series: Positions, k: int, 
 
 
 @compiled
-def _best_of_distinct_titles(scores: Floats32, titles: Positions, kept: Positions, title_held: NDArray[np.bool_]) -> int:
+def _best_of_distinct_titles(
+    scores: Floats32, titles: Positions, kept: Positions, title_held: NDArray[np.bool_]
+) -> int:
     """Fills `kept` with the best positions by insertion sort, marks their titles, and returns how many there are."""
     count = 0
     threshold = -np.inf

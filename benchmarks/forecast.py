@@ -18,7 +18,7 @@ from daywise.insights import forecast
 from daywise.insights.demand.wants import wants
 from daywise.programme import Crowd
 from daywise.scoring import Ranker
-from daywise.scoring.fitting import fit_weights
+from daywise.scoring.training import fit_weights
 
 KNOWN = 0.2
 RAW = "raw counts, scaled"

@@ -21,9 +21,9 @@ from daywise.evaluation import evaluate, splits
 from daywise.formats.picks.editions import read_edition
 from daywise.programme import Crowd
 from daywise.scoring import Evidence, Ranker, method
-from daywise.scoring.fitting import fit_weights
 from daywise.scoring.papers import METHODS
 from daywise.scoring.profiles import Profiles
+from daywise.scoring.training import fit_weights
 
 PROTOCOLS = ("next-day", "unseen-day", "three-likes", "launch")
 WITH_PEERS = ("next-day", "three-likes")

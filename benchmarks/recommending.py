@@ -71,7 +71,7 @@ def compare(scale):
     wanted = Profiles.of(crowd.programme, crowd).wanted
     picks = csr_matrix((wanted.data, wanted.indices.astype("int32"), wanted.indptr.astype("int32")), wanted.shape)
     ours, theirs = seconds(lambda: daywise(crowd)), seconds(lambda: als(picks))
-    print(f"{describe(crowd)}; {'words only' if ranker.model.catalogue.meanings is None else 'cached embeddings'}")
+    print(f"{describe(crowd)}; {'words only' if ranker.model.features.embeddings is None else 'cached embeddings'}")
     print(f"  Daywise {ours:.2f} s, ALS {theirs:.2f} s: {theirs / ours:.1f} times as fast")
     print(f"  refitting the crowd's part {seconds(lambda: Ranker(Evidence(crowd))):.2f} s")
     print(f"  one attendee's top ten with reasons {1000 * seconds(one, 50):.1f} ms")

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from daywise.scoring.fitting import fit_weights
 
 from daywise.evaluation import evaluate, splits
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.formats.picks.editions import read_edition
 from daywise.programme import Attendee, Crowd, DaywiseError, Pick
 from daywise.scoring import Evidence, Ranker, Weights, method
+from daywise.scoring.training import fit_weights
 
 
 def test_a_fit_learns_what_drives_the_picks():

@@ -43,10 +43,10 @@ def recommend(
     lists = scoring.recommend(scorer, programme, attendees.in_bulk(), day=only, top=top)
     for id, best in progress(zip(attendees.ids, lists, strict=True), "Recommending", len(attendees)):
         if as_json:
-            lines = [{"activity": a.id, "title": a.title, "score": score, "reason": why} for a, score, why in best]
+            lines = [{"activity": a.id, "title": a.title, "score": score, "reason": str(why)} for a, score, why in best]
             print_json({"attendee": id, "recommendations": lines})
         else:
-            rows = [(f"{score:.2f}", _when(programme, a, only), a.title, why) for a, score, why in best]
+            rows = [(f"{score:.2f}", _when(programme, a, only), a.title, str(why)) for a, score, why in best]
             print_table(f"For {id}", ["Score", "When", "Title", "Why"], rows)
 
 
@@ -100,7 +100,7 @@ def fit(
 ) -> None:
     """Fit the recommender's weights on real picks, for --weights or DAYWISE_WEIGHTS."""
     from daywise.programme import DaywiseError
-    from daywise.scoring.fitting import fit_weights
+    from daywise.scoring.training import fit_weights
 
     if output.exists() and not force:
         raise DaywiseError(f"{output} exists: choose another name, or give --force to replace it")

@@ -188,3 +188,23 @@ def test_the_papers_solver_keeps_the_rules():
         found = Planner(event, wishes).plan(scores, attendee, solver="ils")
         assert faults(found, event, wishes, attendee) == []
         assert found.bound >= plan.score - 1e-6
+
+
+def test_each_alternative_fits_and_the_first_is_as_good_as_the_fallback():
+    offers = 0
+    for event, wishes, attendee, scores, plan in planned(6):
+        planner = Planner(event, wishes)
+        for visit in plan.visits:
+            found = planner.alternatives(scores, attendee, Situation(plan.visits), visit.start, visit.end)
+            assert [offer.score for offer in found] == sorted((offer.score for offer in found), reverse=True)
+            if visit.fallback and visit.fallback.start < visit.end and visit.start < visit.fallback.end:
+                assert found[0].score >= visit.fallback.score
+            for offer in found:
+                swapped = tuple(offer if other is visit else other for other in plan.visits)
+                if len({v.activity.id for v in swapped}) < len(swapped):  # only a daily pick can be made twice
+                    continue
+                again = planner.plan([0] * len(scores), situation=Situation(swapped))
+                assert {v.showing for v in again.visits} == {v.showing for v in swapped}
+                assert faults(again, event, wishes) == []
+                offers += 1
+    assert offers > 50

@@ -1,12 +1,17 @@
-"""The feasibility checker. It reads only the plan and the model, and shares no arithmetic with the solvers."""
+"""The feasibility checker. It reads only the plan and the model, and shares no arithmetic with the planner.
 
-from collections import Counter
+What it finds is a bug in whatever made the plan, so it is said in plain text, for a programmer.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from daywise.programme import Attendee, Level, Plan, Programme, Visit, Walks, Wishes, find_room
+from daywise.programme import Attendee, Break, Level, Plan, Programme, ScheduledBreak, Showing, Visit, Walks, Wishes
+from daywise.programme.identity import picked_showings
+from daywise.programme.lookup import find_room
 
 
 class _Stay(NamedTuple):
@@ -19,45 +24,56 @@ class _Stay(NamedTuple):
     day: date | None = None
     busy: timedelta = timedelta(0)
 
+    @property
+    def starts_or_ends_day(self) -> bool:
+        return self.start == self.end
+
 
 def faults(plan: Plan, programme: Programme, wishes: Wishes = Wishes(), attendee: Attendee = Attendee()) -> list[str]:
     """Every rule that the plan breaks; none if it can be walked."""
-    found = [f"{v.activity.title}: {fault}" for v in plan.visits for fault in _visit_faults(v, programme, wishes)]
+    found = []
+    for visit in plan.visits:
+        own = [*_time_faults(visit, programme, wishes), *_limit_faults(visit, wishes)]
+        found += [f"{visit.activity.title}: {fault}" for fault in own]
     if any(first.start > second.start for first, second in pairwise(plan.visits)):
         found.append("the visits are not in time order")
     found += _pick_faults(plan, programme, wishes, attendee)
-    return [*found, *_break_faults(plan, programme, wishes), *_walk_faults(plan, programme, wishes)]
+    found += _break_faults(plan, programme, wishes)
+    found += _walk_faults(plan, programme, wishes)
+    return found
 
 
-def _minutes(count: float) -> timedelta:
-    return timedelta(minutes=count)
-
-
-def _hours(day: date, programme: Programme, wishes: Wishes) -> tuple[datetime, datetime] | None:
+def _stated_hours(day: date, programme: Programme, wishes: Wishes) -> tuple[datetime, datetime] | None:
     stated = {hours.day: hours for hours in wishes.hours}
     hours = stated.get(day, stated.get(None))
     return programme.clock.span(day, hours.since, hours.until) if hours else None
 
 
-def _visit_faults(visit: Visit, programme: Programme, wishes: Wishes) -> Iterator[str]:
-    activity, showing = visit.activity, visit.showing
-    if activity.id not in programme.index or showing not in programme.activity(activity.id).showings:
+def _is_planned(day: date, wishes: Wishes) -> bool:
+    return not wishes.days or day in wishes.days
+
+
+def _time_faults(visit: Visit, programme: Programme, wishes: Wishes) -> Iterator[str]:
+    showing = visit.showing
+    if visit.activity.id not in programme.index or showing not in programme.activity(visit.activity.id).showings:
         yield "is not in the programme"
-    if visit.start < showing.opens or visit.end > showing.closes or visit.end <= visit.start:
+    if not showing.opens <= visit.start < visit.end <= showing.closes:
         yield "is outside its window"
     if showing.drop_in:
         if visit.end - visit.start != showing.duration:
             yield "has the wrong length"
-    elif not (
-        visit.start - showing.opens <= _minutes(min(visit.late, wishes.arrive_late))
-        and showing.closes - visit.end <= _minutes(min(visit.early, wishes.leave_early))
-    ):
-        yield "is cut by more than is allowed and marked"
-    hours = _hours(visit.day, programme, wishes)
-    if (wishes.days and visit.day not in wishes.days) or (
-        hours and not hours[0] <= visit.start < visit.end <= hours[1]
-    ):
+    else:
+        too_late = visit.start - showing.opens > timedelta(minutes=min(visit.late, wishes.arrive_late))
+        too_early = showing.closes - visit.end > timedelta(minutes=min(visit.early, wishes.leave_early))
+        if too_late or too_early:
+            yield "is cut by more than is allowed and marked"
+    since, until = _stated_hours(visit.day, programme, wishes) or (visit.start, visit.end)
+    if not _is_planned(visit.day, wishes) or visit.start < since or visit.end > until:
         yield "is outside the attendee's hours"
+
+
+def _limit_faults(visit: Visit, wishes: Wishes) -> Iterator[str]:
+    activity = visit.activity
     if wishes.max_price is not None and (activity.price or 0) > wishes.max_price:
         yield "costs too much"
     if wishes.age is not None and (activity.min_age or 0) > wishes.age:
@@ -68,14 +84,14 @@ def _visit_faults(visit: Visit, programme: Programme, wishes: Wishes) -> Iterato
 
 def _pick_faults(plan: Plan, programme: Programme, wishes: Wishes, attendee: Attendee) -> Iterator[str]:
     daily = {pick.activity for pick in attendee.picks if pick.daily}
-    made = Counter((v.activity.id, v.day if v.activity.id in daily else None) for v in plan.visits)
-    yield from (f"{id} is visited {times} times" for (id, _), times in made.items() if times > 1)
+    made = Counter((visit.activity.id, visit.day if visit.activity.id in daily else None) for visit in plan.visits)
+    for (id, _), times in made.items():
+        if times > 1:
+            yield f"{id} is visited {times} times"
     for id, level in attendee.levels.items():
         visits = [visit for visit in plan.visits if visit.activity.id == id]
-        named = [pick.start for pick in attendee.picks if pick.activity == id and pick.start and id not in daily]
-        showings = programme.activity(id).showings if id in programme.index else ()
-        meant = [s for s in showings if not named or any(s.opens <= start < s.closes for start in named)]
-        due = any(not wishes.days or programme.clock.day_of(s.opens) in wishes.days for s in meant)
+        meant = _showings_meant(id, programme, attendee)
+        due = any(_is_planned(programme.clock.day_of(showing.opens), wishes) for showing in meant)
         if level == Level.SKIP and visits:
             yield f"{id} was to be skipped"
         if level == Level.MUST and due and not visits:
@@ -84,50 +100,74 @@ def _pick_faults(plan: Plan, programme: Programme, wishes: Wishes, attendee: Att
             yield f"{id} is not at the showing that was picked"
 
 
+def _showings_meant(id: str, programme: Programme, attendee: Attendee) -> list[Showing]:
+    if id not in programme.index:
+        return []
+    activity = programme.activity(id)
+    picks = [pick for pick in attendee.picks if pick.activity == id]
+    naming = [pick for pick in picks if pick.names_showing]
+    if not naming or any(pick.daily for pick in picks):
+        return list(activity.showings)
+    return [showing for pick in naming for showing in picked_showings(activity, pick)]
+
+
 def _break_faults(plan: Plan, programme: Programme, wishes: Wishes) -> Iterator[str]:
+    def satisfies(scheduled: ScheduledBreak, wish: Break) -> bool:
+        since, until = programme.clock.span(scheduled.day, wish.since, wish.until)
+        length = min(timedelta(minutes=wish.minutes), until - since)  # the clocks may skip an hour
+        return since <= scheduled.start and scheduled.end <= until and scheduled.end - scheduled.start >= length
+
     for day in sorted({visit.day for visit in plan.visits}):
-        asked = [(*programme.clock.span(day, b.since, b.until), _minutes(b.minutes)) for b in wishes.breaks]
-        if not any(
-            all(
-                since <= rest.start and rest.end <= until and rest.end - rest.start >= min(length, until - since)
-                for rest, (since, until, length) in zip(rests, asked, strict=True)
-            )
-            for rests in permutations([rest for rest in plan.breaks if rest.day == day], len(asked))
-        ):
+        taken = [scheduled for scheduled in plan.breaks if scheduled.day == day]
+        if not any(all(map(satisfies, order, wishes.breaks)) for order in permutations(taken, len(wishes.breaks))):
             yield f"a break is missing on {day}"
 
 
 def _stays(plan: Plan, programme: Programme, wishes: Wishes) -> Iterator[_Stay]:
-    def room(text: str) -> str | None:
-        return find_room(programme, text) if text else None
-
-    for v in plan.visits:
-        yield _Stay(v.start, v.end + _minutes(wishes.buffer), v.activity.title, v.room, v.day, v.showing.duration)
-    for rest in plan.breaks:
-        yield _Stay(rest.start, rest.end, "a break")
-    for own in wishes.appointments:
-        if (day := programme.clock.day_of(own.start)) in (wishes.days or [day]):
-            yield _Stay(own.start, own.end, own.title, room(own.room), day)
+    buffer = timedelta(minutes=wishes.buffer)
+    for visit in plan.visits:
+        yield _Stay(
+            visit.start, visit.end + buffer, visit.activity.title, visit.room, visit.day, visit.showing.duration
+        )
+    for scheduled in plan.breaks:
+        yield _Stay(scheduled.start, scheduled.end, "a break")
+    for appointment in wishes.appointments:
+        day = programme.clock.day_of(appointment.start)
+        if _is_planned(day, wishes):
+            room = find_room(programme, appointment.room) if appointment.room else None
+            yield _Stay(appointment.start, appointment.end, appointment.title, room, day)
     for day in sorted({visit.day for visit in plan.visits}):
-        span = _hours(day, programme, wishes) or programme.clock.span(day)
-        for moment, place in zip(span, (wishes.start, wishes.end), strict=True):
-            if place:
-                yield _Stay(moment, moment, place, room(place), day)
+        since, until = _stated_hours(day, programme, wishes) or programme.clock.span(day)
+        if wishes.start:
+            yield _Stay(since, since, wishes.start, find_room(programme, wishes.start), day)
+        if wishes.end:
+            yield _Stay(until, until, wishes.end, find_room(programme, wishes.end), day)
 
 
 def _walk_faults(plan: Plan, programme: Programme, wishes: Wishes) -> Iterator[str]:
-    walks, stays = Walks(programme, wishes.pace), sorted(_stays(plan, programme, wishes), key=lambda stay: stay[:2])
-    yield from (f"{a.name} overlaps {b.name}" for a, b in pairwise(stays) if b.start < a.end)
-    last, rested, spent = None, timedelta(0), dict[date | None, timedelta]()
+    walks = Walks(programme, wishes.pace)
+    stays = sorted(_stays(plan, programme, wishes), key=lambda stay: (stay.start, stay.end))
+    for first, second in pairwise(stays):
+        if second.start < first.end:
+            yield f"{first.name} overlaps {second.name}"
+
+    spent: dict[date | None, timedelta] = defaultdict(timedelta)
+    last = None
+    rested = timedelta(0)
     for stay in stays:
         if stay.room is None:
             rested += stay.end - stay.start
             continue
-        walk = timedelta(seconds=walks.between(last.room or "", stay.room) if last else 0)
-        overnight = last and last.day != stay.day and last.start == last.end and stay.start == stay.end
-        if last and not overnight and stay.start - last.end - rested < walk:
-            yield f"there is no time to walk from {last.name} to {stay.name}"
-        spent[stay.day] = spent.get(stay.day, timedelta(0)) + stay.busy + walk * bool(last and last.day == stay.day)
-        last, rested = stay, timedelta(0)
-    if wishes.budget is not None:
-        yield from (f"{day} is over the budget" for day, time in spent.items() if time > _minutes(wishes.budget))
+        spent[stay.day] += stay.busy
+        if last is not None:
+            walk = timedelta(seconds=walks.between(last.room or "", stay.room))
+            if last.day == stay.day:
+                spent[stay.day] += walk
+            overnight = last.day != stay.day and last.starts_or_ends_day and stay.starts_or_ends_day
+            if not overnight and stay.start - last.end - rested < walk:
+                yield f"there is no time to walk from {last.name} to {stay.name}"
+        last = stay
+        rested = timedelta(0)
+    for day, time in spent.items():
+        if wishes.budget is not None and time > timedelta(minutes=wishes.budget):
+            yield f"{day} is over the budget"

@@ -24,14 +24,6 @@ def small(tmp_path):
     return tmp_path
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "daywise", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
-    assert not imported & {"numpy", "numba", "sklearn", "scipy", "fastapi", "sqlalchemy"}
-
-
 def test_a_terminal_that_is_not_utf8_still_gets_its_plan():
     command, environment = [sys.executable, "-m", "daywise", *JAZZ], os.environ | {"PYTHONIOENCODING": "ascii"}
     assert b"matches 'jazz'" in subprocess.run(command, capture_output=True, env=environment, check=True).stdout

@@ -1,8 +1,11 @@
 """The options of every command that reads a programme."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,7 +13,7 @@ import typer
 from daywise.cli.options.groups import option
 
 if TYPE_CHECKING:
-    from daywise.programme import Programme
+    from daywise.programme import Crowd, Programme
 
 
 class DateOrder(StrEnum):
@@ -26,8 +29,10 @@ class SmallHours(StrEnum):
 _option = partial(option, panel="Reading the programme")
 
 
-@dataclass
-class Source:
+@dataclass(frozen=True)
+class SourceOptions:
+    """Where the programme is, and how to read it."""
+
     programme: Annotated[
         str, typer.Argument(metavar="PROGRAMME", help="A file, a URL, or `example` for the built-in festival.")
     ]
@@ -45,30 +50,56 @@ class Source:
     def read(self) -> "Programme":
         from daywise.formats import example, read_programme
 
-        options = self.options()
-        return example(**options) if self.programme == "example" else read_programme(self.programme, **options)
+        if self.programme == "example":
+            return example(**self.read_options())
+        return read_programme(self.programme, **self.read_options())
 
-    def options(self) -> dict[str, Any]:
+    def read_crowd(self, picks: Path | None) -> "Crowd":
+        """The programme with these picks, or with nobody's."""
+        from daywise.formats import read_picks
+        from daywise.programme import Crowd
+
+        programme = self.read()
+        return read_picks(picks, programme) if picks else Crowd.of(programme)
+
+    def read_options(self) -> dict[str, Any]:
         """What was given, as keyword arguments of `read_programme`."""
-        from daywise.formats.values.times import parse_when
-        from daywise.programme import DaywiseError
-
-        first_day = parse_when(self.first_day or "").day
-        if self.first_day and not first_day:
-            raise DaywiseError(f"--first-day {self.first_day!r} is not a date such as 2027-07-23")
-        pairs = [text.partition("=") for text in self.column or ()]
-        if not all(heading for _, _, heading in pairs):
-            raise DaywiseError("--column takes a field and a heading, such as title=EventName")
         options = {
             "timezone": self.timezone,
             "rooms": self.rooms,
             "travel": self.travel,
             "zone_changes": self.zone_changes,
-            "columns": {name.strip().lower(): heading for name, _, heading in pairs},
-            "first_day": first_day,
+            "columns": dict(map(_parse_column, self.column or ())),
+            "first_day": _parse_first_day(self.first_day) if self.first_day else None,
             "date_order": self.date_order,
             "small_hours": self.small_hours,
             "drop_in": self.drop_in,
             "whole": self.whole,
         }
         return {name: value for name, value in options.items() if value}
+
+
+def read_history(folders: Sequence[Path] | None, current: "Programme") -> list["Crowd"]:
+    """The editions of `--history`. One that names no time zone is in the current one's."""
+    from daywise.formats.picks.editions import read_edition
+
+    return [read_edition(folder, current.clock.zone) for folder in folders or ()]
+
+
+def _parse_column(text: str) -> tuple[str, str]:
+    from daywise.programme import DaywiseError
+
+    field, _, heading = text.partition("=")
+    if not heading:
+        raise DaywiseError("--column takes a field and a heading, such as title=EventName")
+    return field.strip().lower(), heading
+
+
+def _parse_first_day(text: str) -> date:
+    from daywise.formats.values.times import parse_when
+    from daywise.programme import DaywiseError
+
+    day = parse_when(text).day
+    if day is None:
+        raise DaywiseError(f"--first-day {text!r} is not a date such as 2027-07-23")
+    return day

@@ -1,22 +1,23 @@
 """The options that set the rules of a plan."""
 
-import re
 from dataclasses import dataclass
-from datetime import date, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from daywise.cli.options.groups import option
+from daywise.cli.options.times import parse_appointment, parse_day, parse_hours
 
 if TYPE_CHECKING:
-    from daywise.programme import Appointment, Hours, Programme, Wishes
+    from daywise.programme import Programme, Wishes
 
 
 _option = partial(option, panel="Your day")
 
 
 @dataclass(frozen=True)
-class Rules:
+class WishOptions:
+    """The attendee's own rules, as typed."""
+
     day: Annotated[list[str] | None, _option("DATE", "Plan only this day: a date or a weekday. Repeatable.")] = None
     hours: Annotated[list[str] | None, _option("[DAY=]10:00-18:00", "When you are there. Repeatable.")] = None
     breaks: Annotated[
@@ -46,13 +47,13 @@ class Rules:
 
         pace = {"speed": self.pace, "per_floor": self.per_floor}
         return Wishes(
-            days=tuple(sorted({find_day(programme, text) for text in self.day or ()})),
-            hours=tuple(_hours(programme, text) for text in self.hours or ()),
+            days=tuple(sorted({parse_day(programme, text) for text in self.day or ()})),
+            hours=tuple(parse_hours(programme, text) for text in self.hours or ()),
             budget=self.budget,
             start=self.start,
             end=self.end,
             breaks=tuple(map(Break.parse, self.breaks or ())),
-            appointments=tuple(_appointment(programme, text) for text in self.appointment or ()),
+            appointments=tuple(parse_appointment(programme, text) for text in self.appointment or ()),
             pace=Pace(**{name: value for name, value in pace.items() if value is not None}),
             buffer=self.buffer,
             leave_early=self.leave_early,
@@ -63,52 +64,3 @@ class Rules:
             prefer_unrecorded=self.prefer_unrecorded,
             fill=self.fill,
         )
-
-
-def find_day(programme: "Programme", text: str) -> date:
-    """The programme's day that a date or a weekday means."""
-    from daywise.formats.values.times import parse_when
-    from daywise.programme import DaywiseError
-
-    typed = text.strip().casefold()
-    found = [day for day in programme.days if len(typed) > 1 and f"{day:%A}".casefold().startswith(typed)]
-    found = found or [day for day in programme.days if day in (parse_when(text, True).day, parse_when(text, False).day)]
-    if len(found) != 1:
-        days = ", ".join(f"{day} ({day:%a})" for day in programme.days)
-        raise DaywiseError(f"{text!r} does not name one day of the programme: {days}")
-    return found[0]
-
-
-def find_moment(programme: "Programme", text: str, days: tuple[date, ...]) -> datetime:
-    """From "Saturday 14:10"; the day may be left out where only one is being planned."""
-    from daywise.programme import DaywiseError
-    from daywise.programme.wishes import parse_time
-
-    if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d", text):
-        try:
-            return programme.clock.instant(datetime.fromisoformat(text))
-        except (ValueError, OverflowError):
-            raise DaywiseError(f"{text!r} is not a date and time") from None
-    day, _, wall = text.strip().rpartition(" ")
-    if not day and len(days) != 1:
-        raise DaywiseError(f"say on which day it is {text}, as in '{days[0]} {text}'")
-    return programme.clock.at(find_day(programme, day) if day else days[0], parse_time(wall))
-
-
-def _hours(programme: "Programme", text: str) -> "Hours":
-    from daywise.programme import Hours
-    from daywise.programme.wishes import parse_span
-
-    day, _, span = text.rpartition("=")
-    return Hours(*parse_span(span), find_day(programme, day) if day else None)
-
-
-def _appointment(programme: "Programme", text: str) -> "Appointment":
-    from daywise.programme import Appointment, DaywiseError, find_room
-    from daywise.programme.wishes import parse_span
-
-    if not (match := re.fullmatch(r"\s*(\S+)\s+(\S+[-–]\S+)\s*([^@]*)(?:@(.*))?", text)):
-        raise DaywiseError(f"{text!r} is not an appointment such as 'Saturday 15:00-15:30 Coffee with Sam@Foyer'")
-    day, span, title, room = match.groups("")
-    start, end = programme.clock.span(find_day(programme, day), *parse_span(span))
-    return Appointment(title.strip() or "Appointment", start, end, room and find_room(programme, room.strip()))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.options.groups import grouped
-from daywise.cli.options.source import Source
+from daywise.cli.options.common import DEFAULT_DATABASE, DatabaseUrl
+from daywise.cli.options.source import SourceOptions
 from daywise.cli.printing.terminal import warn
 
 if TYPE_CHECKING:
@@ -18,12 +18,8 @@ if TYPE_CHECKING:
 
     from daywise.store import Store
 
-commands = typer.Typer()
-DATABASE = "daywise.db"
-DatabaseUrl = Annotated[
-    str, typer.Option(metavar="URL", envvar="DAYWISE_DATABASE", help="A SQLite file, or postgresql://USER@HOST/NAME.")
-]
-_FROM_ENVIRONMENT = {"auto_envvar_prefix": "DAYWISE"}
+MAX_PORT = 65535
+MAX_WORKERS = 256  # More than any machine has cores, so more is a slip of the finger.
 
 
 class LogLevel(StrEnum):
@@ -32,11 +28,15 @@ class LogLevel(StrEnum):
     WARNING = "warning"
 
 
-@dataclass
-class Serving:
+@dataclass(frozen=True)
+class ServerOptions:
+    """Where the server listens, and how it runs."""
+
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 opens it to the network.")] = "127.0.0.1"
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000
-    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that answer requests; one per core.")] = 1
+    port: Annotated[int, typer.Option(min=0, max=MAX_PORT, help="0 takes any free port.")] = 8000
+    workers: Annotated[
+        int, typer.Option(min=1, max=MAX_WORKERS, help="Processes that answer requests; one per core.")
+    ] = 1
     proxies: Annotated[
         str, typer.Option(metavar="ADDRESSES", help="Believe X-Forwarded-For and -Proto from these, comma-separated.")
     ] = "127.0.0.1,::1"
@@ -58,28 +58,26 @@ class Serving:
         return listen(self.host, self.port)
 
     def run(self, store: "Store", listener: "socket", now: datetime | None = None) -> None:
+        """Serves until stopped. The clock starts at `--now`, else at `now`, else at the real time."""
         from daywise.web.server import Settings, run
 
         programme = store.programmes.current().programme
         now = programme.clock.instant(self.now) if self.now else now
         shift = now - datetime.now(UTC) if now else timedelta(0)
-        title = programme.title
 
         def announce(url: str) -> None:
             if secret := store.organisers.first_secret():
                 warn(f"Organisers sign in on {url}organiser with this secret, which is shown only once: {secret}")
-            warn(f"{title} is at {url} (Ctrl-C stops it)")
+            warn(f"{programme.title} is at {url} (Ctrl-C stops it)")
 
         settings = Settings(self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift)
         run(store, listener, settings, announce)
 
 
-@commands.command(context_settings=_FROM_ENVIRONMENT)
-@grouped
 def serve(
-    source: Source,
-    serving: Serving,
-    database: DatabaseUrl = DATABASE,
+    source: SourceOptions,
+    server: ServerOptions,
+    database: DatabaseUrl = DEFAULT_DATABASE,
     title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
 ) -> None:
     """Serve the attendees' app, its API and the organiser's pages."""
@@ -89,18 +87,16 @@ def serve(
 
     programme = source.read()
     programme = replace(programme, title=title or programme.title)
-    with serving.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
+    with server.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
         store.programmes.adopt(programme)
-        remember_read_options(store, source.options(), programme, title)
-        serving.run(store, listener)
+        remember_read_options(store, source.read_options(), programme, title)
+        server.run(store, listener)
 
 
-@commands.command(context_settings=_FROM_ENVIRONMENT)
-@grouped
-def demo(serving: Serving) -> None:
+def demo(server: ServerOptions) -> None:
     """Try the app on a fictional festival with a simulated crowd. Nothing is kept."""
     from daywise.service.demo import stage_demo
     from daywise.store import Store
 
-    with serving.listen() as listener, TemporaryDirectory() as folder, closing(Store(f"{folder}/demo.db")) as store:
-        serving.run(store, listener, stage_demo(store))
+    with server.listen() as listener, TemporaryDirectory() as folder, closing(Store(f"{folder}/demo.db")) as store:
+        server.run(store, listener, stage_demo(store))

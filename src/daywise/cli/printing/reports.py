@@ -1,73 +1,65 @@
-"""The options and the output of every command that makes a report."""
+"""Shows a report of `insights` in the terminal, or as JSON."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
-from rich.table import Table as Grid
+import rich.table
 
-from daywise.cli.printing.terminal import AsJson, console, plain, print_json, warn
+from daywise.cli.printing.terminal import console, plain, print_json, print_line
 
 if TYPE_CHECKING:
     from daywise.insights import Report, Table
 
-SHORT = 12  # characters, as in "Sat 24 09:00"
-Smallest = Annotated[
-    int, typer.Option("--smallest-group", metavar="N", help="Hide smaller groups, and round counts to multiples of it.")
-]
+MAX_UNWRAPPED_WIDTH = 12  # Characters, as in "Sat 24 09:00".
+COLUMN_PADDING = 2
 
 
-@dataclass
-class Outlets:
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one self-contained page with charts.")] = None
-    csv: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each table in full, as a CSV file.")] = None
-    json: AsJson = False
-
-    def show(self, report: "Report", kind: str, **basis: object) -> None:
-        """With --json, the first line holds `basis`; each other line is a row, with the name of its table."""
-        if self.html:
-            self.html.write_text(report.html(), encoding="utf-8")
-            warn(f"Wrote {self.html}")
-        if self.csv:
-            self.csv.mkdir(parents=True, exist_ok=True)
-            for name, table in report.tables.items():
-                table.write_csv(self.csv / f"{kind}-{name}.csv")  # The prefix spares the user's own picks.csv.
-            warn(f"Wrote {len(report.tables)} tables to {self.csv}")
-        if not self.json:
-            return _print(report)
-        print_json({"table": "summary", **basis})
-        for name, table in report.tables.items():
-            for record in table.records():
-                print_json({"table": name, **record})
-        return None
-
-
-def _print(report: "Report") -> None:
-    out = console()
-    out.print(plain(report.title, "bold"), plain(report.lead), "", sep="\n")
-    out.print(plain("\n".join(f"{value:>9}  {label}" for value, label in report.facts)))
+def print_report(report: "Report") -> None:
+    print_line(report.title, "bold")
+    print_line(report.lead)
+    print_line()
+    print_line("\n".join(f"{value:>9}  {label}" for value, label in report.facts))
     for section in report.sections:
-        out.print("", plain(section.title, "bold underline"), plain(section.note, "dim"), sep="\n")
+        print_line()
+        print_line(section.title, "bold underline")
+        print_line(section.note, "dim")
         for table in section.tables:
-            out.print()
-            if not table.rows:
-                out.print(plain(table.title, "bold"), plain(table.empty), sep="\n")
-                continue
-            out.print(plain(table.title, "bold"), _grid(table), sep="\n")
-            if len(table.rows) > table.brief:
-                out.print(plain(f"and {len(table.rows) - table.brief:,} more, with --html, --csv or --json", "dim"))
+            _print_table(table)
 
 
-def _grid(table: "Table") -> Grid:
+def print_report_json(report: "Report", summary: dict[str, object]) -> None:
+    """The first line holds the summary; each other line is a row, with the name of its table."""
+    print_json({"table": "summary", **summary})
+    for name, table in report.tables.items():
+        for record in table.records():
+            print_json({"table": name, **record})
+
+
+def _print_table(table: "Table") -> None:
+    print_line()
+    print_line(table.title, "bold")
+    if not table.rows:
+        print_line(table.empty)
+        return
+    console().print(_grid(table))
+    if len(table.rows) > table.brief:
+        print_line(f"and {len(table.rows) - table.brief:,} more, with --html, --csv or --json", "dim")
+
+
+def _grid(table: "Table") -> rich.table.Table:
     """Numbers and times keep their width, so that only names wrap in a narrow terminal."""
     rows = table.texts()[: table.brief]
-    natural = sum(max(map(len, cells)) + 2 for cells in zip([c.label for c in table.columns], *rows, strict=True))
-    grid = Grid(box=None, pad_edge=False, collapse_padding=natural > console().width, header_style="dim")
+    labels = [column.label for column in table.columns]
+    natural_width = sum(max(map(len, cells)) + COLUMN_PADDING for cells in zip(labels, *rows, strict=True))
+    crowded = natural_width > console().width
+    grid = rich.table.Table(box=None, pad_edge=False, collapse_padding=crowded, header_style="dim")
     for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True):
         width = max(map(len, (*cells, *column.label.split())))
-        justify: Literal["left", "right"] = "right" if column.numeric else "left"
-        grid.add_column(plain(column.label), justify=justify, overflow="fold", width=width if width <= SHORT else None)
+        grid.add_column(
+            plain(column.label),
+            justify="right" if column.numeric else "left",
+            overflow="fold",
+            width=width if width <= MAX_UNWRAPPED_WIDTH else None,
+        )
     for row in rows:
         grid.add_row(*map(plain, row))
     return grid

@@ -3,17 +3,17 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import orjson
-import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-INTERRUPTED = 130  # the shell's exit code for Ctrl-C
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130  # The shell's code for Ctrl-C.
+
 Item = TypeVar("Item")
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 # Control characters and the marks that reorder text; line feeds stay.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -24,16 +24,23 @@ def plain(text: object, style: str = "") -> Text:
 
 
 def console() -> Console:
+    """Standard output as it is now, with none of Rich's readings of text."""
     return Console(markup=False, highlight=False, emoji=False)
 
 
+def print_line(text: object = "", style: str = "") -> None:
+    console().print(plain(text, style))
+
+
 def warn(message: object) -> None:
+    """A line on standard error: a warning, an error, or word of what was done."""
     print(plain(message).plain, file=sys.stderr)
 
 
 def print_json(line: object) -> None:
+    """One line of UTF-8, in which whatever could steer a terminal is escaped."""
     text = orjson.dumps(line, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    if not text.isascii() or "\x7f" in text:
+    if not text.isascii() or "\x7f" in text:  # orjson has escaped the rest of ASCII's control characters.
         text = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
     sys.stdout.buffer.write(text.encode() + b"\n")
 

@@ -1,28 +1,27 @@
 """`daywise devir`: data sets in the layout of DEvIR."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.options.groups import grouped
-from daywise.cli.options.source import Source
+from daywise.cli.options.source import SourceOptions, read_history
 from daywise.cli.printing.terminal import warn
-from daywise.cli.who import read_edition
 
-commands = typer.Typer(help="Build and unpack data sets in the layout of DEvIR.", no_args_is_help=True)
-Output = Annotated[
+if TYPE_CHECKING:
+    from daywise.programme import Crowd
+
+OutputFolder = Annotated[
     Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.", file_okay=False)
 ]
 
 
-@commands.command()
-@grouped
 def build(
-    source: Source,
+    source: SourceOptions,
     picks: Annotated[Path, typer.Option(metavar="FILE", help="The picks; a column `private` leaves people out.")],
-    output: Output,
+    output: OutputFolder,
     history: Annotated[list[Path] | None, typer.Option(metavar="FOLDER", help="An earlier edition.")] = None,
     private: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of attendees to leave out.")] = None,
     stated: Annotated[bool, typer.Option(help="Take durations that descriptions state.")] = True,
@@ -30,35 +29,49 @@ def build(
     minutes: Annotated[list[str] | None, typer.Option(metavar="CATEGORY=N", help="A category's duration.")] = None,
 ) -> None:
     """Turn a programme and its picks into a data set with pseudonyms, for sharing."""
-    from daywise.formats import devir, read_picks
-    from daywise.programme import DaywiseError
+    from daywise.formats import devir
+    from daywise.formats.picks.editions import PICKS_PATTERN
 
     by_category = dict(devir.PAPER_MINUTES)
-    for text in minutes or ():
-        category, _, number = text.rpartition("=")
-        if not (category and number.strip().isdecimal()):
-            raise DaywiseError(f"--minutes {text!r} is not a category with its minutes, such as Signings=20")
-        by_category[category] = float(number)
-    rules = devir.Durations(stated, devir.read_minutes(durations) if durations else {}, by_category)
-    programme = source.read()
-    editions = [*(read_edition(folder, programme.clock.zone) for folder in history or ()), read_picks(picks, programme)]
+    by_category.update(map(_parse_minutes, minutes or ()))
+    by_activity = devir.read_minutes(durations) if durations else {}
+    duration_rules = devir.Durations(stated, by_activity, by_category)
+    crowd = source.read_crowd(picks)
+    editions = [*read_history(history, crowd.programme), crowd]
+
     hidden = devir.read_private(private) if private else set()
-    for file in (picks, *(file for folder in history or () for file in folder.glob("picks.*"))):
+    earlier_picks = [file for folder in history or () for file in folder.glob(PICKS_PATTERN)]
+    for file in (picks, *earlier_picks):
         hidden |= devir.read_private(file, listed=False)
-    shared = devir.anonymised([replace(e, programme=rules.apply(e.programme)) for e in editions], hidden)
+
+    timed = [replace(edition, programme=duration_rules.apply(edition.programme)) for edition in editions]
+    shared = devir.anonymised(timed, hidden)
     devir.write_devir(shared, output)
-    before, after = (len({name for edition in some for name in edition.attendees}) for some in (editions, shared))
-    warn(f"Wrote {after:,} attendees to {output}, and left out {before - after:,} private ones.")
+    written = _count_people(shared)
+    warn(f"Wrote {written:,} attendees to {output}, and left out {_count_people(editions) - written:,} private ones.")
 
 
-@commands.command()
 def unpack(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A data set in the layout of DEvIR.")],
-    output: Output,
+    output: OutputFolder,
     timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="By default, San Diego's.")] = None,
 ) -> None:
     """Write each edition as Daywise's own tables, which every command reads."""
     from daywise.formats import devir
 
-    for place in devir.unpack(devir.read_devir(folder, timezone=timezone), output):
-        warn(f"Wrote {place}")
+    editions = devir.read_devir(folder, timezone=timezone)
+    for written in devir.unpack(editions, output):
+        warn(f"Wrote {written}")
+
+
+def _parse_minutes(text: str) -> tuple[str, float]:
+    from daywise.programme import DaywiseError
+
+    category, _, number = text.rpartition("=")
+    if not (category and number.strip().isdecimal()):
+        raise DaywiseError(f"--minutes {text!r} is not a category with its minutes, such as Signings=20")
+    return category, float(number)
+
+
+def _count_people(editions: Iterable["Crowd"]) -> int:
+    return len({id for edition in editions for id in edition.attendees})

@@ -1,4 +1,4 @@
-"""`daywise evaluate`, and the other commands for researchers."""
+"""`daywise evaluate`."""
 
 from dataclasses import asdict, replace
 from datetime import timedelta
@@ -8,36 +8,34 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daywise.cli.options.groups import grouped
-from daywise.cli.options.source import Source
-from daywise.cli.printing.terminal import AsJson, print_json, print_table, progress, warn
-from daywise.cli.researchers import behaviour
-from daywise.cli.who import read_edition
+from daywise.cli.options.common import DEFAULT_GAP_MINUTES, AsJson, GapMinutes
+from daywise.cli.options.source import SourceOptions, read_history
+from daywise.cli.printing.results import print_disagreement, print_results, print_transition_gains
+from daywise.cli.printing.terminal import print_json, progress, warn
 
 if TYPE_CHECKING:
-    from daywise.evaluation import Figure, Results
+    from daywise.evaluation import Results
     from daywise.programme import Crowd
 
-commands = typer.Typer()
-PROTOCOLS = "2017 (the default), 2019 (the default for DEvIR), next-day, unseen-day, three-likes, launch or itinerary."
+_PROTOCOL_HELP = (
+    "2017 (the default), 2019 (the default for DEvIR), next-day, unseen-day, three-likes, launch or itinerary."
+)
 
 
-def _option(metavar: str, text: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=text, **more)
+def _option(metavar: str, text: str, **settings: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, **settings)
 
 
-@commands.command()
-@grouped
 def evaluate(
-    source: Source,
+    source: SourceOptions,
     picks: Annotated[Path | None, _option("FILE", "The picks. Not needed if PROGRAMME is a DEvIR folder.")] = None,
-    protocol: Annotated[str | None, _option("NAME", PROTOCOLS)] = None,
+    protocol: Annotated[str | None, _option("NAME", _PROTOCOL_HELP)] = None,
     method: Annotated[list[str] | None, _option("NAME", "A method to compare. Repeatable; by default, all.")] = None,
     solver: Annotated[list[str] | None, _option("NAME", "default, ils, ils-tp or none. Repeatable.")] = None,
     history: Annotated[list[Path] | None, _option("FOLDER", "An earlier edition. Repeatable.")] = None,
     weights: Annotated[Path | None, _option("FILE", "The default's weights.", envvar="DAYWISE_WEIGHTS")] = None,
     ratings: Annotated[Path | None, _option("FILE", "Scores from 1 to 5, to compare with attendance.")] = None,
-    gap: behaviour.Gap = behaviour.GAP,
+    gap: GapMinutes = DEFAULT_GAP_MINUTES,
     folds: Annotated[int, _option("N", "Groups of attendees, where others' picks are shown.", min=2)] = 5,
     seed: Annotated[int, _option("N", "For folds and intervals.", min=0)] = 0,
     charts: Annotated[Path | None, _option("FOLDER", "Write charts there, as SVG.", file_okay=False)] = None,
@@ -47,18 +45,21 @@ def evaluate(
     from daywise import evaluation, scoring
     from daywise.formats import read_scores
 
-    *earlier, crowd = _editions(source, picks, history or [])
+    *earlier, crowd = _read_editions(source, picks, history)
     protocol = (protocol or ("2017" if picks else "2019")).casefold()
-    names = dict.fromkeys(name.casefold() for name in method or evaluation.protocol_named(protocol).methods)
-    disagreement = evaluation.disagreement(crowd, read_scores(ratings, crowd.programme) if ratings else None, seed)
+    methods = _distinct_names(method) if method else evaluation.protocol_named(protocol).methods
+    solvers = [name for name in _distinct_names(solver) if name != "none"] if solver else None
+    rated = read_scores(ratings, crowd.programme) if ratings else None
+    disagreement = evaluation.disagreement(crowd, rated, seed)
     if ratings and not disagreement:
         warn(f"{ratings}: nobody has both `attended` picks and a rating of 4 or more, so there is nothing to compare")
+
     results = evaluation.evaluate(
         crowd,
-        {name: scoring.method(name, weights) for name in names},
+        {name: scoring.method(name, weights) for name in methods},
         protocol,
         history=earlier,
-        solvers=solver and [name for name in dict.fromkeys(map(str.casefold, solver)) if name != "none"],
+        solvers=solvers,
         gap=timedelta(minutes=gap),
         folds=folds,
         seed=seed,
@@ -69,61 +70,49 @@ def evaluate(
         for figure in (*results, *gains, *(disagreement or ())):
             print_json({"protocol": protocol, **asdict(figure)})
     else:
-        _print(results, gains, protocol)
+        print_results(results, protocol)
+        if gains:
+            print_transition_gains(gains)
         if disagreement:
-            rows = ((figure.metric, _cell(figure), figure.attendees) for figure in disagreement)
-            print_table("\nInterest against attendance", ("", "Share", "Attendees"), rows)
+            print_disagreement(disagreement)
     if charts:
-        from daywise.insights.reports.research_charts import evaluation_charts
-
-        charts.mkdir(parents=True, exist_ok=True)
-        for chart in evaluation_charts(results):
-            (charts / f"{chart.name}.svg").write_text(chart.svg(), "utf-8")
-            warn(f"Wrote {charts / chart.name}.svg")
+        _write_charts(results, charts)
 
 
-def _editions(source: Source, picks: Path | None, history: list[Path]) -> list["Crowd"]:
-    """Oldest first; the last one is to be predicted."""
-    from daywise.formats import read_picks, with_rooms, with_travel
-    from daywise.formats.devir import is_devir, read_devir
+def _distinct_names(typed: list[str]) -> list[str]:
+    return list(dict.fromkeys(name.casefold() for name in typed))
+
+
+def _read_editions(source: SourceOptions, picks: Path | None, history: list[Path] | None) -> list["Crowd"]:
+    """The last one is to be predicted."""
+    from daywise.formats.devir import is_devir
     from daywise.programme import DaywiseError
 
     if is_devir(source.programme) == bool(picks):
         raise DaywiseError("give a programme with --picks FILE, or a DEvIR folder alone")
-    if picks:
-        editions = [read_picks(picks, source.read())]
-    else:
-        *editions, last = read_devir(source.programme, timezone=source.timezone)
-        programme = with_rooms(last.programme, source.rooms) if source.rooms else last.programme
-        editions.append(replace(last, programme=with_travel(programme, source.travel) if source.travel else programme))
-    return [*(read_edition(folder, editions[-1].programme.clock.zone) for folder in history), *editions]
+    editions = [source.read_crowd(picks)] if picks else _read_devir(source)
+    return [*read_history(history, editions[-1].programme), *editions]
 
 
-def _cell(figure: "Figure") -> str:
-    return f"{figure.value:.3f} ±{(figure.high - figure.low) / 2:.3f}"
+def _read_devir(source: SourceOptions) -> list["Crowd"]:
+    """`--rooms` and `--travel` apply to the last edition, the only one that is planned."""
+    from daywise.formats import with_rooms, with_travel
+    from daywise.formats.devir import read_devir
+
+    *earlier, last = read_devir(source.programme, timezone=source.timezone)
+    programme = last.programme
+    if source.rooms:
+        programme = with_rooms(programme, source.rooms)
+    if source.travel:
+        programme = with_travel(programme, source.travel)
+    return [*earlier, replace(last, programme=programme)]
 
 
-def _print(results: "Results", gains: list["Figure"], protocol: str) -> None:
-    from daywise.evaluation import ALL, SIMILARITY
+def _write_charts(results: "Results", folder: Path) -> None:
+    from daywise.insights.reports.research_charts import evaluation_charts
 
-    def table(title: str, columns: dict[str, tuple[str, str]]) -> None:
-        rows = {
-            method: [_cell(results[method, *key]) if (method, *key) in results else "" for key in columns.values()]
-            for method in results.methods
-        }
-        print_table(title, ("Method", *columns), ((method, *cells) for method, cells in rows.items() if any(cells)))
-
-    plans = [metric for metric in results.metrics if metric.startswith(SIMILARITY)]
-    scores = [metric for metric in results.metrics if metric not in plans]
-    count = max(figure.attendees for figure in results)
-    print(f"Protocol {protocol}, {count:,} attendees. After ±: half the width of the 95% bootstrap interval.")
-    if scores:
-        table("\nScores", {metric: (metric, ALL) for metric in scores})
-    if scores and len(results.parts) > 1:
-        by = "days of history" if protocol == "2017" else "day"
-        table(f"\n{scores[-1]} by {by}", {part: (scores[-1], part) for part in results.parts})
-    if plans:
-        table("\nSimilarity of plans, by solver", {name.removeprefix(SIMILARITY): (name, ALL) for name in plans})
-    if gains:
-        rows = ((f.method, f.part, f"{f.value - 1:+.1%}", f"{f.low - 1:+.1%} to {f.high - 1:+.1%}") for f in gains)
-        print_table("\nils-tp over ils", ("Method", "Part", "Gain", "95% interval"), rows)
+    folder.mkdir(parents=True, exist_ok=True)
+    for chart in evaluation_charts(results):
+        path = folder / f"{chart.name}.svg"
+        path.write_text(chart.svg(), "utf-8")
+        warn(f"Wrote {path}")

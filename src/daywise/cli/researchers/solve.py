@@ -2,16 +2,19 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daywise.cli.printing.terminal import INTERRUPTED, AsJson, console, plain, print_json
+from daywise.cli.options.common import AsJson
+from daywise.cli.printing.terminal import EXIT_INTERRUPTED, console, plain, print_json, print_line
 
-commands = typer.Typer()
+if TYPE_CHECKING:
+    from daywise.solver import Problem, Solution
+
+WARM_UP_WORK = 1e-9  # Next to none: the run is only to load the compiled code.
 
 
-@commands.command()
 def solve(
     files: Annotated[list[Path], typer.Argument(metavar="OPTW_FILE...", help="In Solomon's or Cordeau's layout.")],
     decimals: Annotated[
@@ -26,29 +29,39 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Solve standard instances of the orienteering problem with time windows."""
-    from daywise import planning
+    from daywise.solver import Effort, solve
+
+    effort = Effort(seconds=time_limit, seed=seed)
+    for number, path in enumerate(files):
+        problem = _read_problem(path, decimals)
+        # Loading the compiled code is no part of an instance's seconds.
+        if number == 0 and solve(problem, Effort(work=WARM_UP_WORK), solver).interrupted:
+            raise typer.Exit(EXIT_INTERRUPTED)
+        began = time.perf_counter()
+        solution = solve(problem, effort, solver)
+        seconds = round(time.perf_counter() - began, 4)
+        _print_solution(path.stem, solution, seconds, as_json=as_json)
+        if solution.interrupted:
+            raise typer.Exit(EXIT_INTERRUPTED)
+
+
+def _read_problem(path: Path, decimals: int | None) -> "Problem":
     from daywise.formats.optw import read_optw
     from daywise.programme import DaywiseError
+    from daywise.solver import optw
 
-    effort = planning.Effort(seconds=time_limit, seed=seed)
-    for number, path in enumerate(files):
-        instance = read_optw(path, decimals)
-        try:
-            problem = planning.optw(*instance)
-        except DaywiseError as error:
-            raise DaywiseError(f"{path}: {error}") from None
-        # The first call loads the compiled code, which is no part of an instance's seconds.
-        if not number and planning.solve(problem, planning.Effort(work=1e-9), solver).interrupted:
-            raise typer.Exit(INTERRUPTED)
-        began = time.perf_counter()
-        solution = planning.solve(problem, effort, solver)
-        seconds, route = round(time.perf_counter() - began, 4), solution.route.tolist()
-        score = int(solution.score) if solution.score.is_integer() else solution.score
-        if as_json:
-            line = {"instance": path.stem, "score": score, "bound": solution.bound, "seconds": seconds, "route": route}
-            print_json(line)
-        else:
-            console().print(plain(f"{path.stem}: score {score:.12g}, {len(route)} visits, {seconds:.2f} s", "bold"))
-            console().print(plain(" ".join(map(str, [0, *route, 0]))), soft_wrap=True)
-        if solution.interrupted:
-            raise typer.Exit(INTERRUPTED)
+    instance = read_optw(path, decimals)
+    try:
+        return optw(*instance)
+    except DaywiseError as error:
+        raise DaywiseError(f"{path}: {error}") from None
+
+
+def _print_solution(instance: str, solution: "Solution", seconds: float, *, as_json: bool) -> None:
+    route = solution.route.tolist()
+    score = int(solution.score) if solution.score.is_integer() else solution.score
+    if as_json:
+        print_json({"instance": instance, "score": score, "bound": solution.bound, "seconds": seconds, "route": route})
+    else:
+        print_line(f"{instance}: score {score:.12g}, {len(route)} visits, {seconds:.2f} s", "bold")
+        console().print(plain(" ".join(map(str, [0, *route, 0]))), soft_wrap=True)

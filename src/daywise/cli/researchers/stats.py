@@ -5,40 +5,34 @@ from typing import Annotated
 
 import typer
 
-from daywise.cli.options.groups import grouped
-from daywise.cli.options.source import Source
-from daywise.cli.printing.reports import Outlets, Smallest
-from daywise.cli.who import read_edition
-
-commands = typer.Typer()
+from daywise.cli.options.common import SmallestGroup
+from daywise.cli.options.reports import ReportOptions
+from daywise.cli.options.source import SourceOptions, read_history
 
 
-@commands.command()
-@grouped
 def stats(
-    source: Source,
-    outlets: Outlets,
+    source: SourceOptions,
+    output: ReportOptions,
     picks: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of the attendees' picks.")] = None,
     history: Annotated[
         list[Path] | None, typer.Option(metavar="FOLDER", help="An earlier edition's programme and picks. Repeatable.")
     ] = None,
-    smallest: Smallest = 1,
+    smallest: SmallestGroup = 1,
 ) -> None:
     """Describe a data set as the DEvIR paper does. PROGRAMME may be a DEvIR folder."""
-    from daywise.formats import read_picks
     from daywise.formats.devir import is_devir, read_devir
     from daywise.insights import statistics, statistics_report
-    from daywise.programme import Crowd, DaywiseError
+    from daywise.programme import DaywiseError
 
     if is_devir(source.programme):
         if picks:
             raise DaywiseError(f"{source.programme}: a DEvIR folder holds its own picks, so leave out --picks")
         editions = list(read_devir(source.programme, timezone=source.timezone))
     else:
-        programme = source.read()
-        editions = [read_picks(picks, programme) if picks else Crowd.of(programme)]
-    editions += [read_edition(folder, editions[-1].programme.clock.zone) for folder in history or ()]
-    found = statistics(sorted(editions, key=lambda crowd: crowd.programme.days[:1]), smallest=smallest)
-    outlets.show(
-        statistics_report(found), "stats", editions=len(editions), smallest=smallest, simulated=found.simulated
-    )
+        editions = [source.read_crowd(picks)]
+    editions += read_history(history, editions[-1].programme)
+    editions.sort(key=lambda edition: edition.programme.days[:1])
+
+    found = statistics(editions, smallest=smallest)
+    summary: dict[str, object] = {"editions": len(editions), "smallest": smallest, "simulated": found.simulated}
+    output.deliver(statistics_report(found), "stats", summary)

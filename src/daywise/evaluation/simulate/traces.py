@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Programme, Room, Showing, Walks
+from daywise.programme.identity import picked_showings
 from daywise.programme.walking import EARTH_RADIUS
 
 DECIMALS = 7  # Of a degree: about a centimetre.
@@ -98,6 +99,6 @@ def _coordinates(room: Room) -> tuple[float, float]:
 
 
 def _stay(programme: Programme, pick: Pick, rooms: dict[str, Room]) -> _Stay:
-    showings = programme.activity(pick.activity).showings
-    showing = next((showing for showing in showings if showing.opens == pick.start), showings[0])
+    activity = programme.activity(pick.activity)
+    showing = (picked_showings(activity, pick) or activity.showings)[0]
     return _Stay(showing.opens, showing.opens + showing.duration, rooms.get(showing.room, Room("")))

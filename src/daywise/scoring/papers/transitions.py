@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from daywise.programme import Activity, Attendee, Level, Pick, Programme
+from daywise.programme.identity import picked_showings
 from daywise.scoring.papers.vectors import Floats64, equal_shares, label_vectors
 
 MAX_GAP = timedelta(hours=2)  # The paper leaves it open. This spans a meal, but no night.
@@ -120,8 +121,7 @@ def transition_matrix(programme: Programme, attendee: Attendee, gap: timedelta =
 def _stay(programme: Programme, pick: Pick) -> _Stay:
     """A pick that names no showing is taken for the first."""
     activity = programme.activity(pick.activity)
-    showings = sorted(activity.showings, key=lambda showing: showing.opens)
-    showing = next((each for each in reversed(showings) if pick.start and each.opens <= pick.start), showings[0])
+    showing = min(picked_showings(activity, pick) or activity.showings, key=lambda showing: showing.opens)
     start = pick.start or showing.opens
     return _Stay(activity.id, start, start + showing.duration)
 

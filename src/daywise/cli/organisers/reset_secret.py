@@ -1,0 +1,16 @@
+"""`daywise reset-secret`. It works while a server runs."""
+
+from contextlib import closing
+
+from daywise.cli.options.common import DEFAULT_DATABASE, DatabaseUrl
+from daywise.cli.printing.terminal import warn
+
+
+def reset_secret(database: DatabaseUrl = DEFAULT_DATABASE) -> None:
+    """Print a new secret for the organiser's pages, and sign every organiser out."""
+    from daywise.store import Store
+    from daywise.store.database import blaming
+
+    with closing(Store(database, create=False)) as store, blaming(store.database.name):
+        print(store.organisers.reset_secret())
+    warn("This is the new secret, which is shown only once. The old one no longer works.")

@@ -46,6 +46,6 @@ class Organiser(TestClient):
         assert self.submit("preview", draft=self.fields("preview", "draft")) is None
 
     def wait(self):
-        """Lets the keeper do what is due."""
+        """Lets the background worker do what is due."""
         assert BackgroundWorker(self.event.store).step()
         self.event.refresh()

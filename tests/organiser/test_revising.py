@@ -10,8 +10,9 @@ from builders import activity, at, programme, showing
 from organising import as_csv
 
 from daywise.formats import Upload
+from daywise.formats.messages.faults import DownloadFailed
 from daywise.programme import Room
-from daywise.service.organising.polling import FOLLOWING
+from daywise.service.organising.polling import FEED
 from daywise.service.organising.reading import read_revision, remember_read_options
 
 BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
@@ -118,7 +119,7 @@ def publish(tmp_path, monkeypatch, store, organiser):
         for copy in tmp_path.glob("cache/downloads/*") if content else stop() or ():
             copy.unlink()  # This server's validators are whole seconds.
         (tmp_path / "feed.csv").write_bytes(content or b"")
-        FOLLOWING.change(store.documents, lambda following: replace(following, checked=0))
+        FEED.change(store.documents, lambda feed: replace(feed, checked=0))
         organiser.wait()
         return organiser.words("programme")
 
@@ -145,3 +146,29 @@ def test_a_followed_address_applies_itself_unless_it_looks_wrong(store, organise
     assert "has not changed" in publish(as_csv(programme(*REVISED.activities[:4])))
     assert "cannot be fetched" in publish(None)
     assert store.programmes.revision() == 2
+
+
+def test_a_feed_that_is_down_is_a_failed_check_and_its_address_stays_out_of_the_log(store, organiser, publish, caplog):
+    organiser.submit("following", url=f"{publish.url}?key=hush", automatic="on")
+    publish(as_csv(REVISED) + b"no,such,entry\n")
+    assert not FEED.get(store.documents).failed
+    publish(None)
+    feed = FEED.get(store.documents)
+    assert feed.failed and isinstance(feed.outcome.cause, DownloadFailed)
+    ours = [record.getMessage() for record in caplog.records if record.name.startswith("daywise")]
+    assert any("cannot be fetched" in line for line in ours) and not any("hush" in line for line in ours)
+
+
+def test_a_feeds_outcome_that_is_stored_as_a_sentence_is_shown(store, organiser):
+    stored = b'{"url": "http://127.0.0.1/feed.csv", "checked": 1, "outcome": "A new version was applied."}'
+    store.documents.put({"following": stored})
+    assert "UTC. A new version was applied. Save" in organiser.words("programme")
+
+
+def test_a_move_can_be_corrected_in_its_draft(organiser):
+    [piano] = organiser.fields("programme?q=piano", "showing")
+    assert organiser.submit("moves", showing=piano, room="B") is None
+    assert "already" in organiser.submit("moves", showing=piano, room="B")
+    assert organiser.submit("moves", showing=piano, room="C") is None
+    organiser.apply()
+    assert [(one.id, one.room) for one in running(organiser).activity("piano").showings] == [(piano, "C")]

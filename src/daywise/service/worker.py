@@ -1,6 +1,6 @@
-"""The heavy work behind a server: packing the crowd for refits, the organiser's figures, and the followed URL.
+"""The heavy work behind a server: polling the feed, the organiser's reports, and packing the crowd for refits.
 
-A server runs it in a process of its own, at a low priority, so that it never holds a worker's interpreter lock.
+A server runs it in a process of its own, at a low priority, so that it never holds a web worker's interpreter lock.
 """
 
 import logging
@@ -8,24 +8,38 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
 from daywise.programme import Programme
-from daywise.service.organising import polling as following
-from daywise.service.organising import reports
+from daywise.service.organising.forecasting import update_figures
+from daywise.service.organising.polling import poll_feed
+from daywise.service.organising.previews import update_preview
 from daywise.store import Edition, Store
 from daywise.store.database import trouble
 from daywise.store.documents import TRANSIENT, Document
 
 REFIT_SECONDS = 60
-PAUSE, PAUSE_AFTER_FAILURE = 0.5, 10
+PAUSE_SECONDS = 0.5
+"""Between looks at whether a job is due. An organiser may be waiting for it."""
+RETRY_SECONDS = 10
+"""After a failure, so that a database that is down does not flood the log."""
 log = logging.getLogger(__name__)
+
+
+class _Job(NamedTuple):
+    """`run` does whatever is due. Only the host that holds the database's lock of this number runs it."""
+
+    lock: int
+    run: Callable[[], None]
 
 
 @dataclass(frozen=True, slots=True)
 class _Packing:
+    """When the crowd was last looked at, and the accounts' activity then."""
+
     checked: float = 0
     activity: tuple[int, ...] = ()
 
@@ -34,54 +48,60 @@ _PACKING = Document(f"{TRANSIENT}packing", _Packing)
 
 
 class BackgroundWorker:
-    """What is due and what is done are in the database, so any host's keeper can take the next step."""
+    """Runs the jobs. What is due and what is done are in the database, so any host can take the next step."""
 
     def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS) -> None:
-        self._store, self._refit_seconds = store, refit_seconds
+        self._store = store
+        self._refit_seconds = refit_seconds
         self._edition: Edition | None = None
-        self._jobs: tuple[Callable[[], None], ...] = (
-            lambda: following.follow(store),
-            lambda: reports.update_preview(store, self._guide),
-            lambda: reports.update_figures(store, self._guide),
-            self._pack,
+        self._jobs = (
+            _Job(0, lambda: poll_feed(store)),
+            _Job(1, lambda: update_preview(store, self._fit_guide)),
+            _Job(2, lambda: update_figures(store, self._fit_guide)),
+            _Job(3, self._pack_crowd),
         )
 
     def run(self) -> None:
-        """Each job has a thread, so that neither a long report nor a silent URL holds up the others."""
-
-        def repeat(job: int) -> None:
-            while True:
-                time.sleep(PAUSE if self._attempt(job) else PAUSE_AFTER_FAILURE)
-
-        for job in range(1, len(self._jobs)):
-            threading.Thread(target=repeat, args=(job,), daemon=True).start()
-        repeat(0)
+        """Works for ever. Each job has a thread, so that neither a long report nor a silent URL holds up the others."""
+        first, *others = self._jobs
+        for job in others:
+            threading.Thread(target=self._repeat, args=(job,), daemon=True).start()
+        self._repeat(first)
 
     def step(self) -> bool:
         """Does whatever is due, once. Returns whether all went well."""
-        return sum(map(self._attempt, range(len(self._jobs)))) == len(self._jobs)
+        succeeded = [self._attempt(job) for job in self._jobs]
+        return all(succeeded)
 
-    def _attempt(self, job: int) -> bool:
+    def _repeat(self, job: _Job) -> None:
+        while True:
+            succeeded = self._attempt(job)
+            time.sleep(PAUSE_SECONDS if succeeded else RETRY_SECONDS)
+
+    def _attempt(self, job: _Job) -> bool:
         try:
-            with self._store.database.leading(job) as leads:
+            with self._store.database.leading(job.lock) as leads:
                 if leads:
-                    self._jobs[job]()
+                    job.run()
         except SQLAlchemyError as error:
             log.error("The database failed: %s", trouble(error))
+            return False
         except Exception:
             log.exception("A background job failed, and will be tried again.")
-        else:
-            return True
-        return False
+            return False
+        return True
 
-    def _pack(self) -> None:
-        last, began = _PACKING.get(self._store.documents), time.monotonic()
+    def _pack_crowd(self) -> None:
+        """Stores a new sample of the picks, from which each web worker refits its model."""
+        last = _PACKING.get(self._store.documents)
         if time.time() < last.checked + self._refit_seconds:
             return
-        if (activity := self._store.accounts.activity()) != last.activity:
-            size = self._store.crowds.pack(self._programme())
+        began = time.monotonic()
+        activity = self._store.accounts.activity()
+        if activity != last.activity:
+            packed = self._store.crowds.pack(self._programme())
             took = time.monotonic() - began
-            log.debug("Packed the picks of %d of %d attendees for a refit in %.1f s.", size, activity[0], took)
+            log.debug("Packed the picks of %d of %d attendees for a refit in %.1f s.", packed, activity[0], took)
         _PACKING.put(self._store.documents, _Packing(time.time(), activity))
 
     def _programme(self) -> Programme:
@@ -90,6 +110,6 @@ class BackgroundWorker:
             self._edition = self._store.programmes.current()
         return self._edition.programme
 
-    def _guide(self) -> Guide:
+    def _fit_guide(self) -> Guide:
         programme = self._programme()
         return Guide(programme, self._store.accounts.crowd(programme))

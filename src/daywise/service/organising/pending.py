@@ -1,157 +1,109 @@
-"""The one revision that waits for the organiser's word: uploaded, fetched, or made by moving showings."""
+"""The one revision that waits for the organiser's word. The pages call it the draft."""
 
 import logging
 import secrets
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from datetime import datetime
-from itertools import chain, islice
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-from daywise.formats import dump_programme, load_programme
+from daywise.formats import Upload, dump_programme, load_programme
+from daywise.formats.files import blaming
 from daywise.programme import DaywiseError, Programme
-from daywise.programme.revisions import Revision, diff
+from daywise.service.organising.comparison import Comparison, compare
+from daywise.service.organising.messages import NoLongerPending
+from daywise.service.organising.reading import read_revision
 from daywise.store import Store
 from daywise.store.documents import TRANSIENT, Document
 
 Origin = Literal["upload", "url", "trial"]
+"""A file, the feed, or the organiser's moves and repeats."""
+
+PREFIX = f"{TRANSIENT}draft"
+"""Starts the name of every document that belongs to the pending revision, so that they all go with it."""
 log = logging.getLogger(__name__)
 
 
-class Difference(NamedTuple):
-    kind: str
-    title: str
-    before: tuple[datetime, datetime, str] | None
-    after: tuple[datetime, datetime, str] | None
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """What a revision would change.
+@dataclass(frozen=True)
+class PendingRevision(Comparison):
+    """A comparison, with where the new programme came from.
 
     Attributes:
-        id: Empty if there is no draft. Applying names it, so that nobody applies what they have not seen.
-        revision: The one that it was compared with.
-        reworded: Activities whose text or other details change.
+        id: New for each comparison. Applying names it, so that nobody applies what they have not seen.
+        name: The file's, if it was uploaded.
         skipped: Entries of the file that could not be used.
-        collisions: Two titles and the room in which a change puts them at the same time.
     """
 
     id: str = ""
-    name: str = ""
     origin: Origin = "upload"
-    revision: int = 0
-    differences: tuple[Difference, ...] = ()
-    reworded: int = 0
+    name: str = ""
     skipped: tuple[str, ...] = ()
-    collisions: tuple[tuple[str, str, str], ...] = ()
-    changes_anything: bool = False
-
-    def count(self, kind: str) -> int:
-        return sum(kind in difference.kind for difference in self.differences)
 
 
-class Move(NamedTuple):
-    """`showing` is its id. Without `opens`, the time stays."""
-
-    showing: str
-    room: str
-    opens: datetime | None = None
-    repeat: bool = False
+_PENDING = Document(PREFIX, PendingRevision)
 
 
-DRAFT = Document(f"{TRANSIENT}draft", Draft)
-_PROGRAMME = f"{DRAFT.name}-programme"
+def stored(store: Store) -> PendingRevision | None:
+    """The pending revision as it was last compared, which may have been with an earlier programme."""
+    revision = _PENDING.get(store.documents)
+    return revision if revision.id else None
 
 
-def compare(store: Store, programme: Programme, name: str, origin: Origin) -> Draft:
-    """What this programme would change. Raises DaywiseError for an empty or unrelated one."""
-    edition = store.programmes.current()
-    old, new = edition.programme, store.programmes.preview(programme)
-    revision, differences = diff(old, new), []
-    for change in dict.fromkeys((*revision.cancelled, *revision.retimed, *revision.moved, *revision.added)):
-        before, after = ((s.opens, s.closes, s.room) if s else None for s in (change.old, change.new))
-        kind = "cancelled" if before else "added"
-        if before and after:
-            kind = " and ".join(["retimed"] * (before[:2] != after[:2]) + ["moved"] * (before[2] != after[2]))
-        differences.append(Difference(kind, change.activity.title, before, after))
-    kept = ((old.activity(a.id), a) for a in new.activities if a.id in old.index)
-    reworded = sum(replace(was, showings=now.showings) != now for was, now in kept)
-    skipped = tuple(f"{entry.where}: {entry.reason}" for entry in programme.skipped if origin != "trial")
-    found = tuple(differences), reworded, skipped, tuple(islice(_collisions(revision), 10))
-    return Draft(secrets.token_hex(8), name, origin, edition.revision, *found, new != old)
+def refreshed(store: Store) -> PendingRevision | None:
+    """The pending revision, compared anew if the running programme has changed. If it no longer fits, it is dropped."""
+    revision = stored(store)
+    if revision is None or revision.revision == store.programmes.revision():
+        return revision
+    try:
+        propose(store, programme_of(store, revision.id), revision.origin, revision.name)
+    except DaywiseError:
+        clear(store)
+    return stored(store)
 
 
-def _collisions(revision: Revision) -> Iterator[tuple[str, str, str]]:
-    """Only in rooms that have held one thing at a time so far, unlike a hall of gaming tables."""
-    before = {room for _, _, room in _overlaps(revision.old)}
-    return (overlap for overlap in _overlaps(revision.new) if overlap[2] not in before)
+def programme_of(store: Store, id: str) -> Programme:
+    """The programme that waits under this id. Raises DaywiseError if it waits no longer."""
+    return load_programme(_content(store, id))
 
 
-def _overlaps(programme: Programme) -> Iterator[tuple[str, str, str]]:
-    last: dict[str, tuple[datetime, str]] = {}
-    for activity, showing in chain.from_iterable(programme.by_day.values()):
-        if showing.room and not (showing.drop_in or activity.filler):
-            closes, title = last.get(showing.room, (showing.opens, ""))
-            if showing.opens < closes:
-                yield activity.title, title, showing.room
-            last[showing.room] = max((closes, title), (showing.closes, activity.title))
+def propose(store: Store, programme: Programme, origin: Origin, name: str = "") -> None:
+    """Makes this the pending revision, in place of any other. Raises DaywiseError for an empty or unrelated one."""
+    skipped = () if origin == "trial" else tuple(f"{entry.where}: {entry.reason}" for entry in programme.skipped)
+    comparison = compare(store, programme)
+    revision = PendingRevision(**vars(comparison), id=secrets.token_hex(8), origin=origin, name=name, skipped=skipped)
+    contents = {_PENDING.name: _PENDING.dump(revision), _programme_name(revision.id): dump_programme(programme)}
+    store.documents.put(contents, clearing=PREFIX)
 
 
-def propose(store: Store, programme: Programme, name: str, origin: Origin) -> None:
-    draft = compare(store, programme, name, origin)
-    store.documents.put(
-        {DRAFT.name: DRAFT.dump(draft), f"{_PROGRAMME}-{draft.id}": dump_programme(programme)}, clearing=DRAFT.name
-    )
-
-
-def proposed(store: Store, id: str) -> Programme:
-    if not (id.isalnum() and (content := store.documents.get(f"{_PROGRAMME}-{id}"))):
-        raise DaywiseError("this draft has been applied, discarded or replaced; open the preview again")
-    return load_programme(content)
-
-
-def pending(store: Store) -> Draft:
-    """The draft, compared anew if the running programme has changed since."""
-    draft = DRAFT.get(store.documents)
-    if draft.id and draft.revision != store.programmes.revision():
-        try:
-            propose(store, proposed(store, draft.id), draft.name, draft.origin)
-        except DaywiseError:
-            discard(store)
-        return DRAFT.get(store.documents)
-    return draft
-
-
-def try_moves(store: Store, moves: Iterable[Move]) -> None:
-    """Adds the moves to the trial that is under way, or starts one."""
-    draft = pending(store)
-    programme = proposed(store, draft.id) if draft.origin == "trial" else store.programmes.unedited()
-    where = {s.id: (k, j) for k, a in enumerate(programme.activities) for j, s in enumerate(a.showings)}
-    activities = list(programme.activities)
-    for move in moves:
-        if move.showing not in where:
-            raise DaywiseError("that showing is no longer in the programme or in the draft")
-        position, number = where[move.showing]
-        showings, old = list(activities[position].showings), programme.activities[position].showings[number]
-        opens = move.opens or old.opens
-        new = replace(old, room=move.room, opens=opens, closes=opens + (old.closes - old.opens))
-        if any((showing.room, showing.opens) == (new.room, new.opens) for showing in showings):
-            raise DaywiseError("it is in that room at that time already; choose another room or time")
-        if move.repeat:
-            showings.append(replace(new, uid="", id=""))
-        else:
-            showings[number] = new
-        activities[position] = replace(activities[position], showings=tuple(showings))
-    propose(store, replace(programme, activities=tuple(activities)), "your moves and repeats", "trial")
+def propose_upload(store: Store, file: Upload, running: Programme) -> None:
+    """Makes a file the pending revision. Errors name the file."""
+    with blaming(file.name):
+        propose(store, read_revision(store, file, running), "upload", file.name)
 
 
 def apply(store: Store, id: str) -> None:
-    draft = DRAFT.get(store.documents)
-    store.programmes.revise(proposed(store, id), seen=draft.revision)
-    discard(store)
-    log.info("The organiser applied a revision with %d changed showings.", len(draft.differences))
+    """Publishes the pending revision, unless it or the running programme has changed since `id` was shown."""
+    revision = _PENDING.get(store.documents)
+    store.programmes.revise(programme_of(store, id), seen=revision.revision)
+    clear(store)
+    log.info("The organiser applied a revision with %d changed showings.", len(revision.differences))
 
 
-def discard(store: Store) -> None:
-    store.documents.put({}, clearing=DRAFT.name)
+def discard(store: Store, id: str) -> None:
+    """Drops the pending revision, unless another has taken its place since `id` was shown."""
+    _content(store, id)
+    clear(store)
+
+
+def clear(store: Store) -> None:
+    """Drops whatever is pending."""
+    store.documents.put({}, clearing=PREFIX)
+
+
+def _content(store: Store, id: str) -> bytes:
+    content = store.documents.get(_programme_name(id)) if id.isalnum() else None
+    if not content:
+        raise DaywiseError(NoLongerPending())
+    return content
+
+
+def _programme_name(id: str) -> str:
+    return f"{PREFIX}-programme-{id}"

@@ -11,60 +11,65 @@ from starlette.datastructures import FormData
 
 from daywise.store.organisers import SESSION_SECONDS
 from daywise.web.middleware import client_address
-from daywise.web.organiser.context import Desk
+from daywise.web.organiser.context import RequestContext
 
+FIRST_PAGE = "organiser/forecast"
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/organiser")
 
 
-def signed_in(request: Request) -> Desk:
-    desk = Desk(request)
-    if not desk.store.organisers.admits(desk.token):
+def signed_in(request: Request) -> RequestContext:
+    """The context of an organiser's request. Anyone else is led to the sign-in page, or refused."""
+    context = RequestContext(request)
+    if not context.store.organisers.admits(context.token):
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            raise HTTPException(303, "Sign in first.", {"Location": desk.root + "organiser"})
+            raise HTTPException(303, "Sign in first.", {"Location": context.root + "organiser"})
         raise HTTPException(401, "You are not signed in. Open /organiser to sign in.")
-    desk.event.refresh()  # Another worker may just have made the change that this page is to show.
-    return desk
+    context.event.refresh()  # Another worker may just have made the change that this page is to show.
+    return context
 
 
-Organising = Annotated[Desk, Depends(signed_in)]
+SignedIn = Annotated[RequestContext, Depends(signed_in)]
 
 
-async def _form(request: Request, _: Organising) -> AsyncIterator[FormData]:
+async def _read_form(request: Request, _: SignedIn) -> AsyncIterator[FormData]:
     async with request.form(max_files=1) as form:
         yield form
 
 
-Posted = Annotated[FormData, Depends(_form)]
+PostedForm = Annotated[FormData, Depends(_read_form)]
 """FastAPI's own form parameters would read an upload before knowing who sends it."""
 
 
 @router.get("")
-def entrance(request: Request) -> Response:
-    desk = Desk(request)
-    if desk.store.organisers.admits(desk.token):
-        return RedirectResponse("organiser/forecast", 303)
-    return desk.page("sign-in", status=401)
+def sign_in_page(request: Request) -> Response:
+    context = RequestContext(request)
+    if context.store.organisers.admits(context.token):
+        return RedirectResponse(FIRST_PAGE, 303)
+    return context.render("sign-in", status=401)
 
 
 @router.post("")
 def sign_in(request: Request, secret: Annotated[str, Form()] = "") -> Response:
-    request.app.state.guesses.take(client_address(request.scope))
-    desk = Desk(request)
-    if (token := desk.store.organisers.sign_in(secret.strip())) is None:
-        log.warning("A wrong organiser's secret came from %s.", client_address(request.scope))
+    address = client_address(request.scope)
+    request.app.state.guesses.take(address)
+    context = RequestContext(request)
+    token = context.store.organisers.sign_in(secret.strip())
+    if token is None:
+        log.warning("A wrong organiser's secret came from %s.", address)
         raise HTTPException(401, "That is not the secret.")
-    log.info("An organiser signed in from %s.", client_address(request.scope))
-    response, secure = RedirectResponse("organiser/forecast", 303), request.url.scheme == "https"
-    response.set_cookie(desk.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
+    log.info("An organiser signed in from %s.", address)
+    response = RedirectResponse(FIRST_PAGE, 303)
+    secure = request.url.scheme == "https"
+    response.set_cookie(context.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
 
 
 @router.post("/sign-out")
-def sign_out(desk: Organising) -> Response:
-    desk.store.organisers.sign_out(desk.token)
+def sign_out(context: SignedIn) -> Response:
+    context.store.organisers.sign_out(context.token)
     response = RedirectResponse("../organiser", 303)
-    response.delete_cookie(desk.cookie, httponly=True, samesite="strict")
+    response.delete_cookie(context.cookie, httponly=True, samesite="strict")
     return response
 
 

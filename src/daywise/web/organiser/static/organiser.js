@@ -1,6 +1,9 @@
 // Sends forms without leaving the page, so that a refusal loses nothing typed, and waits for the background's work.
 
-let touched = false;
+const POLL_MS = 1000;
+const RETRY_MS = 5000; // after the server did not answer
+
+let touched = false; // Whether a reload would lose something.
 addEventListener("input", () => (touched = true));
 
 function refuse(form, message) {
@@ -30,9 +33,11 @@ addEventListener("submit", async (event) => {
   form.ariaBusy = null;
 });
 
+// Once the job that the note names is done, reloads the page or offers to.
 async function wait(note) {
-  const waiting = await fetch("waiting").then((response) => response.json(), () => null).catch(() => null);
-  if (!waiting || waiting[note.dataset.waiting]) setTimeout(wait, waiting ? 1000 : 5000, note);
+  const unfinished = await fetch("waiting").then((response) => response.json()).catch(() => null);
+  if (!unfinished) setTimeout(wait, RETRY_MS, note);
+  else if (unfinished[note.dataset.waiting]) setTimeout(wait, POLL_MS, note);
   else if (!touched && !("offer" in note.dataset)) location.reload();
   else {
     const show = { className: "text", textContent: "Show the latest", onclick: () => location.reload() };
@@ -41,6 +46,8 @@ async function wait(note) {
   }
 }
 
-for (const note of document.querySelectorAll("[data-waiting]")) setTimeout(wait, 500, note);
+for (const note of document.querySelectorAll("[data-waiting]")) setTimeout(wait, POLL_MS / 2, note);
+
+// On a phone, the menu scrolls sideways.
 const here = document.querySelector("nav [aria-current]");
 if (here) here.parentElement.scrollLeft = here.offsetLeft - innerWidth / 3;

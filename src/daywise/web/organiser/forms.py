@@ -1,0 +1,66 @@
+"""Reads the fields of a posted form. What cannot be read raises DaywiseError."""
+
+import re
+from datetime import datetime
+
+from starlette.datastructures import FormData, UploadFile
+
+from daywise.formats import Upload
+from daywise.programme import DaywiseError
+
+MINUTES_IN_A_DAY = 24 * 60
+MAX_QUOTED = 40
+"""Characters of a mistyped field that a message repeats."""
+MAX_FILE_NAME = 200
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3}([,.'\s][0-9]{3}){1,2}")
+
+
+def text(form: FormData, name: str) -> str:
+    """Empty if the form lacks the field."""
+    return next(iter(_texts(form, name)), "")
+
+
+def rows(form: FormData, *names: str) -> list[dict[str, str]]:
+    """The rows of a form that repeats these fields."""
+    columns = [_texts(form, name) for name in names]
+    if len({len(column) for column in columns}) > 1:
+        raise DaywiseError(f"each row needs all of {', '.join(names)}")
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def upload(form: FormData) -> Upload:
+    file = form.get("file")
+    if not (isinstance(file, UploadFile) and file.filename):
+        raise DaywiseError("choose a file first")
+    return Upload(file.file.read(), file.filename[-MAX_FILE_NAME:])
+
+
+def whole_number(typed: str, what: str, low: int, high: int) -> int | None:
+    """None for an empty field. Thousands may be marked in any country's way."""
+    if not typed:
+        return None
+    if _WHOLE_NUMBER.fullmatch(typed):
+        number = int(re.sub("[^0-9]", "", typed))
+        if low <= number <= high:
+            return number
+    raise DaywiseError(f"{what} must be a whole number from {low:,} to {high:,}, not {typed[:MAX_QUOTED]!r}")
+
+
+def degrees(typed: str) -> float | None:
+    """A latitude or a longitude, with a decimal point or comma. None for an empty field."""
+    try:
+        return float(typed.replace(",", ".")) if typed else None
+    except ValueError:
+        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not in decimal degrees, such as 50.8125") from None
+
+
+def date_and_time(typed: str) -> datetime | None:
+    """None for an empty field."""
+    try:
+        return datetime.fromisoformat(typed) if typed else None
+    except ValueError:
+        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a time such as 2027-07-23T14:30") from None
+
+
+def _texts(form: FormData, name: str) -> list[str]:
+    return [value.strip() for value in form.getlist(name) if isinstance(value, str)]

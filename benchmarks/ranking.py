@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from papers import mean, row
@@ -20,7 +21,7 @@ from scipy.sparse import csr_matrix
 from daywise.evaluation import evaluate, splits
 from daywise.formats.picks.editions import read_edition
 from daywise.programme import Crowd
-from daywise.scoring import Evidence, Ranker, method
+from daywise.scoring import Evidence, Ranker, Weights, method
 from daywise.scoring.papers import METHODS
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.training import fit_weights
@@ -28,6 +29,15 @@ from daywise.scoring.training import fit_weights
 PROTOCOLS = ("next-day", "unseen-day", "three-likes", "launch")
 WITH_PEERS = ("next-day", "three-likes")
 PRECISION = "precision@10"
+
+
+class Conference(NamedTuple):
+    """One to test on, with the `others` and the `weights` that were fitted on them."""
+
+    name: str
+    crowd: Crowd
+    others: list[Crowd]
+    weights: Weights
 
 
 class Peer:
@@ -68,9 +78,9 @@ def over_best(results, ours, rivals):
     return f"{ratio.value:.2f} ({ratio.low:.2f}–{ratio.high:.2f}) {best[0]}"
 
 
-def accuracy(events, seed):
+def accuracy(conferences, seed):
     row("Protocol", "Conference", "Precision@10", "Words only", "Times the papers' best", "Times EASE or ALS")
-    for name, crowd, others, weights in events:
+    for name, crowd, others, weights in conferences:
         words = fit_weights(others, zeroed(weights, likeness=["meaning"]))
         ours = {"default": method("default", weights), "words": method("default", words)}
         for protocol in PROTOCOLS:
@@ -81,12 +91,13 @@ def accuracy(events, seed):
             row(protocol, name, *(mean(results[label, PRECISION]) for label in ours), *ratios)
 
 
-def itinerary(events, seed):
+def itinerary(conferences, seed):
     rivals = ("hybrid", "content", "devir-content")
     row("Conference", "Similarity", "Times the papers' best")
-    for name, crowd, _, weights in events:
+    for name, crowd, _, weights in conferences:
         methods = {"default": method("default", weights)} | {rival: rival for rival in rivals}
-        results, ours = evaluate(crowd, methods, "itinerary", seed=seed), ("default", "similarity/default")
+        results = evaluate(crowd, methods, "itinerary", seed=seed)
+        ours = ("default", "similarity/default")
         row(name, mean(results[ours]), over_best(results, ours, [(rival, "similarity/ils") for rival in rivals]))
 
 
@@ -111,34 +122,33 @@ def ablations(weights):
     }
 
 
-def ablation(events, seed):
+def ablation(conferences, seed):
     """The change in Precision@10, averaged over the conferences. The other weights are not refitted."""
     changes = {}
-    for _, crowd, _, weights in events:
+    for _, crowd, _, weights in conferences:
         variants = ablations(weights)
         for protocol in PROTOCOLS:
             results = evaluate(crowd, {"all": method("default", weights), **variants}, protocol, seed=seed)
             for label in variants:
                 ratio = results.ratio((label, PRECISION), ("all", PRECISION))
-                changes.setdefault(label, {}).setdefault(protocol, []).append(
-                    (ratio.value - 1, (ratio.high - ratio.low) / 2)
-                )
+                changes.setdefault((label, protocol), []).append(ratio)
     row("Without", *PROTOCOLS)
-    for label, by_protocol in changes.items():
-        columns = (np.array(found).T for found in by_protocol.values())
-        row(
-            label,
-            *(
-                f"{100 * change.mean():+.1f} ±{100 * np.linalg.norm(error) / len(error):.1f}"
-                for change, error in columns
-            ),
-        )
+    for label in variants:
+        row(label, *(mean_change(changes[label, protocol]) for protocol in PROTOCOLS))
 
 
-def calibration(events, seed):
-    edges, pooled = [0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 1], []
+def mean_change(ratios):
+    """In per cent, with the interval of a mean of independent estimates."""
+    change = np.mean([ratio.value - 1 for ratio in ratios])
+    error = np.linalg.norm([(ratio.high - ratio.low) / 2 for ratio in ratios]) / len(ratios)
+    return f"{100 * change:+.1f} ±{100 * error:.1f}"
+
+
+def calibration(conferences, seed):
+    edges = [0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 1]
+    pooled = []
     row("Protocol", "Conference", "Expected picks over real picks")
-    for name, crowd, _, weights in events:
+    for name, crowd, _, weights in conferences:
         for protocol in PROTOCOLS:
             pairs = []
             for split in splits(crowd, protocol, seed=seed):
@@ -165,8 +175,8 @@ def main():
     options = parser.parse_args()
     crowds = {f.name: read_edition(f) for f in sorted(Path(os.environ["DAYWISE_DATA"], "conferences").glob("*/"))}
     others = {name: [crowd for other, crowd in crowds.items() if other != name] for name in crowds}
-    events = [(name, crowd, others[name], fit_weights(others[name])) for name, crowd in crowds.items()]
-    parts[options.part](events, options.seed)
+    conferences = [Conference(name, crowd, others[name], fit_weights(others[name])) for name, crowd in crowds.items()]
+    parts[options.part](conferences, options.seed)
 
 
 if __name__ == "__main__":

@@ -59,10 +59,8 @@ def describe(crowd):
 
 def compare(scale):
     crowd = event(scale)
-    ranker, attendee = (
-        Ranker(Evidence(crowd)),
-        max(map(crowd.attendee, crowd.attendees[:9]), key=lambda a: len(a.picks)),
-    )
+    ranker = Ranker(Evidence(crowd))
+    attendee = max(map(crowd.attendee, crowd.attendees[:9]), key=lambda person: len(person.picks))
 
     def one():
         next(recommend(ranker, crowd.programme, [attendee]))
@@ -70,7 +68,8 @@ def compare(scale):
     one()
     wanted = Profiles.of(crowd.programme, crowd).wanted
     picks = csr_matrix((wanted.data, wanted.indices.astype("int32"), wanted.indptr.astype("int32")), wanted.shape)
-    ours, theirs = seconds(lambda: daywise(crowd)), seconds(lambda: als(picks))
+    ours = seconds(lambda: daywise(crowd))
+    theirs = seconds(lambda: als(picks))
     print(f"{describe(crowd)}; {'words only' if ranker.model.features.embeddings is None else 'cached embeddings'}")
     print(f"  Daywise {ours:.2f} s, ALS {theirs:.2f} s: {theirs / ours:.1f} times as fast")
     print(f"  refitting the crowd's part {seconds(lambda: Ranker(Evidence(crowd))):.2f} s")
@@ -80,7 +79,8 @@ def compare(scale):
 def large(scale):
     os.environ["DAYWISE_MODEL"] = "none"  # Embedding 20,000 texts takes far longer than this benchmark may.
     crowd = event(10 * scale)
-    taken, peak = seconds(lambda: daywise(crowd), 1), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    taken = seconds(lambda: daywise(crowd), 1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{describe(crowd)}; words only\n  Daywise {taken:.0f} s, peak memory {peak:.2f} GB")
 
 

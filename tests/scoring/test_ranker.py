@@ -1,4 +1,5 @@
 import gc
+import pickle
 import weakref
 from dataclasses import replace
 
@@ -197,6 +198,12 @@ def test_a_refit_reuses_the_programmes_part_and_lets_it_go():
     del event, first, second
     gc.collect()
     assert kept() is None
+
+
+def test_a_programme_that_has_been_scored_can_still_be_pickled(alone):
+    before = alone.score([Attendee(interests=("jazz",))])
+    copy = pickle.loads(pickle.dumps(FESTIVAL))
+    np.testing.assert_array_equal(ranker(event=copy).score([Attendee(interests=("jazz",))]), before)
 
 
 def test_everyone_at_once_gets_what_each_would_alone(crowded, monkeypatch):

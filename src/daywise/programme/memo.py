@@ -1,6 +1,6 @@
 """Keeps what is costly to derive from an immutable value, for as long as that value lives."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 Value = TypeVar("Value")
@@ -10,9 +10,9 @@ class Memo:
     """Values by key, each built on first use. Threads that race may both build one, but they get the same."""
 
     def __init__(self) -> None:
-        self._values: dict[Hashable, Any] = {}
+        self._values: dict[object, Any] = {}
 
-    def get(self, key: Hashable, build: Callable[[], Value]) -> Value:
+    def get(self, key: object, build: Callable[[], Value]) -> Value:
         if key not in self._values:
             self._values.setdefault(key, build())
         return self._values[key]

@@ -118,4 +118,5 @@ def starters(
 def _after_answer(covariance: Floats32, question: Floats32) -> Floats32:
     """The posterior covariance of the attendee's factors, which does not depend on what the answer is."""
     direction = covariance @ question
-    return covariance - np.outer(direction, direction) / (direction @ question + ANSWER_NOISE)
+    learnt = np.outer(direction, direction) / (direction @ question + ANSWER_NOISE)
+    return (covariance - learnt).astype(np.float32)

@@ -21,7 +21,7 @@ from daywise.scoring.text.model_files import ModelFiles, files_from_hub, files_i
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
-"""What the default model was trained to read."""
+"""The default model's own limit."""
 MAX_CHARACTERS = 10 * MAX_TOKENS
 """Spares the tokenizer the rest of a huge text, which would be cut anyway."""
 REPORT_SECONDS = 5

@@ -80,8 +80,8 @@ class InterestMatcher:
         by_words = self._lexical.coverage(text)
         by_meaning = self._by_meaning(text)
         strengths = by_words if by_meaning is None else _fused(by_words, by_meaning)
-        strengths = (strengths / max(strengths.max(), MIN_BEST_STRENGTH)) ** SHARPNESS
-        return np.where(strengths < MIN_STRENGTH, 0, strengths).astype(np.float32)
+        sharpened = (strengths / max(strengths.max(), MIN_BEST_STRENGTH)) ** SHARPNESS
+        return np.where(sharpened < MIN_STRENGTH, 0, sharpened).astype(np.float32)
 
     def _by_meaning(self, text: str) -> Floats32 | None:
         """From 0 to 1 for each activity; None if no language model can say."""

@@ -32,7 +32,7 @@ _DOUBLED_BEFORE_ENDING = "bgmnpt"
 MAX_ABBREVIATION = 2
 """Words of up to this many letters keep their capitals, which are all that tells Go from go and IT from it."""
 MIN_STEM = 3
-"""With less left, the ending was part of the word, as in "used" or "doing"."""
+"""With less left, the ending was part of the word, as in "used"."""
 REMEMBERED_LABELS = 4096
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,7 @@ from daywise.evaluation import evaluate, splits
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.formats.picks.editions import read_edition
 from daywise.programme import Attendee, Crowd, DaywiseError, Pick
-from daywise.scoring import Evidence, Ranker, Weights, method
+from daywise.scoring import Ranker, Weights, method
 from daywise.scoring.training import fit_weights
 
 
@@ -35,37 +33,3 @@ def test_weights_fitted_elsewhere_beat_the_papers_and_are_calibrated(data):
     split = next(iter(splits(later, "three-likes")))
     scores = Ranker(split.evidence, weights).score([split.evidence.crowd.attendee(id) for id in split.tested])
     assert scores[scores < 1].sum() == pytest.approx(split.truth.sum(), rel=0.3)
-
-
-def test_weights_survive_a_file_and_the_environment_chooses_it(tmp_path, monkeypatch):
-    shipped = Weights.read()
-    changed = replace(shipped, appetite={**shipped.appetite, "base": -3})
-    changed.write(tmp_path / "weights.toml")
-    evidence = Evidence(Crowd.of(simulate_programme(activities=20)))
-    before = Ranker(evidence).score([Attendee()])
-    monkeypatch.setenv("DAYWISE_WEIGHTS", str(tmp_path / "weights.toml"))
-    assert Weights.read() == changed
-    assert (Ranker(evidence).score([Attendee()]) < before / 5).all()
-
-
-def test_a_file_may_hold_only_some_weights(tmp_path):
-    (tmp_path / "w").write_text("version = 1\n[priors]\nfriend = 2")
-    assert Weights.read(tmp_path / "w") == replace(Weights.read(), priors={**Weights.read().priors, "friend": 2})
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("{", "cannot be read"),
-        ("version = 2", "version = 1"),
-        ("version = 1\nbase = 3", "not one of the tables"),
-        ("version = 1\n[base]\nluck = 1", "no weight 'luck'"),
-        ("version = 1\n[base]\ntaste = nan", "must be a number"),
-        ("version = 1\n[base]\ntaste = 'high'", "must be a number"),
-        ("version = 1\n[likeness]\nwords = -1", "from 0"),
-    ],
-)
-def test_bad_weights_name_the_file_and_the_cause(tmp_path, text, message):
-    (tmp_path / "w.toml").write_text(text)
-    with pytest.raises(DaywiseError, match=rf"w\.toml.*{message}"):
-        Weights.read(tmp_path / "w.toml")

@@ -12,7 +12,7 @@ from daywise.cli.options.source import SourceOptions
 from daywise.cli.printing.terminal import progress
 
 if TYPE_CHECKING:
-    from daywise.insights import Forecast
+    from daywise.insights import Demand
 
 
 def demand(
@@ -52,7 +52,7 @@ def demand(
         output.deliver(demand_report(found), "demand", _summary(found))
 
 
-def _summary(forecast: "Forecast") -> dict[str, object]:
+def _summary(forecast: "Demand") -> dict[str, object]:
     return {
         "known": forecast.known,
         "planned": forecast.planned,

@@ -1,6 +1,6 @@
 """Shows what a programme holds, in the terminal or as JSON."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,11 +9,10 @@ from daywise.cli.printing.terminal import print_json, print_line, print_table
 
 if TYPE_CHECKING:
     from daywise.programme import Activity, Programme, Showing
+    from daywise.programme.model import Listed
 
 MAX_ROWS = 12  # Of each list, unless all are asked for.
 LONG_SHOWING = timedelta(hours=4)  # From here on it may be a drop-in that was not recognised, so it is pointed out.
-
-ShowingOf = tuple["Activity", "Showing"]
 
 
 class _Section(NamedTuple):
@@ -87,18 +86,25 @@ def _days(programme: "Programme") -> _Section:
     return _Section("Days", ("day", "showings", "from", "until"), rows)
 
 
-def _drop_ins(showings: list[ShowingOf]) -> _Section:
-    rows = [
-        (activity.title, format_window(showing), f"{_minutes(showing.duration)} min")
-        for activity, showing in _first_of_each(showings, lambda showing: showing.drop_in)
-    ]
-    return _Section("Drop-ins (--whole NAME undoes one)", ("title", "first open", "visit"), rows)
+def _drop_ins(showings: list["Listed"]) -> _Section:
+    """A row for each activity, with its first window, in the order of their last ones."""
+    rows = {
+        activity.id: (activity.title, format_window(showing), f"{_minutes(showing.duration)} min")
+        for activity, showing in reversed(showings)
+        if showing.drop_in and not activity.filler
+    }
+    header = ("title", "first open", "visit")
+    return _Section("Drop-ins (--whole NAME undoes one)", header, list(reversed(rows.values())))
 
 
-def _long_showings(showings: list[ShowingOf]) -> _Section:
-    long = _first_of_each(showings, lambda showing: showing.duration >= LONG_SHOWING)
-    rows = [(activity.title, format_window(showing)) for activity, showing in long]
-    return _Section("Long, and attended whole (--drop-in NAME changes one)", ("title", "when"), rows)
+def _long_showings(showings: list["Listed"]) -> _Section:
+    """A row for each activity, with its last long showing."""
+    rows = {
+        activity.id: (activity.title, format_window(showing))
+        for activity, showing in showings
+        if showing.duration >= LONG_SHOWING and not activity.filler
+    }
+    return _Section("Long, and attended whole (--drop-in NAME changes one)", ("title", "when"), list(rows.values()))
 
 
 def _fillers(programme: "Programme") -> _Section:
@@ -110,18 +116,9 @@ def _skipped(programme: "Programme") -> _Section:
     return _Section("Skipped", ("where", "reason"), [(entry.where, entry.reason) for entry in programme.skipped])
 
 
-def _all_showings(showings: list[ShowingOf]) -> _Section:
+def _all_showings(showings: list["Listed"]) -> _Section:
     rows = [(format_window(showing), showing.room, activity.title, activity.id) for activity, showing in showings]
     return _Section("Showings", ("when", "room", "title", "id"), rows)
-
-
-def _first_of_each(showings: list[ShowingOf], matches: Callable[["Showing"], bool]) -> list[ShowingOf]:
-    """For each activity but the fillers, its first showing that matches."""
-    first: dict[str, ShowingOf] = {}
-    for activity, showing in showings:
-        if not activity.filler and matches(showing):
-            first.setdefault(activity.id, (activity, showing))
-    return list(first.values())
 
 
 def _minutes(length: timedelta) -> float:

@@ -23,7 +23,7 @@ def test_every_format_gives_the_same_talk(name, read, spans):
 
 @pytest.mark.parametrize("name", ["frab", "conclar", "csv"])
 def test_a_file_without_a_zone_asks_for_one(name, read):
-    with pytest.raises(DaywiseError, match=r"^event: .*--timezone"):
+    with pytest.raises(DaywiseError, match=r"^event: it does not name the event's time zone$"):
         read(SAMPLES[name], timezone=None)
 
 

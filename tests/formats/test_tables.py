@@ -52,7 +52,7 @@ def test_a_workbook_with_typed_cells_merged_dates_and_a_sheet_for_each_day(read,
 
 def test_a_column_can_be_named(read, spans):
     text = "Was,start,end\nSoil,2027-07-23 10:00,11:30\n"
-    with pytest.raises(DaywiseError, match=r"no column for title \(its columns: Was, start, end\).*--column"):
+    with pytest.raises(DaywiseError, match=r"no column for title \(its columns: Was, start, end\)$"):
         read(text)
     assert spans(read(text, columns={"title": "was"})) == TEN
 
@@ -65,7 +65,7 @@ def test_an_end_before_its_start_is_on_the_next_day_only_without_a_date(read, sp
 
 def test_day_and_month_are_settled_by_the_column_or_asked_for(read):
     text = "title,start,end\nSoil,03/07/2027 10:00,11:00\n"
-    with pytest.raises(DaywiseError, match=r"row 2.*03/07/2027.*--date-order"):
+    with pytest.raises(DaywiseError, match=r"row 2.*03/07/2027.*day or the month first"):
         read(text)
     assert read(text, date_order="month-first").days == (date(2027, 3, 7),)
     assert read(text + "Stars,13/07/2027 10:00,11:00\n").days[0] == date(2027, 7, 3)
@@ -76,7 +76,7 @@ def test_day_and_month_are_settled_by_the_column_or_asked_for(read):
 def test_weekdays_need_the_first_day_and_can_run_past_a_week(read):
     days = ["Fri", "Sat", "Sun", "Mon", "Tue", "Wed", "Thu", "Fri"]
     text = "day,start,end,title\n" + "".join(f"{day},10:00,11:00,Swim\n" for day in days)
-    with pytest.raises(DaywiseError, match=r"weekdays but no dates.*--first-day"):
+    with pytest.raises(DaywiseError, match=r"weekdays but no dates$"):
         read(text)
     assert read(text, first_day=date(2027, 7, 23)).days == tuple(date(2027, 7, 23 + k) for k in range(8))
 

@@ -1,6 +1,7 @@
 """What to type to put a message right. The core never names an option, so the command adds that here."""
 
 from daywise.formats.messages import faults, places, questions
+from daywise.formats.picks.positions import NoRoomCoordinates
 from daywise.programme.messages import Message
 
 _NAME_A_COLUMN = "; name a column with an option such as --column title=HEADING"
@@ -18,6 +19,7 @@ REMEDIES: dict[type[Message], str] = {
     questions.SmallHoursUnsure: "; if they carry the date of the evening before, give --small-hours next-day",
     places.EntriesSkipped: " (see daywise inspect)",
     faults.CopyNotKept: "; set DAYWISE_CACHE to another folder",
+    NoRoomCoordinates: ": add a rooms table with --rooms",
 }
 """By kind of message. Each continues the message's own sentence."""
 

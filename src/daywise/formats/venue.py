@@ -3,18 +3,24 @@
 import logging
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from daywise.formats.files import Location, name_of, opened
-from daywise.formats.tables import read_table
+from daywise.formats.limits import MEGABYTE
+from daywise.formats.messages.entries import ImpossibleWalk, RoomListedTwice, RowWithoutRoom, WalkListedTwice
+from daywise.formats.messages.faults import NoZoneChanges, RoomsDiffer
+from daywise.formats.messages.places import At, InFile
+from daywise.formats.tables import Target, read_table, write_csv
 from daywise.formats.values.details import parse_floor
 from daywise.formats.values.text import line
 from daywise.formats.values.times import parse_moment
 from daywise.programme import Clock, DaywiseError, Programme, Room, fold
 
 ROOM_COLUMNS = ("room", "latitude", "longitude", "floor", "building", "capacity")
+TRAVEL_COLUMNS = ("from", "to", "minutes")
+MAX_WALK_MINUTES = 24 * 60
 _ALIASES = {
     "room": "roomname name stage venue location",
     "latitude": "lat",
@@ -25,92 +31,135 @@ _ALIASES = {
     "to": "destination toroom",
     "minutes": "mins min walk time duration",
 }
+_EXAMPLES = 3  # of rooms that a warning names
+_TIME_THEN_LETTER = re.compile(r"\d\d:?\d\d.*[A-Za-z]")  # which tells a zone change from a title or a header
 log = logging.getLogger(__name__)
+
+
+class _RoomNames:
+    """Spells a room as the programme does, or else as the table first did."""
+
+    def __init__(self, programme: Programme) -> None:
+        self._exact = {room.name for room in programme.rooms}
+        self._by_fold = {fold(room.name): room.name for room in programme.rooms}
+
+    def spelled(self, name: str) -> str:
+        if not name:
+            raise DaywiseError(RowWithoutRoom())
+        if name in self._exact:
+            return name
+        return self._by_fold.setdefault(fold(line(name)), line(name))
 
 
 def with_rooms(programme: Programme, location: Location) -> Programme:
     """The programme with what a rooms table says. An empty cell leaves what the programme knew."""
-    table = read_table(location, ("room", "|".join(ROOM_COLUMNS[1:])), aliases=_ALIASES)
-    numbers = {name: table.numbers(name, blank=math.nan, marks="decimal") for name in ("latitude", "longitude")}
-    numbers["capacity"] = table.numbers("capacity", blank=math.nan, marks="thousands")
-    rooms, spelled = {room.name: room for room in programme.rooms}, _speller(programme)
-    given: dict[str, Room] = {}
-    buildings: dict[str, str] = {}  # each one's first spelling
-    for k, (name, floor, building) in enumerate(zip(*map(table.text, ("room", "floor", "building")), strict=True)):
+    any_detail = "|".join(ROOM_COLUMNS[1:])
+    table = read_table(location, ("room", any_detail), aliases=_ALIASES)
+    latitudes = table.numbers("latitude", blank=math.nan, marks="decimal")
+    longitudes = table.numbers("longitude", blank=math.nan, marks="decimal")
+    capacities = table.numbers("capacity", blank=math.nan, marks="thousands")
+    floors = table.text("floor")
+    buildings = _first_spellings(table.values("building", line))
+    names = _RoomNames(programme)
+    known = {room.name: room for room in programme.rooms}
+    listed: dict[str, Room] = {}
+    for row, cell in enumerate(table.text("room")):
         try:
-            name = spelled(name)
-            said = {key: float(column[k]) for key, column in numbers.items() if not math.isnan(column[k])}
-            known = rooms.get(name, Room(name))
-            room = Room(
-                name,
-                said.get("latitude", None if "longitude" in said else known.latitude),
-                said.get("longitude", None if "latitude" in said else known.longitude),
-                parse_floor(floor) if floor else known.floor,
-                buildings.setdefault(line(building).casefold(), line(building)) or known.building,
-                round(said["capacity"]) if "capacity" in said else known.capacity,
-            )
-            if given.setdefault(name, room) != room:
-                raise DaywiseError(f"the room {name!r} is listed twice, with different details")
+            name = names.spelled(cell)
+            room = known.get(name) or Room(name)
+            if floors[row]:
+                room = replace(room, floor=parse_floor(floors[row]))
+            if not (math.isnan(latitudes[row]) and math.isnan(longitudes[row])):
+                room = replace(room, latitude=_stated(latitudes[row]), longitude=_stated(longitudes[row]))
+            if buildings[row]:
+                room = replace(room, building=buildings[row])
+            if not math.isnan(capacities[row]):
+                room = replace(room, capacity=round(float(capacities[row])))
+            if listed.setdefault(name, room) != room:
+                raise DaywiseError(RoomListedTwice(name))
         except DaywiseError as error:
-            raise table.error(k, error) from None
-    _check_known(given, programme, location)
-    return replace(programme, rooms=(*given.values(), *(room for room in programme.rooms if room.name not in given)))
+            raise table.error(row, error) from None
+    _warn_of_misspelling(listed, programme, location)
+    unlisted = [room for room in programme.rooms if room.name not in listed]
+    return replace(programme, rooms=(*listed.values(), *unlisted))
+
+
+def _stated(number: float) -> float | None:
+    return None if math.isnan(number) else float(number)
+
+
+def _first_spellings(names: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    return [spellings.setdefault(name.casefold(), name) for name in names]
 
 
 def with_travel(programme: Programme, location: Location) -> Programme:
     """The programme with the walking times of a travel table."""
-    table = read_table(location, ("from", "to", "minutes"), aliases=_ALIASES)
-    spelled, minutes = _speller(programme), table.numbers("minutes", marks="decimal").tolist()
+    table = read_table(location, TRAVEL_COLUMNS, aliases=_ALIASES)
+    walks = zip(table.text("from"), table.text("to"), table.numbers("minutes", marks="decimal").tolist(), strict=True)
+    names = _RoomNames(programme)
     travel: dict[tuple[str, str], float] = {}
-    for k, (origin, target) in enumerate(zip(table.text("from"), table.text("to"), strict=True)):
+    for row, (origin, target, minutes) in enumerate(walks):
         try:
-            if not 0 <= minutes[k] <= 24 * 60:
-                raise DaywiseError(f"a walk cannot take {minutes[k]:g} minutes")
-            if travel.setdefault((spelled(origin), spelled(target)), minutes[k]) != minutes[k]:
-                raise DaywiseError(f"the walk from {origin!r} to {target!r} is listed twice, with different times")
+            if not 0 <= minutes <= MAX_WALK_MINUTES:
+                raise DaywiseError(ImpossibleWalk(minutes))
+            if travel.setdefault((names.spelled(origin), names.spelled(target)), minutes) != minutes:
+                raise DaywiseError(WalkListedTwice(origin, target))
         except DaywiseError as error:
-            raise table.error(k, error) from None
-    _check_known({name for pair in travel for name in pair}, programme, location)
+            raise table.error(row, error) from None
+    _warn_of_misspelling({name for pair in travel for name in pair}, programme, location)
     return replace(programme, travel={**programme.travel, **travel})
 
 
-def _speller(programme: Programme) -> Callable[[str], str]:
-    """Gives a room's name as the programme spells it."""
-    exact = {room.name for room in programme.rooms}
-    loose = {fold(room.name): room.name for room in programme.rooms}
-
-    def spelled(name: str) -> str:
-        if not name:
-            raise DaywiseError("it names no room")
-        return name if name in exact else loose.setdefault(fold(line(name)), line(name))
-
-    return spelled
-
-
-def _check_known(named: Iterable[str], programme: Programme, location: Location) -> None:
+def _warn_of_misspelling(listed: Iterable[str], programme: Programme, location: Location) -> None:
     """A table may add places such as a hotel. But if it also leaves rooms out, they may be misspelt."""
-    listed, known = set(named), {room.name for room in programme.rooms}
-    if listed - known and known - listed:
-        extra, absent = (
-            ", ".join(sorted(names)[:3]) + ", …" * (len(names) > 3) for names in (listed - known, known - listed)
-        )
-        log.warning(f"{name_of(location)}: the programme has no room {extra}; this table lacks its {absent}")
+    known = {room.name for room in programme.rooms}
+    extra = set(listed) - known
+    absent = known.difference(listed)
+    if extra and absent:
+        log.warning(InFile(name_of(location), RoomsDiffer(_examples(extra), _examples(absent))))
+
+
+def _examples(names: set[str]) -> tuple[str, ...]:
+    first = tuple(sorted(names)[:_EXAMPLES])
+    return (*first, "…") if len(names) > _EXAMPLES else first
+
+
+def write_rooms(target: Target, programme: Programme) -> None:
+    """A row for each room, with what is known of it."""
+    rows = (
+        (room.name, room.latitude, room.longitude, room.floor, room.building, room.capacity) for room in programme.rooms
+    )
+    write_csv(target, ROOM_COLUMNS, rows)
+
+
+def write_travel(target: Target, programme: Programme) -> None:
+    """A row for each walk whose time was stated."""
+    write_csv(target, TRAVEL_COLUMNS, ((*pair, minutes) for pair, minutes in programme.travel.items()))
 
 
 def read_zone_changes(location: Location) -> tuple[tuple[datetime, str], ...]:
     """Lines of an instant (in UTC unless it has an offset) and the zone in force from then on."""
     changes: list[tuple[datetime, str]] = []
-    with opened(location, 1_000_000) as stream:
+    with opened(location, MEGABYTE) as stream:
         for number, text in enumerate(stream.read().decode("utf-8-sig").splitlines(), 1):
-            cells = [cell for part in re.split(r"[\t,;]", text.partition("#")[0]) if (cell := part.strip(' "'))]
-            if not cells or not (changes or re.search(r"\d\d:?\d\d.*[A-Za-z]", text)):  # a title or a header
+            uncommented = text.partition("#")[0]
+            cells = [cell for part in re.split(r"[\t,;]", uncommented) if (cell := part.strip(' "'))]
+            if not cells or not (changes or _TIME_THEN_LETTER.search(text)):
                 continue
             try:
-                when, zone = (cells[0], cells[-1]) if cells[1:] else cells[0].rpartition(" ")[::2]
-                since = parse_moment(when)
-                changes.append((since if since.tzinfo else since.replace(tzinfo=UTC), Clock(zone).zone))
+                changes.append(_zone_change(cells))
             except DaywiseError as error:
-                raise DaywiseError(f"line {number}: {error}") from None
+                raise DaywiseError(At(f"line {number}", error.message)) from None
         if not changes:
-            raise DaywiseError("it has no line such as 2027-03-23T09:00Z,America/Mazatlan")
+            raise DaywiseError(NoZoneChanges())
     return tuple(changes)
+
+
+def _zone_change(cells: list[str]) -> tuple[datetime, str]:
+    if len(cells) == 1:
+        moment, _, zone = cells[0].rpartition(" ")
+    else:
+        moment, *_, zone = cells
+    since = parse_moment(moment)
+    return since if since.tzinfo else since.replace(tzinfo=UTC), Clock(zone).zone

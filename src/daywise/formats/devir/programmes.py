@@ -147,5 +147,5 @@ class _MatrixColumns(Columns):
         targets = {cell.strip(): k for k, cell in enumerate(row) if k and cell.strip() in self.chosen}
         return {"from": 0, **targets} if targets else {}
 
-    def missing(self, found: Mapping[str, int]) -> list[str]:
-        return [] if found else ["any known location"]
+    def missing(self, positions: Mapping[str, int]) -> tuple[str, ...]:
+        return () if positions else ("any known location",)

@@ -9,8 +9,9 @@ from urllib.parse import quote_plus
 
 from daywise.formats.devir.layout import ENTITIES, MATRIX, ZONE_FILE
 from daywise.formats.picks.crowds import write_picks
-from daywise.formats.programmes.writing import write_programme, write_rooms, write_travel
+from daywise.formats.programmes.writing import write_programme
 from daywise.formats.tables import write_csv
+from daywise.formats.venue import write_rooms, write_travel
 from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Room, Walks
 
 Row = tuple[object, ...]

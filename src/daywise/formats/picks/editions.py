@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from daywise.formats.programmes.reading import read_picks, read_programme
+from daywise.formats.picks.reading import read_picks
+from daywise.formats.programmes.reading import read_programme
 from daywise.programme import Crowd, DaywiseError
 
 PROGRAMME_PATTERN = "programme.*"

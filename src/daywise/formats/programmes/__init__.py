@@ -1,1 +1,5 @@
-"""One module for each format of programme, and what they share: assembling and guessing."""
+"""Programmes in and out.
+
+`reading` hands a file to one of the `readers`, which gives a `raw` programme. `assembling` puts that on the clock
+(`placing`), joins `repeats` and fills in `guesses`, which the user's `overrides` correct.
+"""

@@ -1,28 +1,17 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
-from typing import Any, Literal
+from datetime import datetime, time, timedelta
 
-from daywise.formats.files import Location
 from daywise.formats.limits import check_showings
-from daywise.formats.values.times import DateError
-from daywise.programme import DaywiseError, Room, Skipped
+from daywise.formats.messages.places import At
+from daywise.formats.values.dates import UnsettledDatesError
+from daywise.formats.values.times import DAY, MAX_DAYS
+from daywise.programme import DaywiseError, Room
+from daywise.programme.messages import Message
 
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What a file may leave unsaid. docs/formats.md describes each."""
-
-    timezone: str | None = None
-    zone_changes: Location | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    first_day: date | None = None
-    date_order: Literal["day-first", "month-first"] | None = None
-    small_hours: Literal["as-dated", "next-day"] | None = None
-    drop_in: Sequence[str] = ()
-    whole: Sequence[str] = ()
+USUAL_DAY_CHANGE = time(5)
 
 
 @dataclass(slots=True)
@@ -35,6 +24,7 @@ class Entry:
         all_day: Only the dates of `start` and `end`, the last day, count.
         id: May be shared by repeats, or by accident. `uid` is meant to be this entry's alone.
         filler, drop_in: What the file says; None leaves it to a guess.
+        where: Its place in the file, for messages.
     """
 
     title: str
@@ -63,41 +53,53 @@ class Entry:
 
 @dataclass
 class RawProgramme:
-    """A file's contents. `literal` marks Daywise's own table, whose ids and durations mean what they say."""
+    """A file's contents. A reader fills it; after that, nothing changes it or its entries.
+
+    Attributes:
+        zone: Empty if the file names none.
+        literal: Marks Daywise's own table, whose ids and durations mean what they say.
+        rooms: Those of which the file says more than the name.
+    """
 
     title: str = ""
     zone: str = ""
-    changes: tuple[tuple[datetime, str], ...] = ()
-    day_change: time = time(5)
+    zone_changes: tuple[tuple[datetime, str], ...] = ()
+    day_change: time = USUAL_DAY_CHANGE
     literal: bool = False
     entries: list[Entry] = field(default_factory=list)
     rooms: dict[str, Room] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[At] = field(default_factory=list)
 
-    def read(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> Entry | None:
-        """The entry that `read(*parts)` gives. If it gives none, the reason is listed as skipped."""
+    def add(self, where: str, title: str, read: Callable[[], Entry]) -> None:
+        """Keeps the entry that `read` gives, or lists it as skipped."""
+        if entry := self.read_or_skip(where, title, read):
+            self.keep(entry)
+
+    def read_or_skip(self, where: str, title: str, read: Callable[[], Entry]) -> Entry | None:
+        """The entry that `read` gives. If it gives none, the reason is listed as skipped."""
         try:
-            entry = read(*parts)
-        except DateError as error:
-            raise DaywiseError(f"{where}: {error}") from None
+            entry = read()
+        except UnsettledDatesError as error:
+            raise DaywiseError(At(where, error.message)) from None
         except DaywiseError as error:
-            self.skip(where, title, error)
+            self.skip(where, title, error.message)
             return None
         entry.where = where
         return entry
-
-    def add(self, where: str, title: str, read: Callable[..., Entry], *parts: Any) -> None:
-        if entry := self.read(where, title, read, *parts):
-            self.keep(entry)
 
     def keep(self, entry: Entry) -> None:
         """Adds the entry; if it lasts for several whole days, once for each."""
         self.entries.append(entry)
         if entry.all_day and entry.end:
-            later = min((entry.end.date() - entry.start.date()).days, 366)
-            self.entries += (replace(entry, start=entry.start + timedelta(k + 1)) for k in range(later))
+            later_days = min((entry.end.date() - entry.start.date()).days, MAX_DAYS)
+            self.entries += (replace(entry, start=entry.start + days * DAY) for days in range(1, later_days + 1))
         check_showings(len(self.entries) + len(self.skipped))
 
-    def skip(self, where: str, title: str, reason: object) -> None:
+    def skip(self, where: str, title: str, reason: Message) -> None:
         check_showings(len(self.skipped))
-        self.skipped.append(Skipped(f"{where} ({title[:80]})" if title else where, str(reason)))
+        self.skipped.append(at_entry(where, title, reason))
+
+
+def at_entry(where: str, title: str, cause: Message) -> At:
+    """The message, after the place and the title of the entry that it is about."""
+    return At(f"{where} ({title[:80]})" if title else where, cause)

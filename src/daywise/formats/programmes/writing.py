@@ -1,71 +1,81 @@
-"""Writes a programme as Daywise's own tables, which read back as the same programme."""
+"""Writes a programme as Daywise's own table, which reads back as the same programme."""
 
 import html
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from daywise.formats.programmes.readers.listing import OWN
+from daywise.formats.programmes.readers.listing_columns import OWN_COLUMNS
 from daywise.formats.tables import Target, write_csv
 from daywise.formats.values.text import names, prose
-from daywise.formats.venue import ROOM_COLUMNS
-from daywise.programme import Clock, Programme
+from daywise.programme import Activity, Clock, Programme, Showing
 
-_TRUTH = {True: "yes", False: "no", None: ""}
+_YES_OR_NO = {True: "yes", False: "no", None: ""}
+Cells = dict[str, object]
 
 
 def write_programme(target: Target, programme: Programme) -> None:
     """A row for each showing. What holds for the whole event is on every row, so that any can be deleted."""
-    write_csv(target, OWN, _rows(programme))
+    write_csv(target, OWN_COLUMNS, _rows(programme))
 
 
 def _rows(programme: Programme) -> Iterator[list[object]]:
-    clock = programme.clock
-    changes = "; ".join(f"{since.isoformat()} {zone}" for since, zone in clock.changes)
+    event = _event_cells(programme)
     for activity in programme.activities:
-        text, price = activity.description, activity.price
-        cells = {
-            "id": activity.id,
-            "title": activity.title,
-            **{name: "; ".join(names(*getattr(activity, name))) for name in ("categories", "tags", "people")},
-            "block": activity.block,
-            "description": text if prose(text) == text else html.escape(text, quote=False),  # text about HTML
-            "link": activity.link,
-            "price": None if price is None else f"{price:.{2 if round(price, 2) == price else 6}f}",
-            "min_age": activity.min_age,
-            "language": activity.language,
-            "recorded": _TRUTH[activity.recorded],
-            "filler": _TRUTH[activity.filler],
-            "programme": programme.title,
-            "timezone": clock.zone,
-            "day_change": f"{clock.day_change:%H:%M}",
-            "zone_changes": changes,
-        }
+        shared = event | _activity_cells(activity)
         for showing in activity.showings:
-            row = cells | {
-                "start": _wall(showing.opens, clock),
-                "end": _wall(showing.closes, clock),
-                "duration": f"{showing.duration / timedelta(minutes=1):.10g}" if showing.drop_in else "",
-                "room": showing.room,
-                "uid": showing.uid,
-            }
-            yield [row[name] for name in OWN]
+            cells = shared | _showing_cells(showing, programme.clock)
+            yield [cells[column] for column in OWN_COLUMNS]
+
+
+def _event_cells(programme: Programme) -> Cells:
+    clock = programme.clock
+    return {
+        "programme": programme.title,
+        "timezone": clock.zone,
+        "day_change": f"{clock.day_change:%H:%M}",
+        "zone_changes": "; ".join(f"{since.isoformat()} {zone}" for since, zone in clock.changes),
+    }
+
+
+def _activity_cells(activity: Activity) -> Cells:
+    description = activity.description
+    if prose(description) != description:  # text about HTML, which reading would take for HTML
+        description = html.escape(description, quote=False)
+    return {
+        "id": activity.id,
+        "title": activity.title,
+        "categories": "; ".join(names(*activity.categories)),
+        "tags": "; ".join(names(*activity.tags)),
+        "people": "; ".join(names(*activity.people)),
+        "block": activity.block,
+        "description": description,
+        "link": activity.link,
+        "price": None if activity.price is None else _price(activity.price),
+        "min_age": activity.min_age,
+        "language": activity.language,
+        "recorded": _YES_OR_NO[activity.recorded],
+        "filler": _YES_OR_NO[activity.filler],
+    }
+
+
+def _showing_cells(showing: Showing, clock: Clock) -> Cells:
+    return {
+        "start": _wall(showing.opens, clock),
+        "end": _wall(showing.closes, clock),
+        "duration": f"{showing.duration / timedelta(minutes=1):.10g}" if showing.drop_in else "",
+        "room": showing.room,
+        "uid": showing.uid,
+    }
+
+
+def _price(price: float) -> str:
+    """Never with three decimals, which would read as thousands."""
+    return f"{price:.2f}" if round(price, 2) == price else f"{price:.6f}"
 
 
 def _wall(instant: datetime, clock: Clock) -> str:
     """As a spreadsheet understands it, with an offset only in an hour that the clocks show twice."""
     local = clock.local(instant)
     wall = local.replace(tzinfo=None)
-    return (wall if clock.instant(wall) == instant else local).isoformat(" ", "seconds" if wall.second else "minutes")
-
-
-def write_rooms(target: Target, programme: Programme) -> None:
-    """A row for each room, with what is known of it."""
-    write_csv(
-        target,
-        ROOM_COLUMNS,
-        ((r.name, r.latitude, r.longitude, r.floor, r.building, r.capacity) for r in programme.rooms),
-    )
-
-
-def write_travel(target: Target, programme: Programme) -> None:
-    write_csv(target, ("from", "to", "minutes"), ((*pair, minutes) for pair, minutes in programme.travel.items()))
+    written = wall if clock.instant(wall) == instant else local
+    return written.isoformat(" ", "seconds" if wall.second else "minutes")

@@ -1,1 +1,1 @@
-"""Single values as files hold them: times and text."""
+"""Single values as files hold them: dates and times, text, details such as prices, and JSON."""

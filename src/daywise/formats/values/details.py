@@ -1,41 +1,55 @@
-"""Yes or no, prices, ages and floors."""
+"""Reads yes or no, prices, ages and floors as people write them."""
 
 import re
 from unicodedata import normalize
 
+from daywise.formats.messages.entries import NotFloor
 from daywise.programme import DaywiseError, fold
 
-_AMOUNT = re.compile(r"([1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d+))?(p\b)?")
+_YES = {"true", "yes", "y", "1", "x", "public", "wahr", "vrai"}
+_NO = {"false", "no", "n", "0", "falsch", "faux"}
+_AMOUNT = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?:[,.]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](?P<decimals>\d+))?(?P<pence>p\b)?"
+)
+_SCIENTIFIC = re.compile(r"\d\.?\d*[eE][-+]?0?\d")
+_AGE = re.compile(r"(?<!\d)\d\d?(?!\d)")
+_UPPER_LIMIT = re.compile(r"under(?! \d+s? )|up to|<")  # but not "under 12s with an adult"
+_GROUND_FLOOR = {"g", "gf", "eg", "ground", "ground floor"}
+_FLOOR = re.compile(r"(?:(?:floor|level|deck) ?)?([-+b]?\d{1,3})(?:[.,]0+|st|nd|rd|th)?(?: floor)?")
 
 
 def parse_bool(value: object) -> bool | None:
+    """None for anything that is neither a yes nor a no."""
     text = str(value).strip().lower()
-    if text in ("true", "yes", "y", "1", "x", "public", "wahr", "vrai"):
+    if text in _YES:
         return True
-    return False if text in ("false", "no", "n", "0", "falsch", "faux") else None
+    return False if text in _NO else None
 
 
 def parse_price(text: str) -> float | None:
     """The first amount in "£5", "12,50 €", "$1,200" or "free"."""
     text = normalize("NFKC", text[:200])
-    if re.fullmatch(r"\d\.?\d*[eE][-+]?0?\d", text):
+    if _SCIENTIFIC.fullmatch(text):
         return float(text)
-    if not text.startswith("#") and (amount := _AMOUNT.search(text)):  # "#DIV/0!" is a spreadsheet's error
-        return float(f"{re.sub('[,.]', '', amount[1])}.{amount[2] or 0}") / (100 if amount[3] else 1)
+    amount = _AMOUNT.search(text)
+    if amount and not text.startswith("#"):  # "#DIV/0!" is a spreadsheet's error
+        whole = re.sub("[,.]", "", amount["whole"])
+        value = float(f"{whole}.{amount['decimals'] or 0}")
+        return value / 100 if amount["pence"] else value
     return 0.0 if "free" in text.lower() else None
 
 
 def parse_age(text: str) -> int | None:
     """The least age in "18", "Teen (13+)" or "8-12"; none in "12 and under"."""
-    age = re.search(r"(?<!\d)\d\d?(?!\d)", text)
-    return int(age[0]) if age and not re.search(r"under(?! \d+s? )|up to|<", text.lower()) else None
+    age = _AGE.search(text)
+    return int(age[0]) if age and not _UPPER_LIMIT.search(text.lower()) else None
 
 
 def parse_floor(text: str) -> int:
-    if fold(text) in ("g", "gf", "eg", "ground", "ground floor"):
+    """From "2", "2nd floor", "Deck 2", "ground" or "B1", which is -1."""
+    folded = fold(text).replace("−", "-")
+    if folded in _GROUND_FLOOR:
         return 0
-    if floor := re.fullmatch(
-        r"(?:(?:floor|level|deck) ?)?([-+b]?\d{1,3})(?:[.,]0+|st|nd|rd|th)?(?: floor)?", fold(text).replace("−", "-")
-    ):
+    if floor := _FLOOR.fullmatch(folded):
         return int(floor[1].replace("b", "-"))
-    raise DaywiseError(f"the floor {text[:40]!r} is not a whole number")
+    raise DaywiseError(NotFloor(text[:40]))

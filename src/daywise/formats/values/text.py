@@ -5,9 +5,10 @@ import re
 from functools import cache
 from typing import Any
 
+from daywise.formats.messages.entries import TooManyTags
 from daywise.programme import DaywiseError
 
-MOST_TAGS = 5000  # in one text: parsing HTML takes time in the square of its depth
+MAX_TAGS = 5000  # in one text: parsing HTML takes time in the square of its depth
 _TAG = re.compile(
     r"</?(?:a|b|i|u|p|s|br|hr|em|strong|div|span|ul|ol|li|h[1-6]|img|pre|code|blockquote|table|font|sup|sub|script"
     r"|style|iframe|html)(?:\s[^<>]*)?/?>|<!--",
@@ -25,7 +26,8 @@ _NAME_KEYS = ("public_name", "fullName", "name", "label", "title", "en")
 def line(value: Any) -> str:
     """One line of text, from a string, a number, nothing, or an object that has a name or translations."""
     if isinstance(value, str):
-        return " ".join((value if value.isprintable() else _CONTROLS.sub("", value)).split())
+        printable = value if value.isprintable() else _CONTROLS.sub("", value)
+        return " ".join(printable.split())
     if isinstance(value, dict):
         for key in _NAME_KEYS:
             if isinstance(name := value.get(key), str) and name:
@@ -35,7 +37,7 @@ def line(value: Any) -> str:
 
 
 def unescape(text: str) -> str:
-    # html.unescape alone would also rewrite the "&copy" of "?a=1&copy=2".
+    """Resolves HTML entities. `html.unescape` alone would also rewrite the "&copy" of "?a=1&copy=2"."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
@@ -46,10 +48,11 @@ def prose(text: object) -> str:
     if not text.replace("\n", "").isprintable():
         text = _CONTROLS.sub("", text)
     if "<" in text and _TAG.search(text):
-        if text.count("<") > MOST_TAGS:
-            raise DaywiseError(f"the text {text[:40]!r} has more than the limit of {MOST_TAGS:,} HTML tags")
+        if text.count("<") > MAX_TAGS:
+            raise DaywiseError(TooManyTags(text[:40], MAX_TAGS))
         text = _tag_remover().clean(_LINE_TAG.sub("\n<", text))
-    text = "\n".join(map(str.strip, unescape(text).replace("\xa0", " ").splitlines())).strip()
+    lines = unescape(text).replace("\xa0", " ").splitlines()
+    text = "\n".join(map(str.strip, lines)).strip()
     return _BLANK_LINES.sub("\n\n", text) if "\n\n\n" in text else text
 
 

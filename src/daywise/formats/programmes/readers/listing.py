@@ -2,168 +2,181 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import datetime
 from functools import cache, partial
-from typing import Any
+from typing import Any, BinaryIO
 
 from daywise.formats.limits import check_showings
-from daywise.formats.programmes.raw import Entry, RawProgramme, ReadOptions
-from daywise.formats.programmes.readers.listing_times import TimeColumns, settle_small_hours
-from daywise.formats.tables import Columns, Table, column_key, joined
-from daywise.formats.tables.table import OVERLONG
+from daywise.formats.messages.faults import OverlongRow, RowsDiffer
+from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
+from daywise.formats.programmes.options import ReadOptions
+from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.programmes.readers.listing_columns import programme_columns
+from daywise.formats.programmes.readers.listing_times import TimeColumns
+from daywise.formats.programmes.readers.small_hours import on_true_dates
+from daywise.formats.tables import Table, chunks, column_key, joined
+from daywise.formats.tables.reading import NoHeaderError, sheet_chunks
+from daywise.formats.tables.records import record_sheet
 from daywise.formats.values.details import parse_age, parse_bool, parse_price
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import parse_moment, parse_when
 from daywise.programme import SUBCATEGORY, DaywiseError, Room
 
-OWN = (
-    "id", "title", "start", "end", "duration", "room", "categories", "block", "tags", "people", "description",
-    "link", "price", "min_age", "language", "recorded", "filler", "uid", "programme", "timezone", "day_change",
-    "zone_changes",
-)  # fmt: skip
-ALIASES = {
-    "title": "sessiontitle eventtitle talktitle eventname sessionname name titel titre act artist subject summary"
-    " activity activityname talk session event show film performance",
-    "start": "startdatetime startsat starttime eventstart sessionstart starts startat begin begins begintime beginn"
-    " dtstart datetime timestart from time debut inicio uhrzeit von startdate when",
-    "end": "enddatetime endsat endtime eventend sessionend ends endat finish finishtime finishes ende dtend timeend"
-    " until to stop fin bis enddate",
-    "date": "startdate eventdate sessiondate datum fecha day weekday tag jour",
-    "end_date": "",
-    "duration": "durationminutes durationmins durationmin durationhours length lengthminutes minutes mins hours"
-    " runtime runningtime dauer duree",
-    "id": "eventid sessionid gameid talkid activityid eventkey uniqueid code sessioncode key guid",
-    "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala",
-    "building": "location venue",
-    "categories": "category eventtype sessiontype type kind format genre kategorie",
-    "subcategory": "eventsubtype sessionsubtype subtype gamesystem",
-    "block": "track trackname session sessionname theme strand stream",
-    "tags": "keywords topics topic labels",
-    "people": "speakers speaker speakernames presenters presenter authors author performers performer featuring"
-    " artists hosts host persons panelists participants gmnames instructor instructors",
-    "moderators": "moderator chair chairs",
-    "description": "longdescription sessiondescription eventdescription desc details abstract synopsis beschreibung",
-    "abstract": "shortdescription summary subtitle",
-    "link": "url website eventurl weblink",
-    "price": "cost fee ticketprice",
-    "min_age": "age agerequired agerange agelimit minimumage",
-    "language": "lang locale sprache",
-    "recorded": "mayrecord videoprivacy recording",
-    "published": "active",
-    "drop_in": "",
-    "all_day": "alldayevent",
-    "ticketed": "requiresticket",
-    "position": "latlon latlng coordinates",
-    "latitude": "lat",
-    "longitude": "lon lng long",
-}
+_MAIN_COLUMNS = {"title", "start", "end"}
+_BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal comma
 
 
-def columns(options: ReadOptions) -> Columns:
-    known = list(dict.fromkeys([*ALIASES, *OWN]))
-    if unknown := options.columns.keys() - set(known):
-        raise DaywiseError(f"--column cannot set {min(unknown)!r}; choose from {', '.join(known)}")
-    return Columns(("title", "start"), known, ALIASES, options.columns)
+def read_file(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
+    """From CSV or a workbook."""
+    table = _whole_table(chunks(stream, name, programme_columns(options.columns)))
+    own_names = {field for field, heading in table.headings.items() if column_key(heading) == column_key(field)}
+    return _read(table, options, own_names)
 
 
-def read_listing(chunks: Iterable[Table], options: ReadOptions, *, foreign: bool = False) -> RawProgramme:
-    """A table is Daywise's own if it uses its names for the main columns, unless it is known to be `foreign`."""
-    parts, count = [], 0
-    for chunk in chunks:
-        check_showings(count := count + len(chunk) + len(chunk.overlong))
-        parts.append(chunk)
-    table = joined(parts)
-    own = {name for name, heading in table.headings.items() if column_key(heading) == column_key(name) and not foreign}
-    draft = _event(table)
-    draft.literal = own >= {"title", "start", "end"} | (table.cells.keys() & {"id", "room"})
-    stays = own >= {"title", "start", "end", "duration"}
-    times, dated_apart = TimeColumns(table, options, in_minutes=stays), []
+def read_json(document: Any, name: str, options: ReadOptions) -> RawProgramme:
+    """From a list of objects, which is never Daywise's own table, whatever its keys are called."""
+    table = _whole_table(sheet_chunks([record_sheet(document)], name, programme_columns(options.columns)))
+    return _read(table, options, own_names=set())
 
-    def entry(cells: tuple[str, ...], title: str, *details: Any) -> Entry:
-        start, end, length, all_day, date_apart = times.read(*cells)
-        found = Entry(title, start, end, length, length if stays else None, all_day, *details)
-        if date_apart:
-            dated_apart.append(found)
-        return found
+
+def _whole_table(table_chunks: Iterable[Table]) -> Table:
+    parts = []
+    rows = 0
+    try:
+        for chunk in table_chunks:
+            rows += len(chunk) + len(chunk.overlong)
+            check_showings(rows)
+            parts.append(chunk)
+    except NoHeaderError as error:
+        question = UnnamedColumns(error.message) if error.recognised else UnknownFormat(error.message)
+        raise DaywiseError(question) from None
+    return joined(parts)
+
+
+def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgramme:
+    """`own_names` are the columns that are headed as Daywise heads them."""
+    raw = _without_entries(table)
+    raw.literal = own_names >= _MAIN_COLUMNS | (table.cells.keys() & {"id", "room"})
+    duration_is_stay = own_names >= _MAIN_COLUMNS | {"duration"}
+    times = TimeColumns(table, options, in_minutes=duration_is_stay)
+    titles = table.values("title", line if raw.literal else lambda cell: line(unescape(cell)))
+    room_names, raw.rooms = _rooms(table, raw.literal)
+    details = _details(table, raw.literal)
+
+    def read_row(row: int) -> Entry:
+        timing = times.of_row(row)
+        return Entry(
+            titles[row],
+            timing.start,
+            timing.end,
+            length=timing.length,
+            stay=timing.length if duration_is_stay else None,
+            all_day=timing.all_day,
+            room=room_names[row],
+            **{field: column[row] for field, column in details.items()},
+        )
 
     for number in table.overlong:
-        draft.skip(f"row {number}", "", OVERLONG)
-    titles = table.values("title", line if draft.literal else lambda cell: line(unescape(cell)))
-    rows = zip(times.cells, titles, _rooms(table, draft), *_details(table, draft.literal), strict=True)
-    for number, row in zip(table.rows, rows, strict=True):
-        draft.add(f"row {number}", row[1], entry, *row)
-    settle_small_hours(dated_apart, draft.day_change, options.small_hours, table.name)
-    return draft
+        raw.skip(f"row {number}", "", OverlongRow())
+    dated_apart = []  # positions among the entries
+    for row, number in enumerate(table.rows):
+        if entry := raw.read_or_skip(f"row {number}", titles[row], partial(read_row, row)):
+            if times.of_row(row).date_apart:
+                dated_apart.append(len(raw.entries))
+            raw.keep(entry)
+    redated = on_true_dates([raw.entries[k] for k in dated_apart], raw.day_change, options, table.name)
+    for position, entry in zip(dated_apart, redated, strict=True):
+        raw.entries[position] = entry
+    return raw
 
 
-def _event(table: Table) -> RawProgramme:
+def _without_entries(table: Table) -> RawProgramme:
     """What holds for the whole event: in columns of its own, or above the header as Clashfinder has it."""
     above = {column_key(row[0]): row[1].strip() for row in table.above if len(row) > 1}
-    said = {}
-    for name in ("programme", "timezone", "day_change", "zone_changes"):
-        values = set(table.text(name)) - {""}
-        if len(values) > 1 and name != "programme":
-            raise DaywiseError(f"its rows differ in their {name}: {' and '.join(map(repr, sorted(values)[:2]))}")
-        said[name] = values.pop() if len(values) == 1 else ""
-    draft = RawProgramme(line(said["programme"] or above.get("name")), said["timezone"] or above.get("timezone", ""))
-    if (wall := parse_when(said["day_change"]).wall) is not None:
-        draft.day_change = (datetime.min + wall).time()
-    changes = (change.strip().rpartition(" ") for change in said["zone_changes"].split(";") if change.strip())
-    draft.changes = tuple((parse_moment(since), zone) for since, _, zone in changes)
-    return draft
+    titles = set(table.text("programme")) - {""}
+    raw = RawProgramme(
+        title=line(titles.pop() if len(titles) == 1 else above.get("name")),
+        zone=_common_value(table, "timezone") or above.get("timezone", ""),
+    )
+    day_change = parse_when(_common_value(table, "day_change")).wall
+    if day_change is not None:
+        raw.day_change = (datetime.min + day_change).time()
+    changes = [change.strip().rpartition(" ") for change in _common_value(table, "zone_changes").split(";")]
+    raw.zone_changes = tuple((parse_moment(since), zone) for since, _, zone in changes if zone)
+    return raw
 
 
-def _rooms(table: Table, draft: RawProgramme) -> list[str]:
-    """Each row's room. What the rows say of it goes into the draft."""
-    is_building = column_key(table.headings.get("building", "")) == "building"
+def _common_value(table: Table, column: str) -> str:
+    """What every row that fills this column says."""
+    values = sorted(set(table.text(column)) - {""})
+    if len(values) > 1:
+        raise DaywiseError(RowsDiffer(column, values[0], values[1]))
+    return values[0] if values else ""
+
+
+def _rooms(table: Table, literal: bool) -> tuple[list[str], dict[str, Room]]:
+    """Each row's room, and by name the rooms of which the rows say more."""
+    headed_building = column_key(table.headings.get("building", "")) == "building"
+    rooms: dict[str, Room] = {}
 
     @cache
-    def room(name: str, building: str, position: str, latitude: str, longitude: str) -> str:
-        if draft.literal and not is_building:
-            building = ""
-        elif building and building != name and not is_building:
-            name = f"{building}, {name}" if name else building  # "Room 101" is in several hotels
+    def note_room(name: str, building: str, position: str, latitude: str, longitude: str) -> str:
+        if not headed_building:  # a second column of places, such as "Location" beside "Room"
+            if literal:
+                building = ""
+            elif building and building != name:
+                name = f"{building}, {name}" if name else building  # "Room 101" is in several hotels
         if name and (building or position or latitude):
-            draft.rooms.setdefault(name, Room(name, building=building))
-            with suppress(ValueError):
-                parts = re.split(r";|,\s|,(?=-?\d+\.)", position) if position else (latitude, longitude)
-                north, east = (float(part.replace(",", ".")) for part in parts)
-                draft.rooms[name] = Room(name, north, east, building=building)
+            coordinates = _BETWEEN_COORDINATES.split(position) if position else [latitude, longitude]
+            if located := _located(name, building, coordinates):
+                rooms[name] = located
+            else:
+                rooms.setdefault(name, Room(name, building=building))
         return name
 
-    return list(
-        map(room, *(table.values(name, line) for name in ("room", "building", "position", "latitude", "longitude")))
-    )
+    columns = [table.values(column, line) for column in ("room", "building", "position", "latitude", "longitude")]
+    return list(map(note_room, *columns)), rooms
 
 
-def _details(table: Table, literal: bool) -> list[Sequence[Any]]:
-    """A column for each field of `Entry` after the room, in its order."""
-    items, ids, values = partial(_items, literal=literal), table.text("id"), table.values
-    unpublished = values("published", lambda cell: parse_bool(cell) is False)
-    return [
-        ids,
-        table.text("uid") if literal or "uid" in table else ids,
-        list(map(_description, values("abstract", prose), values("description", prose))),
-        list(map(cache(_categories), values("categories", items), values("subcategory", line))),
-        values("tags", items),
-        list(map(tuple.__add__, values("people", items), values("moderators", items))),
-        values("block", line),
-        table.text("link"),
-        values("price", parse_price),
-        values("min_age", parse_age),
-        table.text("language"),
-        values("recorded", lambda cell: False if cell == "none" else parse_bool(cell)),
-        [draft or filler for draft, filler in zip(unpublished, values("filler", parse_bool), strict=True)],
-        [
-            False if ticket else said
-            for ticket, said in zip(values("ticketed", parse_bool), values("drop_in", parse_bool), strict=True)
-        ],
-    ]
+def _located(name: str, building: str, coordinates: Sequence[str]) -> Room | None:
+    try:
+        latitude, longitude = (float(text.replace(",", ".")) for text in coordinates)
+        return Room(name, latitude, longitude, building=building)
+    except ValueError:
+        return None
+
+
+def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
+    """A column for each of the other fields of `Entry`."""
+    values = table.values
+    items = partial(_items, literal=literal)
+    ids = table.text("id")
+    speakers_and_moderators = zip(values("people", items), values("moderators", items), strict=True)
+    published_and_filler = zip(values("published", parse_bool), values("filler", parse_bool), strict=True)
+    ticketed_and_drop_in = zip(values("ticketed", parse_bool), values("drop_in", parse_bool), strict=True)
+    return {
+        "id": ids,
+        "uid": table.text("uid") if literal or "uid" in table else ids,
+        "description": list(map(_description, values("abstract", prose), values("description", prose))),
+        "categories": list(map(cache(_categories), values("categories", items), values("subcategory", line))),
+        "tags": values("tags", items),
+        "people": [speakers + moderators for speakers, moderators in speakers_and_moderators],
+        "block": values("block", line),
+        "link": table.text("link"),
+        "price": values("price", parse_price),
+        "min_age": values("min_age", parse_age),
+        "language": table.text("language"),
+        "recorded": values("recorded", lambda cell: False if cell == "none" else parse_bool(cell)),
+        "filler": [True if published is False else filler for published, filler in published_and_filler],
+        "drop_in": [False if ticketed else drop_in for ticketed, drop_in in ticketed_and_drop_in],
+    }
 
 
 def _items(cell: str, literal: bool) -> tuple[str, ...]:
-    return names(*cell.split(";" if literal or ";" in cell else "\n" if "\n" in cell else ","))
+    """Daywise's own lists have semicolons. Other people's may have line breaks or commas instead."""
+    if literal or ";" in cell:
+        return names(*cell.split(";"))
+    return names(*cell.split("\n" if "\n" in cell else ","))
 
 
 def _description(abstract: str, description: str) -> str:

@@ -1,160 +1,181 @@
 """The times in a programme's table. What one cell leaves open, its whole column settles."""
 
-import logging
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache, partial
-from itertools import groupby, pairwise, product
+from itertools import chain, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from daywise.formats.programmes.raw import Entry, ReadOptions
+from daywise.formats.messages.entries import DateWithoutTime, NoDate, NoStartTime
+from daywise.formats.messages.questions import OnlyTimes, OnlyWeekdays
+from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.tables import Table
+from daywise.formats.values.dates import UnsettledDatesError
 from daywise.formats.values.details import parse_bool
-from daywise.formats.values.times import DAY, DateError, When, day_comes_first, parse_duration, parse_when
+from daywise.formats.values.times import DAY, When, day_comes_first, parse_duration, parse_when
 from daywise.programme import DaywiseError
 
-EVENING = time(17)
+# Bare durations are hours if they would be too short as minutes: the median below the one, or all below the other.
+MIN_MEDIAN_MINUTES = 5
+MIN_LONGEST_MINUTES = 10
 _CLOCK = r"\d\d?(?:[:.h]\d\d)?\s?(?:[ap]m)?"
 _SPAN = re.compile(rf"((?:[^:]{{1,40}}\s)?{_CLOCK})\s*(?:[-–—]|to)\s*({_CLOCK})", re.IGNORECASE)
 _ALL_DAY = re.compile(r"all[- ]?day|ganztägig", re.IGNORECASE)
-log = logging.getLogger(__name__)
 
 
-class Times(NamedTuple):
-    """As in `Entry`. Where the date stands apart from the time, it may be that of the evening before."""
+class Timing(NamedTuple):
+    """As in `Entry`. With `date_apart`, the date stands apart from the time, so it may be the evening before's."""
 
     start: datetime
     end: datetime | None
-    length: timedelta | None
-    all_day: bool
-    date_apart: bool
+    length: timedelta | None = None
+    all_day: bool = False
+    date_apart: bool = False
+
+
+class _Cells(NamedTuple):
+    """A row's cells that bear on time, and which week of the event the row is in."""
+
+    start: str
+    end: str
+    date: str
+    end_date: str
+    duration: str
+    all_day: str
+    week: int
 
 
 class TimeColumns:
-    """`cells` holds each row's cells that bear on time; `read` gives what they mean."""
+    """Reads each row's times. `in_minutes` says that bare durations are known to be minutes."""
 
     def __init__(self, table: Table, options: ReadOptions, in_minutes: bool) -> None:
-        start, end, day, last, duration, all_day = map(
-            table.text, ("start", "end", "date", "end_date", "duration", "all_day")
+        starts = table.text("start")
+        ends = table.text("end")
+        dates = table.text("date")
+        end_dates = table.text("end_date")
+        durations = table.text("duration")
+        if options.date_order:
+            day_first: bool | None = options.date_order == "day-first"
+        else:
+            day_first = day_comes_first(dict.fromkeys(chain(starts, ends, dates, end_dates)))
+        self._when = partial(parse_when, day_first=day_first, near=options.first_day)
+        self._first_day = options.first_day
+        self._has_date_column = "date" in table
+        self._duration = partial(
+            parse_duration,
+            unit=_duration_unit(table.headings.get("duration", "").lower(), durations, in_minutes),
+            days=_durations_have_days(durations),
         )
-        dated = dict.fromkeys(start + end + day + last)
-        day_first = options.date_order == "day-first" if options.date_order else day_comes_first(dated)
-        self.when = partial(parse_when, day_first=day_first, near=options.first_day)
-        self.read = cache(self._read)
-        self.first_day, self.has_dates = options.first_day, "date" in table
-        self.unit, self.has_days = _duration_style(table.headings.get("duration", "").lower(), duration, in_minutes)
-        weeks = self._weeks(day if self.has_dates else start) if options.first_day else [0] * len(table)
-        self.cells = list(zip(start, end, day, last, duration, all_day, weeks, strict=True))
+        weeks = self._weeks(dates if self._has_date_column else starts)
+        self._cells = list(map(_Cells, starts, ends, dates, end_dates, durations, table.text("all_day"), weeks))
+        self._cached_timing = cache(self._timing)  # parallel sessions share all their cells
+
+    def of_row(self, row: int) -> Timing:
+        return self._cached_timing(self._cells[row])
 
     def _weeks(self, cells: Sequence[str]) -> list[int]:
         """Which week each row is in. Rows that go through the weekdays in order can run for more than one."""
-        weekdays = dict.fromkeys(cells, -1)
-        for cell in weekdays:
+        if self._first_day is None:
+            return [0] * len(cells)
+        days_into_week = {}
+        for cell in set(cells):
             with suppress(DaywiseError):
-                if self.first_day and (weekday := self.when(cell).weekday) is not None:
-                    weekdays[cell] = (weekday - self.first_day.weekday()) % 7
-        runs = [day for day, _ in groupby(weekdays[cell] for cell in cells if weekdays[cell] >= 0)]
-        in_order = all((later - earlier) % 7 == 1 for earlier, later in pairwise(runs))
-        weeks, week, previous = [], 0, 0
+                weekday = self._when(cell).weekday
+                if weekday is not None:
+                    days_into_week[cell] = _days_until(weekday, self._first_day)
+        runs = [day for day, _ in groupby(days_into_week[cell] for cell in cells if cell in days_into_week)]
+        if any((later - earlier) % 7 != 1 for earlier, later in pairwise(runs)):
+            return [0] * len(cells)
+        weeks = []
+        week = 0
+        previous = 0
         for cell in cells:
-            if in_order and weekdays[cell] >= 0:
-                week, previous = week + (weekdays[cell] < previous), weekdays[cell]
+            day = days_into_week.get(cell, previous)
+            if day < previous:
+                week += 1
+            previous = day
             weeks.append(week)
         return weeks
 
-    def _read(self, starts: str, ends: str, dates: str, last_date: str, duration: str, whole: str, week: int) -> Times:
-        if not ends and (span := _SPAN.fullmatch(starts)):
-            starts, ends = self._halves(span[1], span[2])
-        said_all_day = _ALL_DAY.fullmatch(starts) is not None
-        all_day, start = said_all_day or bool(parse_bool(whole)), When() if said_all_day else self.when(starts)
+    def _timing(self, cells: _Cells) -> Timing:
+        cells = self._with_span_split(cells)
+        says_all_day = _ALL_DAY.fullmatch(cells.start) is not None
+        all_day = says_all_day or bool(parse_bool(cells.all_day))
+        start = When() if says_all_day else self._when(cells.start)
         if start == When() and not all_day:
-            raise DaywiseError("it has no start time")
-        dated, last = (When() if start.day else self.when(dates)), self.when(last_date)
-        day = start.day or self._day(dated if dated.day or start.weekday is None else start, week)
-        end = When() if said_all_day else self.when(ends) if ends else last
-        if start.wall is None and start.day and end.wall is not None and end.day:
+            raise DaywiseError(NoStartTime())
+
+        start_date = When() if start.day else self._when(cells.date)
+        end_date = self._when(cells.end_date)
+        day = start.day or start_date.day or self._undated_day(start, start_date, cells.week)
+        end = When()
+        if not says_all_day:
+            end = self._when(cells.end) if cells.end else end_date
+        if start.day and end.day and start.wall is None and end.wall is not None:
             start = start._replace(wall=timedelta())  # a workbook shows midnight as a bare date
-        if all_day or (start.wall is None and end.wall is None and not duration):
-            last_day = end.day or last.day
-            return Times(start.on(day), When().on(last_day) if last_day else None, None, True, False)
+
+        last_day = end.day or end_date.day
+        has_no_times = start.wall is None and end.wall is None and not cells.duration
+        if all_day or has_no_times:
+            return Timing(start.on(day), When().on(last_day) if last_day else None, all_day=True)
         if start.wall is None:
-            raise DaywiseError("it has a date but no start time")
+            raise DaywiseError(DateWithoutTime())
+
         closes = None
-        if end.wall is not None or (end.day and ends):
-            end_day = end.day or last.day or day + DAY * ((end.wall or timedelta()) < start.wall)
-            closes = (end if end.day else end._replace(offset=end.offset or start.offset)).on(end_day)
-        length = parse_duration(duration, self.unit, days=self.has_days)
-        return Times(start.on(day), closes, length, False, not (start.day or dated.wall or last.day))
+        if end.wall is not None or (end.day and cells.end):
+            if not end.day:
+                end = end._replace(offset=end.offset or start.offset)
+            past_midnight = (end.wall or timedelta()) < start.wall
+            closes = end.on(last_day or (day + DAY if past_midnight else day))
+        date_apart = not (start.day or start_date.wall or end_date.day)
+        return Timing(start.on(day), closes, self._duration(cells.duration), date_apart=date_apart)
 
-    def _halves(self, starts: str, ends: str) -> tuple[str, str]:
-        """Gives the start of "2-3pm" and of "11-1pm" its half of the day."""
-        if ends[-1] in "mM" and starts[-1].isdecimal():
-            since, until = (self.when(text).wall or timedelta() for text in (starts + ends[-2:], ends))
-            starts += ends[-2:] if since <= until else "am" if ends[-2] in "pP" else "pm"
-        return starts, ends
+    def _with_span_split(self, cells: _Cells) -> _Cells:
+        """Makes a start and an end of "10:00-11:30". The start of "2-3pm" or "11-1pm" gets its half of the day."""
+        span = None if cells.end else _SPAN.fullmatch(cells.start)
+        if not span:
+            return cells
+        start, end = span.groups()
+        half = end[-2:].lower()
+        if half in ("am", "pm") and start[-1].isdecimal():
+            since = self._when(start + half).wall or timedelta()
+            until = self._when(end).wall or timedelta()
+            other_half = "am" if half == "pm" else "pm"
+            start += half if since <= until else other_half
+        return cells._replace(start=start, end=end)
 
-    def _day(self, when: When, week: int) -> date:
-        if when.day:
-            return when.day
-        if when.weekday is None and self.has_dates:
-            raise DaywiseError("it has no date")
-        if self.first_day is None:
-            if when.weekday is None:
-                raise DaywiseError("it has no date; for an event of one day, give that with --first-day")
-            raise DateError("it has weekdays but no dates; give the date of the first day with --first-day")
-        later = 0 if when.weekday is None else (when.weekday - self.first_day.weekday()) % 7
-        return self.first_day + DAY * (7 * week + later)
+    def _undated_day(self, start: When, start_date: When, week: int) -> date:
+        """The date of a row that gives at most a weekday."""
+        weekday = start_date.weekday if start.weekday is None else start.weekday
+        if weekday is None:
+            if self._has_date_column:
+                raise DaywiseError(NoDate())
+            if self._first_day is None:
+                raise DaywiseError(OnlyTimes())
+            return self._first_day + timedelta(weeks=week)
+        if self._first_day is None:
+            raise UnsettledDatesError(OnlyWeekdays())
+        return self._first_day + timedelta(weeks=week, days=_days_until(weekday, self._first_day))
 
 
-def _duration_style(heading: str, cells: Sequence[str], in_minutes: bool) -> tuple[int, bool]:
-    """The minutes in a bare 1, and whether 1:02:00 has days, as the heading or the whole column shows."""
-    filled = [cell for cell in cells if cell]
-    triples = [cell for cell in filled if cell.count(":") == 2]
-    # A spreadsheet writes seconds on every row; days are written only on the few rows that have some.
-    has_days = len(triples) < len(filled) or not all(cell.endswith(":00") for cell in triples)
-    values = {cell: float(cell.replace(",", ".")) for cell in set(filled) if re.fullmatch(r"\d+([.,]\d+)?", cell)}
+def _days_until(weekday: int, since: date) -> int:
+    return (weekday - since.weekday()) % 7
+
+
+def _duration_unit(heading: str, cells: Sequence[str], in_minutes: bool) -> int:
+    """The minutes in a bare 1, as the heading or the whole column shows."""
     if re.search(r"hour|\bhrs?\b|\(h\)", heading):
-        return 60, has_days
-    if "min" in heading or in_minutes or not values:
-        return 1, has_days
-    usual = median(values[cell] for cell in filled if cell in values)
-    return (60 if usual < 5 or max(values.values()) < 10 else 1), has_days
+        return 60
+    bare = {cell: float(cell.replace(",", ".")) for cell in set(cells) if re.fullmatch(r"\d+([.,]\d+)?", cell)}
+    if "min" in heading or in_minutes or not bare:
+        return 1
+    numbers = [bare[cell] for cell in cells if cell in bare]
+    return 60 if median(numbers) < MIN_MEDIAN_MINUTES or max(numbers) < MIN_LONGEST_MINUTES else 1
 
 
-def settle_small_hours(entries: Sequence[Entry], change: time, choice: str | None, name: str) -> None:
-    """Festivals list a 01:00 set under the evening's date. Whether this file does shows in which evening it follows."""
-    small = [entry for entry in entries if entry.start.time() < change]
-    if not small or choice == "as-dated":
-        return
-    if choice is None:
-        evenings = [entry for entry in entries if entry.start.time() >= EVENING]
-        # Three signs of belonging to an evening: the event ran, the room ran, the room's last act ended just then.
-        signs: set[object] = {entry.start.date() for entry in entries if entry.start.time() >= change}
-        signs |= {(entry.start.date(), entry.room) for entry in evenings}
-        signs |= {(entry.start.date(), entry.room, entry.end.time()) for entry in evenings if entry.end}
-        votes = Counter[int]()
-        for entry, back in product(small, (0, 1)):
-            day = entry.start.date() - back * DAY
-            votes[back] += len(signs & {day, (day, entry.room), (day, entry.room, entry.start.time())})
-        if votes[0] < votes[1]:
-            return
-        moved = votes[0] > votes[1]
-        log.warning(
-            f"{name}: {len(small)} entries start before {change:%H:%M} and "
-            + (
-                "appear to carry the evening's date, so they are read as the next morning (--small-hours as-dated "
-                "keeps their dates)"
-                if moved
-                else "are read as dated; if they carry the date of the evening before, give --small-hours next-day"
-            )
-        )
-        if not moved:
-            return
-    for entry in small:
-        entry.start += DAY
-        if entry.end and entry.end.replace(tzinfo=None) <= entry.start.replace(tzinfo=None):
-            entry.end += DAY
+def _durations_have_days(cells: Sequence[str]) -> bool:
+    """Whether 1:02:00 starts with days. A spreadsheet writes seconds on every row; days stand only where needed."""
+    return not all(cell.count(":") == 2 and cell.endswith(":00") for cell in cells if cell)

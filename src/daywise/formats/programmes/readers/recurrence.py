@@ -6,9 +6,17 @@ from typing import Any
 
 from dateutil.rrule import rrulestr
 
+from daywise.formats.messages.entries import (
+    DamagedRecurrence,
+    EndlessRecurrence,
+    ImplausibleRecurrence,
+    TooManyRecurrences,
+)
 from daywise.programme import DaywiseError
 
-MOST_REPEATS, MOST_YEARS = 1000, 3
+# Far more than an event needs. A rule that goes further belongs to somebody's own calendar.
+MAX_REPEATS = 1000
+MAX_YEARS = 3
 
 
 class RuleError(DaywiseError):
@@ -18,40 +26,50 @@ class RuleError(DaywiseError):
 def occurrences(rule: Any, start: datetime, last_day: date) -> list[datetime]:
     """The starts, on the wall clock of the first. A rule with no end runs to the programme's `last_day`."""
     try:
-        parts, until = _parts(rule, start)
+        parts = dict(part.split("=") for part in rule.to_ical().decode().split(";"))
+        _check_plausible(parts)
+        until = _wall_clock(rule["UNTIL"][0], start) if parts.pop("UNTIL", None) else None
         if until is None and "COUNT" not in parts:
             if last_day <= start.date():
-                raise RuleError("it repeats without end, and no other entry shows when the event is over")
+                raise RuleError(EndlessRecurrence())
             until = datetime.combine(last_day, time.max)
-        shift, found = _late_twin(start.year) - start.year, list[datetime]()
-        text = ";".join(f"{name}={value}" for name, value in parts.items())
-        for late in rrulestr(text, dtstart=start.replace(year=start.year + shift, tzinfo=None)):
-            beyond = late.year - shift >= start.year + MOST_YEARS
-            wall = late.replace(year=late.year - shift, day=1 if beyond else late.day)
-            if until and wall > until:
-                break
-            if beyond or len(found) == MOST_REPEATS:
-                raise DaywiseError(f"it repeats beyond the limit of {MOST_REPEATS:,} times or {MOST_YEARS} years")
-            found.append(wall.replace(tzinfo=start.tzinfo))
+        return _expand(parts, start, until)
     except DaywiseError:
         raise
     except (ValueError, TypeError, AttributeError, LookupError, OverflowError):
-        raise RuleError("its recurrence rule is damaged") from None
-    return found
+        raise RuleError(DamagedRecurrence()) from None
 
 
-def _parts(rule: Any, start: datetime) -> tuple[dict[str, str], datetime | None]:
-    """The rule's parts but for UNTIL, and that as a wall-clock time."""
-    parts = dict(part.split("=") for part in rule.to_ical().decode().split(";"))
-    often = parts["FREQ"] in ("HOURLY", "MINUTELY")
-    if parts["FREQ"] == "SECONDLY" or (often and "BYSETPOS" in parts) or int(parts.get("INTERVAL", 1)) < 1:
-        raise RuleError("its recurrence rule is not one that an event could follow")
-    if not parts.pop("UNTIL", None):
-        return parts, None
-    until = rule["UNTIL"][0]
+def _check_plausible(parts: dict[str, str]) -> None:
+    """These rules could also take dateutil very long to follow."""
+    picks_within_hours = parts["FREQ"] in ("HOURLY", "MINUTELY") and "BYSETPOS" in parts
+    if parts["FREQ"] == "SECONDLY" or picks_within_hours or int(parts.get("INTERVAL", 1)) < 1:
+        raise RuleError(ImplausibleRecurrence())
+
+
+def _wall_clock(until: date, start: datetime) -> datetime:
     if not isinstance(until, datetime):
-        return parts, datetime.combine(until, time.max)
-    return parts, (until.astimezone(start.tzinfo) if until.tzinfo and start.tzinfo else until).replace(tzinfo=None)
+        return datetime.combine(until, time.max)
+    if until.tzinfo and start.tzinfo:
+        until = until.astimezone(start.tzinfo)
+    return until.replace(tzinfo=None)
+
+
+def _expand(parts: dict[str, str], start: datetime, until: datetime | None) -> list[datetime]:
+    """`parts` are the rule's, without UNTIL."""
+    years_ahead = _late_twin(start.year) - start.year
+    text = ";".join(f"{name}={value}" for name, value in parts.items())
+    starts: list[datetime] = []
+    for late in rrulestr(text, dtstart=start.replace(year=start.year + years_ahead, tzinfo=None)):
+        year = late.year - years_ahead
+        beyond = year >= start.year + MAX_YEARS
+        wall = late.replace(year=year, day=1 if beyond else late.day)  # leap years may differ beyond the limit
+        if until and wall > until:
+            break
+        if beyond or len(starts) == MAX_REPEATS:
+            raise DaywiseError(TooManyRecurrences(MAX_REPEATS, MAX_YEARS))
+        starts.append(wall.replace(tzinfo=start.tzinfo))
+    return starts
 
 
 @cache
@@ -63,6 +81,6 @@ def _late_twin(year: int) -> int:
     """
 
     def calendars(first: int) -> list[int]:
-        return [date(first + later, 1, 1).weekday() for later in range(MOST_YEARS + 1)]
+        return [date(first + later, 1, 1).weekday() for later in range(MAX_YEARS + 1)]
 
-    return next(twin for twin in range(MAXYEAR - MOST_YEARS, 0, -1) if calendars(twin) == calendars(year))
+    return next(twin for twin in range(MAXYEAR - MAX_YEARS, 0, -1) if calendars(twin) == calendars(year))

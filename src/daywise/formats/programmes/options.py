@@ -1,0 +1,30 @@
+"""What the user can tell a reader that the file does not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from daywise.formats.files import Location
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The keyword arguments of `read_programme`. docs/formats.md says when each is needed.
+
+    Attributes:
+        zone_changes: A file of the instants at which a ship changes zone.
+        columns: The heading of the column that holds a field, by the field's name.
+        small_hours: Whether 01:00 on Friday's list is on Friday or on Saturday.
+        drop_in: Categories or activities to drop in on, as "NAME" or "NAME=MINUTES".
+        whole: Categories or activities to attend from start to end.
+    """
+
+    timezone: str | None = None
+    zone_changes: Location | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    first_day: date | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    small_hours: Literal["as-dated", "next-day"] | None = None
+    drop_in: Sequence[str] = ()
+    whole: Sequence[str] = ()

@@ -1,0 +1,58 @@
+"""The columns of a programme's table: Daywise's own, and what other people call them."""
+
+from collections.abc import Mapping
+
+from daywise.formats.messages.questions import UnknownField
+from daywise.formats.tables import Columns
+from daywise.programme import DaywiseError
+
+OWN_COLUMNS = (
+    "id", "title", "start", "end", "duration", "room", "categories", "block", "tags", "people", "description",
+    "link", "price", "min_age", "language", "recorded", "filler", "uid", "programme", "timezone", "day_change",
+    "zone_changes",
+)  # fmt: skip
+# Each field's other headings, as in `Columns`.
+ALIASES = {
+    "title": "sessiontitle eventtitle talktitle eventname sessionname name titel titre act artist subject summary"
+    " activity activityname talk session event show film performance",
+    "start": "startdatetime startsat starttime eventstart sessionstart starts startat begin begins begintime beginn"
+    " dtstart datetime timestart from time debut inicio uhrzeit von startdate when",
+    "end": "enddatetime endsat endtime eventend sessionend ends endat finish finishtime finishes ende dtend timeend"
+    " until to stop fin bis enddate",
+    "date": "startdate eventdate sessiondate datum fecha day weekday tag jour",
+    "end_date": "",
+    "duration": "durationminutes durationmins durationmin durationhours length lengthminutes minutes mins hours"
+    " runtime runningtime dauer duree",
+    "id": "eventid sessionid gameid talkid activityid eventkey uniqueid code sessioncode key guid",
+    "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala",
+    "building": "location venue",
+    "categories": "category eventtype sessiontype type kind format genre kategorie",
+    "subcategory": "eventsubtype sessionsubtype subtype gamesystem",
+    "block": "track trackname session sessionname theme strand stream",
+    "tags": "keywords topics topic labels",
+    "people": "speakers speaker speakernames presenters presenter authors author performers performer featuring"
+    " artists hosts host persons panelists participants gmnames instructor instructors",
+    "moderators": "moderator chair chairs",
+    "description": "longdescription sessiondescription eventdescription desc details abstract synopsis beschreibung",
+    "abstract": "shortdescription summary subtitle",
+    "link": "url website eventurl weblink",
+    "price": "cost fee ticketprice",
+    "min_age": "age agerequired agerange agelimit minimumage",
+    "language": "lang locale sprache",
+    "recorded": "mayrecord videoprivacy recording",
+    "published": "active",
+    "drop_in": "",
+    "all_day": "alldayevent",
+    "ticketed": "requiresticket",
+    "position": "latlon latlng coordinates",
+    "latitude": "lat",
+    "longitude": "lon lng long",
+}
+FIELDS = tuple(dict.fromkeys([*ALIASES, *OWN_COLUMNS]))
+
+
+def programme_columns(chosen: Mapping[str, str]) -> Columns:
+    """The columns to look for, where the user has `chosen` the headings of some."""
+    if unknown := chosen.keys() - set(FIELDS):
+        raise DaywiseError(UnknownField(min(unknown), FIELDS))
+    return Columns(("title", "start"), FIELDS, ALIASES, chosen)

@@ -21,7 +21,7 @@ from daywise.programme import (
     Situation,
     Wishes,
 )  # fmt: skip
-from daywise.solver import solving
+from daywise.solver.exact.subgradient import LagrangianDual
 
 
 def talks(**spans):
@@ -242,7 +242,7 @@ def test_ctrl_c_returns_the_best_plan_so_far(monkeypatch):
         raise KeyboardInterrupt
 
     event, scores = posters()
-    monkeypatch.setattr(solving.Pricing, "improve", interrupt)
+    monkeypatch.setattr(LagrangianDual, "improve", interrupt)
     found = Planner(event).plan(scores)
     assert found.interrupted and found.visits and found.bound > found.score
     assert faults(found, event) == []

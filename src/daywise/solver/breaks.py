@@ -91,7 +91,6 @@ def order_breaks(windows: tuple[BreakWindow, ...], begin: int) -> Breaks | None:
     Raises:
         TooManyBreaksError: If the orders need more than `MAX_STAGES` stages.
     """
-    windows = tuple(BreakWindow(*window) for window in windows)  # TRANSITION
     stages = _reachable_stages(windows, begin)
     if stages[-1].remaining:
         return None

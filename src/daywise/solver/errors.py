@@ -1,9 +1,9 @@
 """What the solver refuses, in its own terms. A caller that knows what the stops stand for can say more."""
 
-from daywise.programme import ConflictError, DaywiseError
+from daywise.programme import DaywiseError
 
 
-class InfeasibleError(ConflictError):
+class InfeasibleError(DaywiseError):
     """The mandatory stops and the side constraints cannot all be kept."""
 
     def __init__(self) -> None:

@@ -118,13 +118,3 @@ def counted_travel(problem: Problem, constraints: SideConstraints, route: Ints) 
     days = np.concatenate(([constraints.first_day], constraints.day[route]))
     same_day = days[:-1] == days[1:]
     return problem.travel[places[:-1], places[1:]] * same_day.astype(np.int64)
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]  # TRANSITION
-    from daywise.solver.breaks import BreakWindow, breaks_taken
-
-    old = {"Routine": SideConstraints, "Window": BreakWindow, "arrival": arrival_time, "follow": time_route}
-    old |= {"taken": breaks_taken, "walks": counted_travel}
-    if name not in old:
-        raise AttributeError(name)
-    return old[name]

@@ -13,7 +13,6 @@ from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
 from daywise.solver.run import Run
 from daywise.solver.side_constraints import SideConstraints, time_route, unconstrained
 
-Pricing = LagrangianDual  # TRANSITION
 SOLVERS = ("default", "ils", "ils-tp")
 MAX_FLEXIBLE_SHARE = 0.5  # of stops whose start is not fixed; with more, the relaxation does not repay its cost
 
@@ -25,7 +24,6 @@ def solve(
     *,
     constraints: SideConstraints | None = None,
     start: Ints | None = None,
-    routine: SideConstraints | None = None,  # TRANSITION
     transitions: Floats | None = None,
 ) -> Solution:
     """The best route found, with an upper bound. Ctrl-C ends the work early and marks the solution.
@@ -41,7 +39,6 @@ def solve(
         MissingTransitionsError: If `ils-tp` has no `transitions`.
         UnsupportedBudgetError: If `ils` or `ils-tp` is given a daily budget.
     """
-    constraints = constraints or routine  # TRANSITION
     if solver not in SOLVERS:
         raise DaywiseError(f"unknown solver {solver!r}: use {', '.join(SOLVERS)}")
     if solver == "ils-tp" and transitions is None:

@@ -20,22 +20,25 @@ from daywise.programme import Crowd
 from daywise.scoring import Ranker
 from daywise.scoring.training import fit_weights
 
-KNOWN = 0.2
+KNOWN_SHARE = 0.2
 RAW = "raw counts, scaled"
 
 
-def picks(programme, people):
-    counts = Counter(name for person in people for name in wants(person))
-    return np.array([counts[name] for name in programme.ids], float)
+def count_picks(programme, people):
+    counts = Counter(id for person in people for id in wants(person))
+    return np.array([counts[id] for id in programme.ids], float)
 
 
 def trial(crowd, weights, seed):
     """Each method's errors by activity, and the forecast."""
-    programme, people = crowd.programme, list(crowd)
-    order = np.random.default_rng(seed).permutation(len(people))
-    known, others = ([people[k] for k in part] for part in np.split(order, [round(KNOWN * len(people))]))
+    programme = crowd.programme
+    people = list(crowd)
+    shuffled = [people[row] for row in np.random.default_rng(seed).permutation(len(people))]
+    known = shuffled[: round(KNOWN_SHARE * len(people))]
+    others = shuffled[len(known) :]
     guide = Guide(programme, Crowd.of(programme, known), method=partial(Ranker, weights=weights))
-    seen, truth = picks(programme, known), picks(programme, others)
+    seen = count_picks(programme, known)
+    truth = count_picks(programme, others)
     demand = forecast(guide, len(people), smallest=1, seed=seed)
     wanted = {each.activity.id: each.wanted for each in demand.showings}
     raw = seen * len(others) / len(known)
@@ -51,12 +54,14 @@ def trial(crowd, weights, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--splits", type=int, default=5)
-    splits, folder = parser.parse_args().splits, Path(os.environ["DAYWISE_DATA"]) / "conferences"
+    splits = parser.parse_args().splits
+    folder = Path(os.environ["DAYWISE_DATA"]) / "conferences"
     crowds = {name: read_edition(folder / name) for name in ("chi2013", "chi2014")}
     for name, crowd in crowds.items():
         weights = fit_weights([other for other in crowds.values() if other is not crowd])
         whole = forecast(Guide(crowd.programme, crowd, method=partial(Ranker, weights=weights)), smallest=1).showings
-        errors, held = defaultdict(list), []
+        errors = defaultdict(list)
+        held = []
         for seed in range(splits):
             found, demand = trial(crowd, weights, seed)
             held += [part.low <= full.people <= part.high for part, full in zip(demand.showings, whole, strict=True)]
@@ -64,7 +69,8 @@ def main():
                 errors[method].append((abs(error).mean(), np.sqrt((error**2).mean())))
         print(f"{name}: the others' picks per activity, {demand.known} of {len(crowd)} known, {splits} splits")
         for method, each in errors.items():
-            (mae, rmse), ratios = np.mean(each, 0), np.mean(each, 0) / np.mean(errors[RAW], 0)
+            mae, rmse = np.mean(each, axis=0)
+            ratios = np.mean(each, axis=0) / np.mean(errors[RAW], axis=0)
             print(f"  {method:25} MAE {mae:5.2f} ({ratios[0]:.2f} of raw)   RMSE {rmse:5.2f} ({ratios[1]:.2f} of raw)")
         print(f"  {np.mean(held):.0%} of the 90% ranges hold the attendance that everyone's plans give", flush=True)
 

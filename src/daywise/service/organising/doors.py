@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daywise.programme import Activity, DaywiseError, Programme, Showing, fold
-from daywise.service.event import Snapshot
+from daywise.service.snapshot import Snapshot
 from daywise.service.organising.messages import StaleShowing
 from daywise.store import Store
 from daywise.store.organisers import CONTROLS, Controls

@@ -31,7 +31,9 @@ class OneAttendee:
 
     def __init__(self, features, attended, known):
         self.words, self.shares, self.slots = features
-        self.attended, self.known, self.fold = attended, known > 0, np.arange(len(known)) % FOLDS
+        self.attended = attended
+        self.known = known > 0
+        self.fold = np.arange(len(known)) % FOLDS
 
     def layers(self, signal, weights):
         found = np.array([signal(weights)] * 2)
@@ -55,11 +57,14 @@ class OneAttendee:
         terms = np.stack(terms, -1)
         held = terms[1]
         rest = np.repeat((self.attended - held @ prior)[:, None], len(RIDGE_PENALTIES), 1)
-        losses, fits = 0, 0
+        losses = 0
+        fits = 0
         for fold in range(FOLDS):  # One model tries all penalties, as one target each.
-            train, test = self.known & (self.fold != fold), self.known & (self.fold == fold)
+            train = self.known & (self.fold != fold)
+            test = self.known & (self.fold == fold)
             fit = Ridge(np.array(RIDGE_PENALTIES), fit_intercept=False).fit(held[train], rest[train]).coef_
-            losses, fits = losses + ((held[test] @ fit.T - rest[test]) ** 2).sum(0), fits + fit / FOLDS
+            losses = losses + ((held[test] @ fit.T - rest[test]) ** 2).sum(0)
+            fits = fits + fit / FOLDS
         return terms @ np.maximum(prior + fits[losses.round(12).argmin()], 0)
 
     def content(self):
@@ -80,9 +85,11 @@ class OneAttendee:
     def logistic(self):
         others = (self.layers(signal, self.attended) for signal in (self.frequency, self.timing))
         whole, held = np.stack([self.content(), *others], -1)
-        scaler, share = StandardScaler().fit(held[self.known]), self.attended[self.known]
+        scaler = StandardScaler().fit(held[self.known])
+        share = self.attended[self.known]
         # Fractional attendance is a row of each class, weighted.
-        rows, classes = np.tile(scaler.transform(held[self.known]), (2, 1)), np.repeat([1, 0], len(share))
+        rows = np.tile(scaler.transform(held[self.known]), (2, 1))
+        classes = np.repeat([1, 0], len(share))
         model = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(rows, classes, np.append(share, 1 - share))
         return [model.predict_proba(scaler.transform(whole))[:, 1]]
 
@@ -118,7 +125,8 @@ def main():
     difference = max(abs(a.value - b.value) for a, b in zip(ours, theirs, strict=True))
     everyone, sampled = (sum(len(split.tested) for split in splits(some, "2017")) for some in (crowd, sample))
     slow *= everyone / sampled
-    (_, fast), (_, full) = timed(crowd, METHODS_2017, solvers=()), timed(crowd, METHODS_2017)
+    (_, fast) = timed(crowd, METHODS_2017, solvers=())
+    (_, full) = timed(crowd, METHODS_2017)
 
     print(f"Processor time. The baseline ran on {sampled} of {everyone} histories; figures differ by {difference:.1e}.")
     print(f"Ten scorers: {fast:.1f} s against {slow:.0f} s, {slow / fast:.1f} times as fast")

@@ -23,17 +23,19 @@ from daywise.programme import Walks
 from daywise.scoring import method
 from daywise.scoring.papers.transitions import MAX_GAP, TransitionProjector, Transitions, sequences
 
-SIZES = (0.03, 0.1, 0.3, 1)
+BONUS_SIZES = (0.03, 0.1, 0.3, 1)  # Times the attendee's top score.
 
 
 def longest_paths(scores, bonus, reachable):
     """For each bonus matrix, the best chain of activities, which are in time order."""
-    value, before = np.zeros((len(bonus), len(scores))), np.full((len(bonus), len(scores)), -1)
+    value = np.zeros((len(bonus), len(scores)))
+    before = np.full((len(bonus), len(scores)), -1)
     for k, score in enumerate(scores):
         value[:, k] = score
         if len(earlier := np.flatnonzero(reachable[:, k])):
             through = value[:, earlier] + bonus[:, earlier, k]
-            value[:, k], before[:, k] = score + through.max(1), earlier[through.argmax(1)]
+            value[:, k] = score + through.max(1)
+            before[:, k] = earlier[through.argmax(1)]
     for values, links in zip(value, before, strict=True):
         path = [values.argmax()]
         while links[path[-1]] >= 0:
@@ -42,36 +44,41 @@ def longest_paths(scores, bonus, reachable):
 
 
 def measure(crowd, weights):
-    programme, seen, walks = crowd.programme, Observations(len(crowd)), Walks(crowd.programme)
+    programme = crowd.programme
+    observations = Observations(len(crowd))
+    walks = Walks(crowd.programme)
     names = [
         "no bonus",
-        *(f"{whose} transitions, {size}" for whose in ("own", "everyone's", "equal") for size in SIZES),
+        *(f"{whose} transitions, {size}" for whose in ("own", "everyone's", "equal") for size in BONUS_SIZES),
     ]
     for split in splits(crowd, "next-day"):
-        [among] = split.candidates.values()
-        among = sorted(among, key=lambda k: programme.activities[k].showings[0].opens)
-        showings = [programme.activities[k].showings[0] for k in among]
+        [candidates] = split.candidates.values()
+        candidates = sorted(candidates, key=lambda k: programme.activities[k].showings[0].opens)
+        showings = [programme.activities[k].showings[0] for k in candidates]
         pause = np.array([[(b.opens - a.closes).total_seconds() for b in showings] for a in showings])
         reachable = pause >= [[walks.between(a.room, b.room) for b in showings] for a in showings]
-        steps, known = TransitionProjector([programme.activities[k] for k in among]), split.evidence.crowd
-        everyones = steps.matrix(Transitions.of(run for person in known for run in sequences(programme, person)))
+        projector = TransitionProjector([programme.activities[k] for k in candidates])
+        known = split.evidence.crowd
+        everyones = projector.matrix(Transitions.of(run for person in known for run in sequences(programme, person)))
         people = [known.attendee(name) for name in split.tested]
-        scores = method("default", weights)(split.evidence).score(people)[:, among]
-        for person, wanted, truth in zip(people, scores, split.truth.toarray()[:, among], strict=True):
-            own = steps.matrix(Transitions.of(sequences(programme, person)))
+        scores = method("default", weights)(split.evidence).score(people)[:, candidates]
+        for person, wanted, truth in zip(people, scores, split.truth.toarray()[:, candidates], strict=True):
+            own = projector.matrix(Transitions.of(sequences(programme, person)))
             kinds = own, everyones, np.full_like(own, own[:-1].mean())
-            bonus = np.array([0 * own, *(size * chances for chances in kinds for size in SIZES)])[:, :-1]
+            bonus = np.array([0 * own, *(size * chances for chances in kinds for size in BONUS_SIZES)])[:, :-1]
             bonus *= wanted.max() * (pause <= MAX_GAP.total_seconds())
             for name, path in zip(names, longest_paths(wanted, bonus, reachable), strict=True):
-                seen.add(name, "similarity", "", [crowd.index[person.id]], [truth[path].sum() / truth.sum()])
-    return Results(seen)
+                observations.add(name, "similarity", "", [crowd.index[person.id]], [truth[path].sum() / truth.sum()])
+    return Results(observations)
 
 
 def main():
-    folders, results = sorted(Path(os.environ["DAYWISE_DATA"], "conferences").glob("*/")), []
+    folders = sorted(Path(os.environ["DAYWISE_DATA"], "conferences").glob("*/"))
+    results = []
     with tempfile.TemporaryDirectory() as scratch:
         for folder in folders:
-            weights, others = Path(scratch, f"{folder.name}.json"), [other for other in folders if other != folder]
+            weights = Path(scratch, f"{folder.name}.json")
+            others = [other for other in folders if other != folder]
             subprocess.run([sys.executable, "-m", "daywise", "fit", *others, "--output", weights], check=True)
             results.append(measure(read_edition(folder), weights))
     row("", *(folder.name for folder in folders))

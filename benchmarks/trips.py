@@ -21,29 +21,34 @@ import numpy as np
 from papers import gain, mean, row
 
 from daywise.evaluation import ALL, Observations, Results
-from daywise.planning import Effort, Problem, solve
 from daywise.programme import Activity, Attendee, Clock, Crowd, Level, Pick, Programme, Room, Showing, Walks
 from daywise.scoring import Evidence, method
 from daywise.scoring.papers.transitions import TransitionProjector, Transitions
+from daywise.solver import Effort, Problem, solve
 
 CITIES = {"Edin": "Edinburgh", "Glas": "Glasgow", "Toro": "Toronto"}
 OPENS = datetime(2015, 1, 1, 5, tzinfo=UTC)
-BONUSES, BEAM = (0.1, 0.3, 1, 3), 100
+BONUS_SIZES = (0.1, 0.3, 1, 3)  # Times the user's top score.
+BEAM_WIDTH = 100
 
 
 def read_city(folder, city):
     """The places as a programme, and each user's trips in time order, as lists of (arrival, departure, place)."""
     with (folder / f"poi-{city}.csv").open() as file, (folder / f"traj-{city}.csv").open() as other:
-        places, visits = list(csv.DictReader(file)), list(csv.DictReader(other))
-    stays, trips = defaultdict(list), defaultdict(lambda: defaultdict(list))
+        places = list(csv.DictReader(file))
+        visits = list(csv.DictReader(other))
+    stays = defaultdict(list)
+    trips = defaultdict(lambda: defaultdict(list))
     for visit in visits:
         if seconds := int(visit["poiDuration"]):
             stays[visit["poiID"]].append(seconds)
         trips[visit["userID"]][visit["trajID"]].append((int(visit["startTime"]), int(visit["endTime"]), visit["poiID"]))
     usual = median(seconds for own in stays.values() for seconds in own)
-    activities, rooms = [], []
+    activities = []
+    rooms = []
     for place in places:
-        name, stay = place["poiID"], timedelta(seconds=round(median(stays[place["poiID"]] or [usual])))
+        name = place["poiID"]
+        stay = timedelta(seconds=round(median(stays[place["poiID"]] or [usual])))
         showing = Showing(name, OPENS, OPENS + timedelta(days=1), stay)
         activities.append(Activity(name, place["poiCat"], (showing,), categories=(place["poiCat"],)))
         rooms.append(Room(name, float(place["poiLat"]), float(place["poiLon"])))
@@ -53,30 +58,53 @@ def read_city(folder, city):
 
 def problem_of(programme, walks, trip):
     """From the trip's first place, once its usual stay is over, to anywhere. Stops are the activities, in order."""
-    count, first = len(programme.activities), programme.index[trip[0][2]]
+    count = len(programme.activities)
+    first = programme.index[trip[0][2]]
     stays = np.array([int(a.showings[0].duration.total_seconds()) for a in programme.activities])
     budget = max(0, max(until for _, until, _ in trip) - trip[0][0] - int(stays[first]))
-    stops, zeros = np.arange(count), np.zeros(count, np.int64)
+    stops = np.arange(count)
+    zeros = np.zeros(count, np.int64)
     latest = np.where(stops == first, -1, budget - stays)
-    return Problem(zeros * 0.0, stops, zeros, latest, stays, stops, zeros > 0, walks.seconds, first, count, 0, budget)
+    return Problem(
+        score=np.zeros(count),
+        place=stops,
+        earliest=zeros,
+        latest=latest,
+        duration=stays,
+        group=stops,
+        required=np.zeros(count, bool),
+        travel=walks.seconds,
+        origin=first,
+        destination=count,
+        begin=0,
+        end=budget,
+    )
 
 
 def with_bonus(problem, bonus):
     """A beam search for the most score plus `bonus[from, to]`, which the product's solvers have no term for."""
     cost = problem.travel[:-1, :-1] + problem.duration
-    value, clock, last = np.zeros(1), np.zeros(1), np.array([problem.origin])
+    value = np.zeros(1)
+    clock = np.zeros(1)
+    last = np.array([problem.origin])
     taken = np.arange(len(cost)) == last[:, None]
-    best, record = taken[0], 0
+    best = taken[0]
+    record = 0
     while True:
         parent, stop = np.nonzero(~taken & (clock[:, None] + cost[last] <= problem.end))
         if not len(stop):
             return np.setdiff1d(np.flatnonzero(best), problem.origin)
         value = value[parent] + problem.score[stop] + bonus[last[parent], stop]
-        clock, taken = clock[parent] + cost[last[parent], stop], taken[parent] | (np.arange(len(cost)) == stop[:, None])
+        clock = clock[parent] + cost[last[parent], stop]
+        taken = taken[parent] | (np.arange(len(cost)) == stop[:, None])
         if value.max() > record:
-            best, record = taken[value.argmax()], value.max()
-        kept = np.argsort(-value / clock)[:BEAM]
-        value, clock, last, taken = value[kept], clock[kept], stop[kept], taken[kept]
+            best = taken[value.argmax()]
+            record = value.max()
+        kept = np.argsort(-value / clock)[:BEAM_WIDTH]
+        value = value[kept]
+        clock = clock[kept]
+        last = stop[kept]
+        taken = taken[kept]
 
 
 def visitor(user, trips):
@@ -89,15 +117,18 @@ def measure(programme, users):
     history = {user: own[: last[user]] for user, own in users.items()}  # No test trip, nor what followed one.
     evidence = Evidence(Crowd.of(programme, (visitor(*pair) for pair in history.items())))
     scorers = {name: method(name)(evidence) for name in ("category", "default")}
-    walks, steps = Walks(programme), TransitionProjector(programme.activities)
+    walks = Walks(programme)
+    projector = TransitionProjector(programme.activities)
 
-    def habits(trips):
-        return steps.matrix(Transitions.of([programme.activity(place) for *_, place in trip] for trip in trips))
+    def transition_matrix(trips):
+        return projector.matrix(Transitions.of([programme.activity(place) for *_, place in trip] for trip in trips))
 
-    everyones = habits(trip for own in history.values() for trip in own)
+    everyones = transition_matrix(trip for own in history.values() for trip in own)
     for user in filter(last.get, users):
-        trip, own = users[user][last[user]], habits(history[user])
-        bare, person = problem_of(programme, walks, trip), visitor(user, history[user])
+        trip = users[user][last[user]]
+        own = transition_matrix(history[user])
+        bare = problem_of(programme, walks, trip)
+        person = visitor(user, history[user])
         own[-1] = own[bare.origin]  # The first visit follows the trip's first place.
         # People return to places, but the default takes a pick as certain. So it scores each place without its own.
         without = [Attendee(user, picks=tuple(p for p in person.picks if p.activity != id)) for id in programme.ids]
@@ -110,7 +141,7 @@ def measure(programme, users):
             "no bonus": with_bonus(default, 0 * own),
         }
         for whose, chances in (("own", own), ("everyone's", everyones), ("equal", np.full_like(own, own.mean()))):
-            for size in BONUSES:
+            for size in BONUS_SIZES:
                 routes[f"{whose} transitions, {size}"] = with_bonus(default, size * default.score.max() * chances)
         truth = [programme.index[place] for *_, place in trip[1:]]
         yield {name: np.isin(truth, route).mean() for name, route in routes.items()}
@@ -119,11 +150,11 @@ def measure(programme, users):
 def main():
     folder = Path(os.environ["DAYWISE_DATA"], "trips")
     tested = [(name, found) for city, name in CITIES.items() for found in measure(*read_city(folder, city))]
-    seen = Observations(len(tested))
+    observations = Observations(len(tested))
     for user, (city, found) in enumerate(tested):
         for name, value in found.items():
-            seen.add(name, "similarity", city, [user], [value])
-    results = Results(seen)
+            observations.add(name, "similarity", city, [user], [value])
+    results = Results(observations)
     parts = [*results.parts, ALL]
 
     def compare(name, base):

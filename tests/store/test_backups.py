@@ -71,7 +71,7 @@ def test_a_backup_under_writes_is_of_one_instant(store, tmp_path):
             }
 
 
-def test_a_running_server_goes_over_to_a_restored_backup(store, tmp_path):
+def test_a_running_server_goes_over_to_a_restored_backup(store, daywise, tmp_path):
     store.programmes.adopt(PROGRAMME)
     event, secret = Event(store), store.organisers.first_secret()
     person = Person(create_app(event), picks=[{"activity": "piano"}])
@@ -79,8 +79,8 @@ def test_a_running_server_goes_over_to_a_restored_backup(store, tmp_path):
     store.programmes.revise(replace(PROGRAMME, activities=PROGRAMME.activities[1:]))
     event.refresh()
     person.pick(drums="like")
-    with pytest.raises(DaywiseError, match="--replace"):
-        restore(tmp_path / "backup", store.url)
+    refused = daywise("restore", tmp_path / "backup", "--database", store.url)
+    assert refused.code == 2 and "--replace" in refused.err
     restore(tmp_path / "backup", store.url, replace=True)
     event.refresh()
     assert levels(person.me) == {"piano": "like"} and "piano" in planned(person.me)
@@ -99,7 +99,9 @@ def test_a_bad_backup_is_refused_and_nothing_is_lost(source, daywise, tmp_path):
     assert "newer version" in daywise("restore", good, "--database", source.url, "--replace").err
     assert contents(source) == before
     assert "already" in daywise("backup", good, "--database", source.url).err
-    assert daywise("backup", tmp_path / "x", "--database", tmp_path / "typo.db").code == 2
+    missing = daywise("backup", tmp_path / "x", "--database", tmp_path / "typo.db")
+    assert missing.code == 2 and "name it with --database" in missing.err
+    assert "make one with daywise backup" in daywise("restore", tmp_path / "source.db", "--database", good).err
     assert not (tmp_path / "x").exists() and not (tmp_path / "typo.db").exists()
 
 

@@ -23,10 +23,18 @@ REMEDIES: dict[type[Message], str] = {
 }
 """By kind of message. Each continues the message's own sentence."""
 
+STORE_REMEDIES = {
+    "no-such-database": "; name it with --database",
+    "other-event-stored": "; give another --database",
+    "event-stored-already": "; --replace overwrites it",
+    "not-a-backup": "; make one with daywise backup",
+}
+"""By the names of their kinds, since importing the store would make every warning wait for SQLAlchemy."""
+
 
 def with_remedy(message: Message | str) -> str:
     """The message in words, followed by the remedies for it and for its causes, the innermost first."""
     if isinstance(message, str):
         return message
-    remedies = [REMEDIES.get(type(cause), "") for cause in places.causes(message)]
+    remedies = [REMEDIES.get(type(cause)) or STORE_REMEDIES.get(cause.kind, "") for cause in places.causes(message)]
     return str(message) + "".join(reversed(remedies))

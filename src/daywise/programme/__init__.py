@@ -39,4 +39,4 @@ __all__ = [
     "find_activity",
     "find_room",
     "fold",
-]  # fmt: skip
+]

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.programme import faults
 from daywise.programme.clock import pinned
 from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import find_activity
@@ -47,7 +48,7 @@ class Pick:
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
-            raise DaywiseError(f"unknown level {self.level!r}: use {', '.join(LEVELS)}")
+            raise DaywiseError(faults.UnknownPickLevel(self.level, LEVELS))
         object.__setattr__(self, "level", Level(self.level))
         if self.start is not None:
             object.__setattr__(self, "start", pinned(self.start))
@@ -117,7 +118,7 @@ class _Table:
     def rows(self, attendee: str) -> NDArray[np.intp]:
         """The numbers of one attendee's rows."""
         if attendee not in self.index:
-            raise DaywiseError(f"there is no attendee {attendee!r}")
+            raise DaywiseError(faults.UnknownAttendeeId(attendee))
         order, edges = self._grouped
         position = self.index[attendee]
         rows = np.arange(edges[position], edges[position + 1])

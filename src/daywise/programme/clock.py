@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from daywise.programme import faults
 from daywise.programme.errors import DaywiseError
 
 
@@ -17,7 +18,7 @@ def pinned(moment: datetime) -> datetime:
         return moment
     offset = moment.utcoffset()
     if offset is None:
-        raise DaywiseError(f"{moment:%Y-%m-%d %H:%M} has no time zone")
+        raise DaywiseError(faults.TimeWithoutZone(moment))
     return moment.replace(tzinfo=timezone(offset), fold=0)
 
 
@@ -30,12 +31,13 @@ class Clock:
     day_change: time = time(5)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "changes", tuple(sorted((pinned(since), zone) for since, zone in self.changes)))
+        changes = sorted((pinned(since), zone) for since, zone in self.changes)
+        object.__setattr__(self, "changes", tuple(changes))
         for name in (self.zone, *(zone for _, zone in self.changes)):
             try:
                 ZoneInfo(name)
             except (ZoneInfoNotFoundError, ValueError, OSError):
-                raise DaywiseError(f"unknown time zone {name!r}: give a name such as Europe/Brussels") from None
+                raise DaywiseError(faults.UnknownZoneName(name)) from None
 
     def local(self, instant: datetime) -> datetime:
         """The instant as the event's clocks show it."""
@@ -48,7 +50,8 @@ class Clock:
     def instant(self, moment: datetime) -> datetime:
         """The instant that a time means: by its own offset if it has one, else by the event's clocks."""
         if moment.tzinfo is None:
-            wall, moment = moment, pinned(moment.replace(tzinfo=ZoneInfo(self.zone)))
+            wall = moment
+            moment = pinned(wall.replace(tzinfo=ZoneInfo(self.zone)))
             for since, zone in self.changes:
                 if moment >= since:
                     moment = pinned(wall.replace(tzinfo=ZoneInfo(zone)))

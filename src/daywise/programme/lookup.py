@@ -1,14 +1,19 @@
 """Finds the activity or room that a person means by an id or part of a name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from heapq import nlargest
+from itertools import islice
 from unicodedata import combining, normalize
 
+from daywise.programme import faults
 from daywise.programme.errors import DaywiseError
 from daywise.programme.model import Activity, Programme
 
-LISTED = 6
+MAX_LISTED = 6  # candidates in an error
+# Comparing two texts takes quadratic time, and their beginnings are enough to suggest by.
+MAX_COMPARED_TEXT = 100
+MAX_COMPARED_NAME = 200
 
 
 def fold(text: str) -> str:
@@ -22,30 +27,49 @@ def find_activity(programme: Programme, text: str) -> Activity:
     """The activity with this id, else the only one with this title or part of a title."""
     if text in programme.index:
         return programme.activity(text)
-    labels = [f"{activity.title} (id {activity.id})" for activity in programme.activities]
-    return programme.activities[_find("activity", text, [a.title for a in programme.activities], labels)]
+    activities = programme.activities
+    titles = [fold(activity.title) for activity in activities]
+    found = _matches(fold(text), titles)
+    if len(found) == 1:
+        return activities[found[0]]
+    candidates = (activities[position] for position in found or _nearest(fold(text), titles))
+    lines = _lines(f"{activity.title} (id {activity.id})" for activity in candidates)
+    if found:
+        raise DaywiseError(faults.SeveralActivitiesMatch(text, len(found), lines))
+    raise DaywiseError(faults.NoActivityMatches(text, lines))
 
 
 def find_room(programme: Programme, text: str) -> str:
     """The name of the only room with this name or part of a name."""
     names = [room.name for room in programme.rooms]
-    return text if text in names else names[_find("room", text, names, names)]
-
-
-def _find(kind: str, text: str, names: Sequence[str], labels: Sequence[str]) -> int:
-    wanted, folded = fold(text), [fold(name) for name in names]
-    found = [k for k, name in enumerate(folded) if name == wanted]
-    found = found or [k for k, name in enumerate(folded) if wanted and wanted in name]
+    if text in names:
+        return text
+    folded = [fold(name) for name in names]
+    found = _matches(fold(text), folded)
     if len(found) == 1:
-        return found[0]
+        return names[found[0]]
+    lines = _lines(names[position] for position in found or _nearest(fold(text), folded))
     if found:
-        heading = f"{text!r} matches more than one {kind} ({len(found)}); say which:"
-    else:
-        heading = f"no {kind} matches {text!r}; the nearest are:"
-        found = nlargest(LISTED, range(len(names)), key=lambda k: _likeness(wanted[:100], folded[k][:200]))
-    raise DaywiseError("\n  ".join([heading, *(labels[k] for k in found[:LISTED])]))
+        raise DaywiseError(faults.SeveralRoomsMatch(text, len(found), lines))
+    raise DaywiseError(faults.NoRoomMatches(text, lines))
 
 
-def _likeness(wanted: str, name: str) -> int:
-    """Squared lengths favour a few long shared stretches over scattered letters."""
-    return sum(block.size**2 for block in SequenceMatcher(None, wanted, name).get_matching_blocks())
+def _matches(text: str, names: Sequence[str]) -> list[int]:
+    """The positions of the names that are the text, or else of those that contain it."""
+    equal = [position for position, name in enumerate(names) if name == text]
+    return equal or [position for position, name in enumerate(names) if text and text in name]
+
+
+def _nearest(text: str, names: Sequence[str]) -> list[int]:
+    """The positions of the most similar names."""
+
+    def similarity(position: int) -> int:
+        # Squared lengths favour a few long shared stretches over scattered letters.
+        matcher = SequenceMatcher(None, text[:MAX_COMPARED_TEXT], names[position][:MAX_COMPARED_NAME])
+        return sum(block.size**2 for block in matcher.get_matching_blocks())
+
+    return nlargest(MAX_LISTED, range(len(names)), key=similarity)
+
+
+def _lines(labels: Iterable[str]) -> str:
+    return "".join(f"\n  {label}" for label in islice(labels, MAX_LISTED))

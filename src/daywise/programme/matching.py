@@ -6,6 +6,7 @@ from datetime import timedelta
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from daywise.programme import faults
 from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import fold
 from daywise.programme.model import Activity, Programme, Showing
@@ -132,6 +133,5 @@ def _check_same_event(old: Programme, new: Programme, matches: Sequence[Match]) 
     needed = MIN_SHARED_ON_OTHER_DATES * max(sizes) if gap > OTHER_DATES else MIN_SHARED_ON_SAME_DATES * min(sizes)
     if max(same_titles, same_guids) < needed:
         raise DaywiseError(
-            f"these look like different events, not a revision: {old.title!r} starts on {old.days[0]}, {new.title!r} "
-            f"on {new.days[0]}, and they share {same_titles} of {min(sizes)} activities"
+            faults.DifferentEvents(old.title, old.days[0], new.title, new.days[0], same_titles, min(sizes))
         )

@@ -13,10 +13,10 @@ class Message:
     """The base of all kinds: `class Liked(Message, kind="liked")`, with a `template` that names its fields.
 
     A `kind` is stored with plans, so it never changes. A field holds what JSON can: text, a number, a date or a time,
-    another message, or a tuple of those.
+    another message, or a tuple of those. `formats.plans.messages` writes and reads them.
     """
 
-    kinds: ClassVar[dict[str, type["Message"]]] = {}
+    kinds: ClassVar[dict[str, type["Message"]]] = {}  # every kind that has been defined, for reading stored ones
     kind: ClassVar[str]
     template: ClassVar[str]
 
@@ -30,6 +30,7 @@ class Message:
 
     @property
     def values(self) -> dict[str, Any]:
+        """The fields, by name."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __str__(self) -> str:

@@ -1,16 +1,18 @@
 """What an event offers: a programme of activities, each with its showings in rooms."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
+from daywise.programme import faults
 from daywise.programme.clock import Clock, pinned
 from daywise.programme.errors import DaywiseError
 from daywise.programme.memo import Memo
+from daywise.programme.messages import Message
 
 SUBCATEGORY = " > "
 """Joins a category's two levels, as in "Music > Jazz"."""
@@ -31,11 +33,11 @@ class Room:
 
     def __post_init__(self) -> None:
         if (self.latitude is None) != (self.longitude is None):
-            raise DaywiseError(f"room {self.name!r} needs both a latitude and a longitude, or neither")
+            raise DaywiseError(faults.HalfAPosition(self.name))
         if not (abs(self.latitude or 0) <= 90 and abs(self.longitude or 0) <= 180):
-            raise DaywiseError(f"room {self.name!r} is not on Earth: {self.latitude}, {self.longitude}")
+            raise DaywiseError(faults.NotOnEarth(self.name, self.latitude or 0.0, self.longitude or 0.0))
         if self.capacity is not None and self.capacity < 0:
-            raise DaywiseError(f"room {self.name!r} has a negative capacity")
+            raise DaywiseError(faults.NegativeCapacity(self.name))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +61,9 @@ class Showing:
         object.__setattr__(self, "opens", pinned(self.opens))
         object.__setattr__(self, "closes", pinned(self.closes))
         if self.closes <= self.opens:
-            raise DaywiseError("it does not end after it starts")
+            raise DaywiseError(faults.ShowingEndsFirst())
         if not timedelta(0) < self.duration <= self.closes - self.opens:
-            raise DaywiseError("its duration must be above zero and fit between its start and end")
+            raise DaywiseError(faults.DurationDoesNotFit())
 
     @property
     def drop_in(self) -> bool:
@@ -90,7 +92,7 @@ class Activity:
 
     def __post_init__(self) -> None:
         if not (self.id and self.title and self.showings):
-            raise DaywiseError(f"activity {self.id or self.title!r} needs an id, a title and a showing")
+            raise DaywiseError(faults.IncompleteActivity(self.id or self.title))
         if not all(showing.id for showing in self.showings):
             object.__setattr__(self, "showings", with_ids(self.id, self.showings, set()))
 
@@ -149,11 +151,11 @@ class Programme:
     skipped: tuple[Skipped, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        _check_unique("activity id", self.ids)
-        _check_unique("room", [room.name for room in self.rooms])
+        _check_unique(self.ids, faults.RepeatedActivityId)
+        _check_unique([room.name for room in self.rooms], faults.RepeatedRoom)
         for (origin, target), minutes in self.travel.items():
             if not 0 <= minutes <= MAX_WALK_MINUTES:
-                raise DaywiseError(f"the walk from {origin!r} to {target!r} cannot take {minutes} minutes")
+                raise DaywiseError(faults.WalkOutOfRange(origin, target, minutes))
         showings = [showing for activity in self.activities for showing in activity.showings]
         if len({showing.id for showing in showings}) < len(showings):
             object.__setattr__(self, "activities", _with_distinct_showings(self.activities))
@@ -198,13 +200,13 @@ class Programme:
     def activity(self, id: str) -> Activity:
         """The activity with this id, which must exist."""
         if id not in self.index:
-            raise DaywiseError(f"the programme has no activity with the id {id!r}")
+            raise DaywiseError(faults.UnknownActivityId(id))
         return self.activities[self.index[id]]
 
     def on(self, day: date) -> tuple[Listed, ...]:
         """The showings of one day, which must have some."""
         if day not in self.by_day:
-            raise DaywiseError(f"nothing is on {day}; the programme's days are {', '.join(map(str, self.days))}")
+            raise DaywiseError(faults.NothingOnThatDay(day, self.days))
         return self.by_day[day]
 
     def current(self, room: str, now: datetime) -> tuple[Showing, ...]:
@@ -212,15 +214,15 @@ class Programme:
         today = self.by_day.get(self.clock.day_of(now), ())
         ahead = [showing for _, showing in today if showing.room == room and showing.closes > now]
         if not ahead:
-            raise DaywiseError(f"nothing more is on in {room} on that day")
+            raise DaywiseError(faults.NothingMoreInRoom(room))
         nearest = min(ahead, key=lambda showing: abs(showing.opens - now))
         return tuple(showing for showing in ahead if showing.opens == nearest.opens)
 
 
-def _check_unique(kind: str, names: Sequence[str]) -> None:
+def _check_unique(names: Sequence[str], fault: Callable[[str], Message]) -> None:
     if len(set(names)) < len(names):
         [(name, _)] = Counter(names).most_common(1)
-        raise DaywiseError(f"the {kind} {name!r} occurs twice")
+        raise DaywiseError(fault(name))
 
 
 def _with_distinct_showings(activities: Iterable[Activity]) -> tuple[Activity, ...]:

@@ -1,22 +1,43 @@
 """Walking times between rooms, from the best evidence that the programme has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.programme import faults
 from daywise.programme.errors import DaywiseError
-from daywise.programme.model import Programme
+from daywise.programme.model import Programme, Room
 
 EARTH_RADIUS = 6_371_000  # metres
-SAME_BUILDING, OTHER_BUILDING, UNKNOWN = 3, 8, 5  # minutes at the usual speed, where there are no coordinates
-USUAL_SPEED = 4.5
+USUAL_SPEED = 4.5  # km/h
+
+# Minutes at the usual speed, where there are no coordinates.
+SAME_BUILDING = 3
+OTHER_BUILDING = 8
+UNKNOWN = 5
+
+# Beyond these, a pace is a slip of the finger.
+MIN_SPEED = 0.5
+MAX_SPEED = 30
+MAX_MINUTES = 60
+MAX_DETOUR = 10
+
+ROUNDING_SLACK = 1e-9  # keeps a float that is a hair over a whole number from being rounded up
 
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    """How someone gets about: km/h, minutes per floor, path length over straight line, least minutes per change."""
+    """How someone gets about.
+
+    Attributes:
+        speed: In km/h.
+        per_floor: Minutes for each floor up or down.
+        detour: The length of a path over that of the straight line.
+        minimum: The minutes that any change of room takes.
+    """
 
     speed: float = USUAL_SPEED
     per_floor: float = 0.5
@@ -24,44 +45,36 @@ class Pace:
     minimum: float = 2
 
     def __post_init__(self) -> None:
-        if not 0.5 <= self.speed <= 30:
-            raise DaywiseError(f"a pace of {self.speed} km/h is not between 0.5 and 30")
-        if not (0 <= self.per_floor <= 60 and 0 <= self.minimum <= 60 and 1 <= self.detour <= 10):
-            raise DaywiseError("minutes per floor and per change of room must be 0 to 60, and the detour 1 to 10")
+        if not MIN_SPEED <= self.speed <= MAX_SPEED:
+            raise DaywiseError(faults.SpeedOutOfRange(self.speed, MIN_SPEED, MAX_SPEED))
+        minutes_fit = all(0 <= minutes <= MAX_MINUTES for minutes in (self.per_floor, self.minimum))
+        if not (minutes_fit and 1 <= self.detour <= MAX_DETOUR):
+            raise DaywiseError(faults.PaceOutOfRange(MAX_MINUTES, MAX_DETOUR))
 
 
 class Walks:
-    """Seconds from each room to each other. The last place is the unknown room "", which is no walk from anywhere."""
+    """The travel-time matrix of a programme's rooms, at one pace.
+
+    Attributes:
+        place: Each room's row and column. The last is the unknown room "", which is no walk from anywhere.
+        seconds: From each place to each other.
+        assumed: Where nothing is known of the two rooms, so that the time is the default.
+    """
 
     def __init__(self, programme: Programme, pace: Pace = Pace()) -> None:
-        rooms, slowness = programme.rooms, USUAL_SPEED / pace.speed
-        self.place = {room.name: k for k, room in enumerate(rooms)} | {"": len(rooms)}
-        latitude, longitude, floor = (
-            np.array([getattr(room, name) for room in rooms], float) for name in ("latitude", "longitude", "floor")
-        )
-        building = np.unique([room.building for room in rooms], return_inverse=True)[1]
-        named = np.array([bool(room.building) for room in rooms], bool)
-        both_named, same = named[:, None] & named, building[:, None] == building
-
-        measured = metres_between(latitude[:, None], longitude[:, None], latitude, longitude)
-        measured *= pace.detour * 60 / (1000 * pace.speed)
-        rough = slowness * np.where(both_named, np.where(same, SAME_BUILDING, OTHER_BUILDING), UNKNOWN)
-        level = np.nan_to_num(floor)
-        # Between two buildings, the way leads down to the ground floor and up again.
-        floors = np.where(both_named & ~same, abs(level[:, None]) + abs(level), abs(floor[:, None] - floor))
-        minutes = np.where(np.isnan(measured), rough, measured) + pace.per_floor * np.nan_to_num(floors)
-        minutes = np.ceil(np.maximum(minutes, pace.minimum) - 1e-9)
-        np.fill_diagonal(minutes, 0)
-
-        self.assumed: NDArray[np.bool_] = np.pad(np.isnan(measured) & ~both_named, (0, 1))
-        """Where nothing is known of the two rooms, so that the time is the default."""
-        np.fill_diagonal(self.assumed, False)
+        self.place = {room.name: position for position, room in enumerate(programme.rooms)}
+        self.place[""] = len(programme.rooms)
+        minutes, assumed = _estimate(programme.rooms, pace)
         self.seconds: NDArray[np.int32] = np.pad(60 * minutes.astype(np.int32), (0, 1))
+        self.assumed: NDArray[np.bool_] = np.pad(assumed, (0, 1))
+
         # A stated time holds for the way back too, unless that has its own.
-        stated = {(target, origin): time for (origin, target), time in programme.travel.items()} | {**programme.travel}
-        for (origin, target), time in stated.items():
-            pair = self.place[origin], self.place[target]
-            self.seconds[pair], self.assumed[pair] = np.ceil(60 * time * slowness - 1e-9), False
+        ways_back = {(target, origin): stated for (origin, target), stated in programme.travel.items()}
+        slowness = USUAL_SPEED / pace.speed
+        for (origin, target), stated in {**ways_back, **programme.travel}.items():
+            cell = (self.place[origin], self.place[target])
+            self.seconds[cell] = np.ceil(60 * stated * slowness - ROUNDING_SLACK)
+            self.assumed[cell] = False
 
     @cached_property
     def grain(self) -> int:
@@ -70,10 +83,40 @@ class Walks:
 
     @cached_property
     def farthest(self) -> int:
+        """The seconds of the longest walk."""
         return int(self.seconds.max())
 
     def between(self, origin: str, target: str) -> int:
+        """The seconds from one room to another."""
         return int(self.seconds[self.place[origin], self.place[target]])
+
+
+def _estimate(rooms: Sequence[Room], pace: Pace) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Whole minutes between the rooms, by their coordinates or else their buildings, and where neither is known."""
+    latitude = np.array([room.latitude for room in rooms], float)  # None becomes NaN
+    longitude = np.array([room.longitude for room in rooms], float)
+    floor = np.array([room.floor for room in rooms], float)
+    _, building = np.unique([room.building for room in rooms], return_inverse=True)
+    has_building = np.array([bool(room.building) for room in rooms], bool)
+    buildings_known = has_building[:, None] & has_building
+    same_building = building[:, None] == building
+
+    metres = metres_between(latitude[:, None], longitude[:, None], latitude, longitude)
+    by_distance = metres * (pace.detour * 60 / (1000 * pace.speed))
+    usual = np.where(buildings_known, np.where(same_building, SAME_BUILDING, OTHER_BUILDING), UNKNOWN)
+    on_the_level = np.where(np.isnan(metres), USUAL_SPEED / pace.speed * usual, by_distance)
+
+    # Between two buildings, the way leads down to the ground floor and up again.
+    above_ground = abs(np.nan_to_num(floor))
+    via_ground = above_ground[:, None] + above_ground
+    floors = np.where(buildings_known & ~same_building, via_ground, abs(floor[:, None] - floor))
+
+    minutes = on_the_level + pace.per_floor * np.nan_to_num(floors)
+    minutes = np.ceil(np.maximum(minutes, pace.minimum) - ROUNDING_SLACK)
+    assumed = np.isnan(metres) & ~buildings_known
+    np.fill_diagonal(minutes, 0)
+    np.fill_diagonal(assumed, False)
+    return minutes, assumed
 
 
 def metres_between(
@@ -82,7 +125,8 @@ def metres_between(
     other_latitude: NDArray[np.float64],
     other_longitude: NDArray[np.float64],
 ) -> NDArray[np.float64]:
-    """Great-circle distances between points in degrees; the arrays broadcast."""
-    north, east = np.radians(other_latitude - latitude), np.radians(other_longitude - longitude)
+    """Great-circle distances between points in degrees, by the haversine formula; the arrays broadcast."""
+    north = np.radians(other_latitude - latitude)
+    east = np.radians(other_longitude - longitude)
     squeeze = np.cos(np.radians(latitude)) * np.cos(np.radians(other_latitude))
     return 2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.sin(north / 2) ** 2 + squeeze * np.sin(east / 2) ** 2))

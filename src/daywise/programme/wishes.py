@@ -6,35 +6,45 @@ from datetime import date, datetime, time
 from functools import lru_cache
 from typing import Self
 
+from daywise.programme import faults
 from daywise.programme.clock import pinned
 from daywise.programme.errors import DaywiseError
 from daywise.programme.lookup import fold
 from daywise.programme.walking import Pace
 
-MAX_BREAKS = 6
+MINUTES_A_DAY = 24 * 60
+MAX_BREAKS = 6  # a day; the solver has to try orders of those whose windows overlap
 MAX_APPOINTMENTS = 100
-_WALL = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
-_NAMES = {
+MAX_MINUTE_DIGITS = 4
+_LIMITS = {"budget": MINUTES_A_DAY, "buffer": 120, "leave_early": 60, "arrive_late": 60, "age": 150, "max_price": 10**9}
+"""Beyond these, a wish is a slip of the finger."""
+_WALL_TIME = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
+_LANGUAGE_NAMES = {
     "de": "german deutsch", "en": "english englisch anglais", "es": "spanish espanol", "fr": "french francais",
     "it": "italian italiano", "ja": "japanese", "nl": "dutch nederlands", "pl": "polish polski",
     "pt": "portuguese portugues", "ru": "russian", "sv": "swedish svenska", "zh": "chinese",
 }  # fmt: skip
-_CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
+_LANGUAGE_CODES = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
 
 
 def parse_time(text: str) -> time:
     """A wall-clock time as people type it: 14:30, 14.30, 9, 2pm."""
-    if match := _WALL.fullmatch(text):
-        hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
-        if minute < 60 and (1 <= hour <= 12 if half else (hour, minute) <= (24, 0)):
-            return time(hour % 12 + 12 * (half in "pP") if half else hour % 24, minute)
-    raise DaywiseError(f"{text!r} is not a time such as 14:30")
+    if match := _WALL_TIME.fullmatch(text):
+        hour = int(match[1])
+        minute = int(match[2] or 0)
+        half = (match[3] or "").lower()
+        if minute < 60 and half and 1 <= hour <= 12:
+            return time(hour % 12 + (12 if half == "p" else 0), minute)
+        if minute < 60 and not half and (hour, minute) <= (24, 0):
+            return time(hour % 24, minute)
+    raise DaywiseError(faults.NotATimeOfDay(text))
 
 
 def parse_span(text: str) -> tuple[time, time]:
+    """The two wall-clock times of "12:00-14:00"."""
     since, dash, until = text.replace("–", "-").partition("-")
     if not dash:
-        raise DaywiseError(f"{text!r} is not a stretch of time such as 12:00-14:00")
+        raise DaywiseError(faults.NotATimeSpan(text))
     return parse_time(since), parse_time(until)
 
 
@@ -57,7 +67,7 @@ class Break:
 
     def __post_init__(self) -> None:
         if not 0 < self.minutes <= _minutes(self.since, self.until):
-            raise DaywiseError(f"a break of {self.minutes} minutes does not fit {self.since:%H:%M}-{self.until:%H:%M}")
+            raise DaywiseError(faults.BreakExceedsWindow(self.minutes, self.since, self.until))
 
     def __str__(self) -> str:
         return f"{self.since:%H:%M}-{self.until:%H:%M}/{self.minutes}"
@@ -67,13 +77,14 @@ class Break:
         """From "12:00-14:00/45". Without the minutes, the break fills its window."""
         window, slash, minutes = (part.strip() for part in text.partition("/"))
         since, until = parse_span(window)
-        if slash and not (minutes.isdecimal() and len(minutes) < 5):
-            raise DaywiseError(f"{text!r} is not a break such as 12:00-14:00/45")
+        if slash and not (minutes.isdecimal() and len(minutes) <= MAX_MINUTE_DIGITS):
+            raise DaywiseError(faults.NotABreak(text))
         return cls(since, until, int(minutes) if slash else _minutes(since, until))
 
 
 def _minutes(since: time, until: time) -> int:
-    return (60 * (until.hour - since.hour) + until.minute - since.minute) % (24 * 60)
+    """From one wall-clock time to the next `until`, which may be after midnight."""
+    return (60 * (until.hour - since.hour) + until.minute - since.minute) % MINUTES_A_DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +100,7 @@ class Appointment:
         object.__setattr__(self, "start", pinned(self.start))
         object.__setattr__(self, "end", pinned(self.end))
         if self.end <= self.start:
-            raise DaywiseError(f"the appointment {self.title!r} does not end after it starts")
+            raise DaywiseError(faults.AppointmentEndsFirst(self.title))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,12 +138,11 @@ class Wishes:
     def __post_init__(self) -> None:
         for name in ("days", "hours", "breaks", "appointments", "languages"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
-        limits = {"budget": 1440, "buffer": 120, "leave_early": 60, "arrive_late": 60, "age": 150, "max_price": 10**9}
-        for name, most in limits.items():
-            if not 0 <= (getattr(self, name) or 0) <= most:
-                raise DaywiseError(f"{name.replace('_', ' ')} must be between 0 and {most}")
+        for name, limit in _LIMITS.items():
+            if not 0 <= (getattr(self, name) or 0) <= limit:
+                raise DaywiseError(faults.WishOutOfRange(name.replace("_", " "), limit))
         if len(self.breaks) > MAX_BREAKS or len(self.appointments) > MAX_APPOINTMENTS:
-            raise DaywiseError(f"a plan takes at most {MAX_BREAKS} breaks a day and {MAX_APPOINTMENTS} appointments")
+            raise DaywiseError(faults.TooManyWishes(MAX_BREAKS, MAX_APPOINTMENTS))
 
     def understands(self, language: str) -> bool:
         """Whether an activity in this language, or in one of a list such as "de, en", will do."""
@@ -142,5 +152,6 @@ class Wishes:
 
 @lru_cache(1024)
 def _languages(text: str) -> frozenset[str]:
+    """The codes of a list of languages, such as "de-CH, English"."""
     names = (re.split(r"[\W_]", fold(part))[0] for part in re.split("[,;/+&]", text))
-    return frozenset(_CODES.get(name, name) for name in names if name)
+    return frozenset(_LANGUAGE_CODES.get(name, name) for name in names if name)

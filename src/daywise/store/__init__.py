@@ -20,7 +20,8 @@ class Store:
     """Opens the database at a URL or a file's path, and brings its schema up to date. `create` allows an empty one."""
 
     def __init__(self, url: str, *, create: bool = True) -> None:
-        self.url, self.database = url, Database(url, create=create)
+        self.url = url
+        self.database = Database(url, create=create)
         self.programmes = Programmes(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)

@@ -4,8 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -35,15 +34,18 @@ from daywise.store.tokens import Kind, digest, mint
 WISHES = TypeAdapter(Wishes)
 REPLANNING = TypeAdapter(ReplanningState)
 
+HASH_RANGE = 2**32
+HASH_MULTIPLIER = 2654435769  # the range over the golden ratio, whose multiples fall most evenly on a circle
+
 # Built once: these run on every like.
 _BY_ID = select(attendees).where(attendees.c.id == bindparam("id"))
 _BY_TOKEN = (
     select(attendees).join(tokens).where(tokens.c.digest == bindparam("digest"), tokens.c.kind == bindparam("kind"))
 )
-_PICKS = select(*picks.c["activity", "level", "start", "daily", "showing"]).where(picks.c.attendee == bindparam("id"))
+_PICKS = select(picks).where(picks.c.attendee == bindparam("id"))
 _SAVE = update(attendees).where(attendees.c.id == bindparam("who"), attendees.c.version == bindparam("seen"))
-_UNPICK = delete(picks).where(picks.c.attendee == bindparam("who"), picks.c.activity == bindparam("what"))
-_PICK = insert(picks)
+_DELETE_PICK = delete(picks).where(picks.c.attendee == bindparam("who"), picks.c.activity == bindparam("what"))
+_INSERT_PICK = insert(picks)
 
 
 class StaleError(Exception):
@@ -76,11 +78,20 @@ class Account:
     undo: bytes | None = None
 
     def attendee(self, programme: Programme) -> Attendee:
+        """The person as scoring and planning know them, without the picks of cancelled activities."""
         current = tuple(pick for pick in self.picks.values() if pick.activity in programme.index)
         return Attendee(str(self.id), self.interests, current)
 
 
+class Usage(NamedTuple):
+    attendees: int
+    saves: int
+    last_id: int
+
+
 class Accounts:
+    """Reads and writes whole accounts, with optimistic locking."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -99,6 +110,7 @@ class Accounts:
         return self._one(_BY_ID, {"id": id})
 
     def find(self, token: str, kind: Kind) -> Account | None:
+        """The owner of a token of this kind."""
         return self._one(_BY_TOKEN, {"digest": digest(token), "kind": kind.value})
 
     def save(self, old: Account, new: Account) -> Account:
@@ -111,9 +123,9 @@ class Accounts:
             if not connection.execute(_SAVE, row).rowcount:
                 raise StaleError
             if gone:
-                connection.execute(_UNPICK, gone)
+                connection.execute(_DELETE_PICK, gone)
             if added:
-                connection.execute(_PICK, added)
+                connection.execute(_INSERT_PICK, added)
         return new
 
     def delete(self, id: int) -> None:
@@ -121,36 +133,39 @@ class Accounts:
         with self._database.write() as connection:
             connection.execute(delete(attendees).where(attendees.c.id == id))
 
-    def activity(self) -> tuple[int, int, int]:
-        """The number of attendees, that of their saves, and the last id: it differs whenever the crowd may."""
+    def activity(self) -> Usage:
+        """What differs whenever the crowd may."""
         query = select(func.count(), func.sum(attendees.c.version), func.max(attendees.c.id))
         with self._database.read() as connection:
-            count, saves, last = connection.execute(query).one()
-        return count, saves or 0, last or 0
+            count, saves, last_id = connection.execute(query).one()
+        return Usage(count, saves or 0, last_id or 0)
 
-    def crowd(self, programme: Programme, *, most: int | None = None, consenting: bool = False) -> Crowd:
-        """Levels and interests, which is what a scorer learns from: everyone's, or those of about `most` people."""
-        index, code = programme.index, {level.value: position for position, level in enumerate(LEVELS)}
+    def crowd(self, programme: Programme, *, limit: int | None = None, consenting: bool = False) -> Crowd:
+        """Levels and interests, which is what a scorer learns from: everyone's, or those of about `limit` people."""
+        index = programme.index
+        codes = {level.value: code for code, level in enumerate(LEVELS)}
         with self._database.snapshot() as connection:
-            chosen = _sample(connection, most) & (attendees.c.consent if consenting else true())
-            query = select(*attendees.c["id", "interests"]).where(chosen).order_by(attendees.c.id)
+            chosen = _sampled(connection, limit)
+            if consenting:
+                chosen &= attendees.c.consent
+            query = select(attendees.c.id, attendees.c.interests).where(chosen).order_by(attendees.c.id)
             people = connection.execute(query).all()
-            position = {id: k for k, (id, _) in enumerate(people)}
-            rows = connection.execute(select(*picks.c["attendee", "activity", "level"]).where(_theirs(chosen)))
-            known = ((position[who], index[id], code[level]) for who, id, level in rows if id in index)
+            positions = {person.id: position for position, person in enumerate(people)}
+            rows = connection.execute(select(*picks.c["attendee", "activity", "level"]).where(_picks_of(chosen)))
+            known = ((positions[who], index[id], codes[level]) for who, id, level in rows if id in index)
             who, activity, level = np.fromiter(known, np.dtype((np.int32, 3))).T.copy()
         interests = {str(id): tuple(orjson.loads(typed)) for id, typed in people if typed != "[]"}
-        return Crowd(programme, tuple(map(str, position)), who, activity, level.astype(np.int8), interests=interests)
+        return Crowd(programme, tuple(map(str, positions)), who, activity, level.astype(np.int8), interests=interests)
 
-    def sample(self, most: int) -> list[Account]:
-        """Everyone, or about `most` people spread evenly over the order in which they came."""
-        picked: dict[int, list[Sequence[Any]]] = {}
+    def sample(self, limit: int) -> list[Account]:
+        """Everyone, or about `limit` people spread evenly over the order in which they came."""
+        pick_rows: dict[int, list[Row[Any]]] = {}
         with self._database.snapshot() as connection:
-            chosen = _sample(connection, most)
-            for who, *pick in connection.execute(select(picks).where(_theirs(chosen))):
-                picked.setdefault(who, []).append(pick)
+            chosen = _sampled(connection, limit)
+            for pick in connection.execute(select(picks).where(_picks_of(chosen))):
+                pick_rows.setdefault(pick.attendee, []).append(pick)
             rows = connection.execute(select(attendees).where(chosen).order_by(attendees.c.id)).all()
-        return [_account(row, picked.get(row.id, ())) for row in rows]
+        return [_account(row, pick_rows.get(row.id, ())) for row in rows]
 
     def _one(self, query: Select[Any], values: Mapping[str, object]) -> Account | None:
         with self._database.read() as connection:
@@ -158,45 +173,50 @@ class Accounts:
             return row and _account(row, connection.execute(_PICKS, {"id": row.id}).all())
 
 
-def _sample(connection: Connection, most: int | None) -> ColumnElement[bool]:
-    """Multiples of the golden ratio fall evenly on a circle. So the sample has no period, and changes slowly."""
+def _sampled(connection: Connection, limit: int | None) -> ColumnElement[bool]:
+    """The condition for about `limit` attendees, by Fibonacci hashing: the sample has no period, and changes slowly."""
     count = connection.execute(select(func.count()).select_from(attendees)).scalar_one()
-    if most is None or count <= most:
+    if limit is None or count <= limit:
         return true()
-    return cast(attendees.c.id, BigInteger) * 2654435769 % 2**32 < most * 2**32 // count
+    return cast(attendees.c.id, BigInteger) * HASH_MULTIPLIER % HASH_RANGE < limit * HASH_RANGE // count
 
 
-def _theirs(chosen: ColumnElement[bool]) -> ColumnElement[bool]:
+def _picks_of(chosen: ColumnElement[bool]) -> ColumnElement[bool]:
     return picks.c.attendee.in_(select(attendees.c.id).where(chosen))
 
 
-def _account(row: Row[Any], picked: Iterable[Sequence[Any]]) -> Account:
-    return Account(
-        row.id,
-        row.version,
-        row.name,
-        row.consent,
-        tuple(orjson.loads(row.interests)),
-        {
-            id: Pick(id, Level(level), start and datetime.fromisoformat(start), daily, showing or "")
-            for id, level, start, daily, showing in sorted(picked, key=itemgetter(0))
-        },
-        WISHES.validate_json(row.wishes),
-        row.revision,
-        row.plan,
-        REPLANNING.validate_json(row.circumstances),
-        row.undo,
-    )
-
-
 def _insert(connection: Connection, accounts: list[Account]) -> list[int]:
+    """Returns the new ids, in the order of the accounts."""
     if not accounts:
         return []
     statement = insert(attendees).returning(attendees.c.id, sort_by_parameter_order=True)
     ids = list(connection.scalars(statement, [_row(account) for account in accounts]))
     if rows := [_pick_row(id, pick) for id, one in zip(ids, accounts, strict=True) for pick in one.picks.values()]:
-        connection.execute(_PICK, rows)
+        connection.execute(_INSERT_PICK, rows)
     return ids
+
+
+def _account(row: Row[Any], pick_rows: Iterable[Row[Any]]) -> Account:
+    # Sorted here, because the two databases order text differently.
+    picked = sorted(map(_pick, pick_rows), key=lambda pick: pick.activity)
+    return Account(
+        id=row.id,
+        version=row.version,
+        name=row.name,
+        consent=row.consent,
+        interests=tuple(orjson.loads(row.interests)),
+        picks={pick.activity: pick for pick in picked},
+        wishes=WISHES.validate_json(row.wishes),
+        revision=row.revision,
+        plan=row.plan,
+        replanning=REPLANNING.validate_json(row.circumstances),
+        undo=row.undo,
+    )
+
+
+def _pick(row: Sequence[Any]) -> Pick:
+    _, activity, level, start, daily, showing = row  # by position, which is several times as fast as by name
+    return Pick(activity, Level(level), datetime.fromisoformat(start) if start else None, daily, showing or "")
 
 
 def _row(account: Account) -> dict[str, object]:
@@ -215,12 +235,11 @@ def _row(account: Account) -> dict[str, object]:
 
 
 def _pick_row(attendee: int, pick: Pick) -> dict[str, object]:
-    start = pick.start and pick.start.isoformat()
     return {
         "attendee": attendee,
         "activity": pick.activity,
         "level": pick.level.value,
-        "start": start,
+        "start": pick.start.isoformat() if pick.start else None,
         "daily": pick.daily,
         "showing": pick.showing or None,
     }

@@ -10,49 +10,47 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from daywise.programme import DaywiseError
+from daywise.programme.messages import Message, Text
+from daywise.store import faults
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-LOCK = 0x6461797769736521  # any number that other programs are unlikely to lock
-BUSY_SECONDS, CONNECT_SECONDS = 20, 5
+LOCK = 0x6461797769736521  # for PostgreSQL's advisory locks: any number that other programs are unlikely to use
+BUSY_SECONDS = 20  # that a write to SQLite waits for another's, such as a restore
+CONNECT_SECONDS = 5
 CONNECTIONS = 6  # for each process. They are held only for a query, and PostgreSQL allows 100 by default.
+OWNER_ONLY = 0o600
+POSTGRESQL_DISK_FULL = "53100"
+# SQLite reports a quota, and a full disk while it sets up its log, as a failure to write.
+SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 
 
 class Database:
+    """An open database with the current schema. `create` allows an empty one.
+
+    Attributes:
+        name: What messages call it; by default its address without the password.
+        sqlite: Whether it is SQLite, rather than PostgreSQL.
+    """
+
     def __init__(self, url: str, *, create: bool = True, name: str = "") -> None:
         address = _address(url)
-        shown = address.set(drivername="postgresql", query={}).render_as_string()
-        self.name = name or (str(address.database) if address.drivername == "sqlite" else shown)
-        """How messages name the database: without its password."""
+        self.name = name or _public_name(address)
         self.sqlite = address.drivername == "sqlite"
         # SQLite has one writer. Threads that queue here wake at once, where its own busy handler would sleep.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.sqlite else nullcontext()
-        try:
-            self.engine = create_engine(
-                address,
-                pool_size=CONNECTIONS,
-                max_overflow=0,
-                pool_pre_ping=not self.sqlite,
-                hide_parameters=True,
-                connect_args={"timeout": BUSY_SECONDS} if self.sqlite else {"connect_timeout": CONNECT_SECONDS},
-            )
-        except ImportError:
-            raise DaywiseError("PostgreSQL needs its driver: pip install 'daywise[postgres]'") from None
-        if self.sqlite:
-            if not (file := Path(str(address.database))).exists():
-                if not create:
-                    raise DaywiseError(f"{self.name}: there is no such database; name it with --database")
-                file.touch(mode=0o600)
-            event.listen(self.engine, "connect", _set_up_sqlite)
+        self.engine = self._open_sqlite(address, create) if self.sqlite else _open_postgresql(address)
         try:
             self._migrate(create)
-        except (DBAPIError, DaywiseError) as error:
+        except DBAPIError as error:
             self.close()
-            cause = f"cannot open the database: {trouble(error)}" if isinstance(error, DBAPIError) else error
-            raise DaywiseError(f"{self.name}: {cause}") from None
+            raise DaywiseError(faults.CannotOpenDatabase(self.name, trouble(error))) from None
+        except DaywiseError:
+            self.close()
+            raise
 
     def close(self) -> None:
         self.engine.dispose()
@@ -88,9 +86,18 @@ class Database:
     def leading(self, job: int) -> Iterator[bool]:
         """True on one host at a time, for a job that need not be done twice. A host that dies gives way at once."""
         with self.read() as connection:
-            yield self.sqlite or bool(
-                connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({LOCK + 1 + job})").scalar()
-            )
+            try_lock = f"SELECT pg_try_advisory_xact_lock({LOCK + 1 + job})"
+            yield self.sqlite or bool(connection.exec_driver_sql(try_lock).scalar())
+
+    def _open_sqlite(self, address: URL, create: bool) -> Engine:
+        file = Path(str(address.database))
+        if not file.exists():
+            if not create:
+                raise DaywiseError(faults.NoSuchDatabase(self.name))
+            file.touch(mode=OWNER_ONLY)
+        engine = _engine(address, connect_args={"timeout": BUSY_SECONDS})
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
 
     def _migrate(self, create: bool) -> None:
         config = Config()
@@ -99,11 +106,11 @@ class Database:
         with self.exclusive() as connection:
             current = MigrationContext.configure(connection).get_current_revision()
             if current is None and inspect(connection).get_table_names():
-                raise DaywiseError("this database holds another program's tables; give an empty one")
+                raise DaywiseError(faults.ForeignTables(self.name))
             if current is None and not create:
-                raise DaywiseError("this database holds no event")
+                raise DaywiseError(faults.NoEventStored(self.name))
             if current is not None and current not in known:
-                raise DaywiseError("this database is from a newer version of Daywise; upgrade Daywise")
+                raise DaywiseError(faults.NewerDatabase(self.name))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
         if self.sqlite:
@@ -113,15 +120,14 @@ class Database:
 
 def disk_is_full(error: Exception) -> bool:
     cause = getattr(error, "orig", None)
-    # SQLite reports a quota, and a full disk while it sets up its log, as a failure to write.
-    names = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
-    return getattr(cause, "sqlite_errorname", "") in names or getattr(cause, "sqlstate", "") == "53100"
+    on_sqlite = getattr(cause, "sqlite_errorname", "") in SQLITE_DISK_FULL
+    return on_sqlite or getattr(cause, "sqlstate", "") == POSTGRESQL_DISK_FULL
 
 
-def trouble(error: Exception) -> str:
+def trouble(error: Exception) -> Message:
     """What the database said, in one line and without the statement's values."""
     said = str(getattr(error, "orig", error)).partition("\n")[0]
-    return f"the disk is full or cannot be written ({said})" if disk_is_full(error) else said
+    return faults.DiskUnwritable(said) if disk_is_full(error) else Text(said)
 
 
 @contextmanager
@@ -130,21 +136,40 @@ def blaming(name: object) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        raise DaywiseError(f"{name}: {trouble(error)}") from None
+        raise DaywiseError(faults.DatabaseFailed(str(name), trouble(error))) from None
 
 
 def _address(url: str) -> URL:
+    """A file's path or a URL, with the driver that Daywise uses."""
     if "://" not in url:
         return URL.create("sqlite", database=url)
     try:
         address = make_url(url)
     except (ArgumentError, ValueError):
-        address = URL.create("unreadable")
+        raise DaywiseError(faults.UnusableAddress()) from None
     if address.get_backend_name() in ("postgresql", "postgres"):
         return address.set(drivername="postgresql+psycopg")
     if address.get_backend_name() == "sqlite" and address.database not in (None, "", ":memory:"):
         return address.set(drivername="sqlite")
-    raise DaywiseError("the database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME")
+    raise DaywiseError(faults.UnusableAddress())
+
+
+def _public_name(address: URL) -> str:
+    if address.drivername == "sqlite":
+        return str(address.database)
+    return address.set(drivername="postgresql", query={}).render_as_string()
+
+
+def _open_postgresql(address: URL) -> Engine:
+    try:
+        return _engine(address, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
+    except ImportError:
+        raise DaywiseError(faults.MissingDriver()) from None
+
+
+def _engine(address: URL, **options: Any) -> Engine:
+    """Parameters are hidden, so that no error or log holds what an attendee has typed."""
+    return create_engine(address, pool_size=CONNECTIONS, max_overflow=0, hide_parameters=True, **options)
 
 
 def _set_up_sqlite(connection: Any, _: object) -> None:

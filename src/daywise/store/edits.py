@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Self
 
-from daywise.programme import Activity, Programme, Room, Showing
+from daywise.programme import Activity, Programme, Room
+
+_POSITION = {"latitude", "longitude"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,29 +24,33 @@ class Edits:
 
     def with_rooms(self, before: Programme, after: Iterable[Room]) -> Self:
         """These edits, and whatever these rooms have that differs from the programme `before`."""
-        known, rooms = {room.name: room for room in before.rooms}, dict(self.rooms)
+        known = {room.name: room for room in before.rooms}
+        rooms = dict(self.rooms)
         for room in after:
             if room != known.get(room.name):
-                old, new = asdict(known.get(room.name, Room(room.name))), asdict(room)
-                changed = {key for key in new if new[key] != old[key]}
-                changed |= _POSITION if changed & _POSITION else set()
-                rooms[room.name] = {**rooms.get(room.name, {}), **{key: new[key] for key in sorted(changed)}}
+                old = known.get(room.name, Room(room.name))
+                rooms[room.name] = {**rooms.get(room.name, {}), **_changed_details(old, room)}
         return replace(self, rooms=rooms)
 
     def over(self, programme: Programme) -> Programme:
+        """The programme with these edits."""
         rooms = {room.name: room for room in programme.rooms}
-        rooms |= {name: replace(rooms.get(name, Room(name)), **details) for name, details in self.rooms.items()}
-        return replace(programme, rooms=tuple(rooms.values()), activities=tuple(map(self._timed, programme.activities)))
+        for name, details in self.rooms.items():
+            rooms[name] = replace(rooms.get(name, Room(name)), **details)
+        activities = tuple(self._with_duration(activity) for activity in programme.activities)
+        return replace(programme, rooms=tuple(rooms.values()), activities=activities)
 
-    def _timed(self, activity: Activity) -> Activity:
+    def _with_duration(self, activity: Activity) -> Activity:
         if activity.id not in self.durations:
             return activity
         wanted = timedelta(minutes=self.durations[activity.id]) or timedelta.max
-
-        def timed(showing: Showing) -> Showing:
-            return replace(showing, duration=min(wanted, showing.closes - showing.opens))
-
-        return replace(activity, showings=tuple(map(timed, activity.showings)))
+        showings = (replace(one, duration=min(wanted, one.closes - one.opens)) for one in activity.showings)
+        return replace(activity, showings=tuple(showings))
 
 
-_POSITION = {"latitude", "longitude"}
+def _changed_details(old: Room, new: Room) -> dict[str, Any]:
+    """Latitude and longitude change together, since half of a position is none."""
+    changed = {name for name, value in asdict(new).items() if value != getattr(old, name)}
+    if changed & _POSITION:
+        changed |= _POSITION
+    return {name: getattr(new, name) for name in sorted(changed)}

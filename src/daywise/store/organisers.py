@@ -1,15 +1,15 @@
 """The organiser's secret and sessions, of which only digests are stored, and what the organiser has set."""
 
 import hmac
-import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from daywise.store.documents import TRANSIENT, Document, DocumentStore
-from daywise.store.tokens import digest
+from daywise.store.tokens import digest, new_token
 
-SESSION_SECONDS, MOST_SESSIONS = 14 * 24 * 3600, 100
+SESSION_SECONDS = 14 * 24 * 3600  # outlasts most events
+MAX_SESSIONS = 100  # they share one document, so the oldest give way
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ class Controls:
 
 @dataclass(frozen=True, slots=True)
 class _Access:
+    """The digests of the secret and of the sessions' tokens."""
+
     secret: str = ""
     sessions: Mapping[str, float] = field(default_factory=dict)  # when each ends
 
@@ -40,35 +42,41 @@ ACCESS = Document(f"{TRANSIENT}access", _Access)
 
 
 class Organisers:
+    """Who may open the organiser's pages."""
+
     def __init__(self, documents: DocumentStore) -> None:
         self._documents = documents
 
     def first_secret(self) -> str | None:
         """A new secret, unless there is one already."""
-        secret = secrets.token_urlsafe(24)
+        secret = new_token()
         access = ACCESS.change(self._documents, lambda access: access if access.secret else _Access(digest(secret)))
         return secret if access.secret == digest(secret) else None
 
     def reset_secret(self) -> str:
         """A new secret. It ends every session."""
-        secret = secrets.token_urlsafe(24)
+        secret = new_token()
         ACCESS.put(self._documents, _Access(digest(secret)))
         return secret
 
     def sign_in(self, secret: str) -> str | None:
         """A session's token, if the secret is right."""
-        stored, token, now = digest(secret), secrets.token_urlsafe(24), time.time()
+        stored = digest(secret)
         if not hmac.compare_digest(stored, ACCESS.get(self._documents).secret):
             return None
+        token = new_token()
 
         def opened(access: _Access) -> _Access:
-            sessions = [*access.sessions.items(), (digest(token), now + SESSION_SECONDS)]
-            return replace(access, sessions=dict(sessions[-MOST_SESSIONS:])) if access.secret == stored else access
+            if access.secret != stored:  # It has just been reset.
+                return access
+            sessions = [*access.sessions.items(), (digest(token), time.time() + SESSION_SECONDS)]
+            return replace(access, sessions=dict(sessions[-MAX_SESSIONS:]))
 
         ACCESS.change(self._documents, opened)
         return token
 
     def admits(self, token: str) -> bool:
+        """Whether the token is that of a session that has not ended."""
         return bool(token) and ACCESS.get(self._documents).sessions.get(digest(token), 0) > time.time()
 
     def sign_out(self, token: str) -> None:

@@ -9,12 +9,14 @@ from sqlalchemy import Connection, delete, insert, select, update
 from daywise.formats.programmes.stored import dump_programme, fingerprint, load_programme
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.revisions import Revision, diff, with_venue
+from daywise.store import faults
 from daywise.store.database import Database
 from daywise.store.documents import Document
 from daywise.store.edits import Edits
 from daywise.store.schema import cancelled, event
 
 EDITS = Document("edits", Edits)
+UID_BYTES = 4  # it only has to tell apart the events of one host
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Edition:
 
 
 class Programmes:
-    """An activity keeps the id that it was first stored under, so a revision rewrites nobody's picks or plan."""
+    """Activities and showings keep the ids that they were first stored under, so a revision rewrites no account."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -40,6 +42,7 @@ class Programmes:
             return connection.scalar(select(event.c.revision)) or 0
 
     def current(self) -> Edition:
+        """The programme that attendees see."""
         with self._database.snapshot() as connection:
             return _edition(connection)
 
@@ -58,14 +61,21 @@ class Programmes:
         with self._database.exclusive() as connection:
             known = connection.scalar(select(event.c.source))
             if known is None:
-                first = {"id": 1, "uid": secrets.token_hex(4), "revision": 1, "programme": content, "unedited": content}
-                connection.execute(insert(event), first | {"source": source, "simulated": simulated})
+                first = insert(event).values(
+                    id=1,
+                    uid=secrets.token_hex(UID_BYTES),
+                    revision=1,
+                    programme=content,
+                    unedited=content,
+                    source=source,
+                    simulated=simulated,
+                )
+                connection.execute(first)
             elif known != source:
                 try:
                     _revise(connection, programme)
                 except DaywiseError as error:
-                    message = f"{self._database.name} holds a different event ({error}); give another --database"
-                    raise DaywiseError(message) from None
+                    raise DaywiseError(faults.OtherEventStored(self._database.name, error.message)) from None
                 connection.execute(update(event).values(source=source))
 
     def preview(self, programme: Programme) -> Programme:
@@ -93,7 +103,7 @@ class Programmes:
 
 def _check_seen(connection: Connection, seen: int | None) -> None:
     if seen not in (None, connection.scalar(select(event.c.revision))):
-        raise DaywiseError("the programme has changed since this page was opened; reload it and try again")
+        raise DaywiseError(faults.RevisedMeanwhile())
 
 
 def _edition(connection: Connection) -> Edition:
@@ -114,21 +124,24 @@ def _revise(connection: Connection, programme: Programme) -> None:
 
 
 def _successor(connection: Connection, old: Edition, programme: Programme) -> Programme:
+    """The programme under the stored ids, with what is known of the venue, and without the edits."""
     if all(activity.filler for activity in programme.activities):
-        raise DaywiseError("the new programme has nothing to attend")
+        raise DaywiseError(faults.EmptyRevision())
     revision = diff(old.programme, programme)
     renamed = revision.carry_ids(_lasting_ids(revision, old))
     return with_venue(renamed, _unedited(connection))
 
 
 def _publish(connection: Connection, old: Edition, unedited: Programme) -> None:
+    """Lays the edits over the programme, and makes that the next revision if it differs from the current one."""
     programme = EDITS.read(connection).over(unedited)
-    if programme != old.programme:
-        gone = {**old.cancelled, **{activity.id: activity.title for activity in old.programme.activities}}
-        connection.execute(update(event).values(revision=old.revision + 1, programme=dump_programme(programme)))
-        connection.execute(delete(cancelled))
-        if rows := [{"activity": id, "title": title} for id, title in gone.items() if id not in programme.index]:
-            connection.execute(insert(cancelled), rows)
+    if programme == old.programme:
+        return
+    connection.execute(update(event).values(revision=old.revision + 1, programme=dump_programme(programme)))
+    titles = {**old.cancelled, **{activity.id: activity.title for activity in old.programme.activities}}
+    connection.execute(delete(cancelled))
+    if rows := [{"activity": id, "title": title} for id, title in titles.items() if id not in programme.index]:
+        connection.execute(insert(cancelled), rows)
 
 
 def _lasting_ids(revision: Revision, old: Edition) -> dict[str, str]:

@@ -104,7 +104,7 @@ def test_the_export_holds_only_those_who_agreed_and_nothing_they_typed(store, or
 
 
 def test_workers_refit_from_a_bounded_sample_that_survives_a_revision(app, store, monkeypatch):
-    monkeypatch.setattr("daywise.store.crowds.MOST_FITTED", 100)
+    monkeypatch.setattr("daywise.store.crowds.MAX_FITTED", 100)
     store.accounts.add(Account(picks={id: Pick(id)}) for id in ("piano", "moons") * 500)
     event = app.state.event
     assert BackgroundWorker(store).step()

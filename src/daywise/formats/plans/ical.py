@@ -6,9 +6,10 @@ from uuid import NAMESPACE_URL, uuid5
 
 from icalendar import Calendar, Event
 
+from daywise.formats.plans.records import web_link
 from daywise.programme import Plan, Programme, Visit
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # which RFC 5545 allows in no text
 
 
 def calendar(plan: Plan, programme: Programme) -> bytes:
@@ -17,39 +18,51 @@ def calendar(plan: Plan, programme: Programme) -> bytes:
     A visit's UID depends on its activity and day alone, so a calendar that follows the plan moves an entry when its
     time or room changes, and does not add a second one.
     """
-    result, stamp = Calendar(), datetime.now(UTC)
+    result = Calendar()
     result.add("prodid", "-//Daywise//Plan//EN")
     result.add("version", "2.0")
     result.add("x-wr-calname", _CONTROL.sub(" ", f"My plan: {' '.join(programme.title.split())}"))
-
-    def add(key: str, start: datetime, end: datetime, **texts: str) -> None:
-        event = Event()
-        event.add("uid", str(uuid5(NAMESPACE_URL, f"daywise:{key}")))
-        for name, instant in {"dtstamp": stamp, "dtstart": start, "dtend": end}.items():
-            event.add(name, instant.astimezone(UTC))
-        for name, text in texts.items():
-            if text:
-                event.add(name, _CONTROL.sub(" ", text))
-        result.add_component(event)
-
     for visit in plan.visits:
-        activity = visit.activity
-        link = activity.link if re.fullmatch(r"https?://\S+", activity.link) else ""
-        texts = {"summary": activity.title, "location": visit.room, "description": _description(visit), "url": link}
-        add(f"{activity.id}:{visit.day}", visit.start, visit.end, **texts)
+        event = _event(
+            f"{visit.activity.id}:{visit.day}",
+            visit.start,
+            visit.end,
+            summary=visit.activity.title,
+            location=visit.room,
+            description=_description(visit),
+            url=web_link(visit.activity),
+        )
+        result.add_component(event)
     for own in plan.appointments:
-        add(f"own:{own.title}:{own.start.astimezone(UTC)}", own.start, own.end, summary=own.title, location=own.room)
+        key = f"own:{own.title}:{own.start.astimezone(UTC)}"
+        result.add_component(_event(key, own.start, own.end, summary=own.title, location=own.room))
     return result.to_ical()
 
 
+def _event(key: str, start: datetime, end: datetime, **texts: str) -> Event:
+    event = Event()
+    event.add("uid", str(uuid5(NAMESPACE_URL, f"daywise:{key}")))
+    event.add("dtstamp", datetime.now(UTC))
+    event.add("dtstart", start.astimezone(UTC))
+    event.add("dtend", end.astimezone(UTC))
+    for name, text in texts.items():
+        if text:
+            event.add(name, _CONTROL.sub(" ", text))
+    return event
+
+
 def _description(visit: Visit) -> str:
-    other = visit.fallback
-    lines = [
-        visit.reason and f"Why: {visit.reason}",
-        visit.walk and f"Walk: {visit.walk} min",
-        visit.late and f"You arrive {visit.late} min late.",
-        visit.early and f"You leave {visit.early} min early.",
-        other and f"Fallback: {other.activity.title}, {other.start:%H:%M} {other.room}",
-        visit.activity.description and f"\n{visit.activity.description}",
-    ]
-    return "\n".join(line for line in lines if isinstance(line, str) and line).strip()
+    lines = []
+    if visit.reason:
+        lines.append(f"Why: {visit.reason}")
+    if visit.walk:
+        lines.append(f"Walk: {visit.walk} min")
+    if visit.late:
+        lines.append(f"You arrive {visit.late} min late.")
+    if visit.early:
+        lines.append(f"You leave {visit.early} min early.")
+    if fallback := visit.fallback:
+        lines.append(f"Fallback: {fallback.activity.title}, {fallback.start:%H:%M} {fallback.room}")
+    if visit.activity.description:
+        lines.append(f"\n{visit.activity.description}")
+    return "\n".join(lines).strip()

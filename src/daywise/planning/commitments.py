@@ -19,8 +19,8 @@ from daywise.solver import Effort, Floats, Ints, SideConstraints, solve
 RECORDED_LIKE = 0.6  # one that can be watched later yields to one that cannot, but two of them do not
 PREVIOUS_PLAN = 0.1  # all of its visits together
 LOWER_RANKS = 0.2  # more than all the ranks below a like add up to
-# Ties are broken by value, then by walking. These are parts of the weight of one previous visit.
-VALUE_TIE_BREAK = 1 / 50
+# Ties are broken by value, then by walking. Both are measured against the weight of one previous visit.
+VALUE_TIE_DIVISOR = 50
 WALK_TIE_BREAK = 1e-7
 CROWDED_PENALTY = 2  # in that tie-break, where the best value is 1 and each cut end costs 1
 
@@ -53,7 +53,7 @@ def commit(builder: ProblemBuilder, value: Floats, crowded: Mask, effort: Effort
     weight = _pick_weights(builder) + previous_visit * kept / SAME_TIME
     stops = builder.stops
     tie_break = value.clip(0) / (value.max() or 1) - (stops.late > 0) - (stops.early > 0) - CROWDED_PENALTY * crowded
-    weight += (weight > 0) * tie_break * previous_visit * VALUE_TIE_BREAK
+    weight += (weight > 0) * tie_break * previous_visit / VALUE_TIE_DIVISOR
     problem = builder.problem(weight, required, previous_visit * WALK_TIE_BREAK)
     found = solve(problem, effort, constraints=constraints, start=required)
 

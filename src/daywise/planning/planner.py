@@ -180,8 +180,8 @@ class Planner:
         problem = committed.builder.problem(valuation.value, committed.route, valuation.travel_cost)
         itinerary = Itinerary(committed.builder, problem, committed.constraints, committed.route)
         timetable = builder.timetable
-        found = alternatives(itinerary, valuation.merit, timetable.seconds(since), timetable.seconds(until))
-        return offered_visits(builder, found.take(np.arange(min(top, len(found.stop)))), scores, reasons)
+        found = alternatives(itinerary, valuation.merit, timetable.seconds(since), timetable.seconds(until), top)
+        return offered_visits(builder, found, scores, reasons)
 
     def _checked(self, scores: ArrayLike) -> Floats:
         scores = np.asarray(scores, float)

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.compiling import compiled
+from daywise.compiling import compiled, inner
 from daywise.planning.problem.candidates import FAR_OFF
 from daywise.planning.results.itinerary import Itinerary, TimedStops
-from daywise.solver import Floats, Ints, Problem, SideConstraints, arrival_time
+from daywise.solver import Breaks, Floats, Ints, Problem, SideConstraints, arrival_time
+
+NOTHING = -1
 
 
 class _Slots(NamedTuple):
@@ -23,25 +25,16 @@ class _Slots(NamedTuple):
     until: Ints
 
 
-class _Surroundings(NamedTuple):
-    """Columns of what each slot lies between.
+class _Anchor(NamedTuple):
+    """One side of a slot: where the attendee has to be, when, and with which of the solver's stages of breaks over.
 
-    Attributes:
-        origin, free, stage: Where and when the attendee sets off, and which breaks are over by then.
-        destination, due, goal: The same for when they have to be at the next stop.
-        counts_in, counts_out: Whether each of the two walks is on the slot's day, and so costs value and budget.
-        budget: The seconds of that day's budget that the slot may use.
+    `same_day` says whether the walk between it and the slot costs value and budget.
     """
 
-    origin: Ints
-    free: Ints
-    stage: Ints
-    destination: Ints
-    due: Ints
-    goal: Ints
-    counts_in: Ints
-    counts_out: Ints
-    budget: Ints
+    place: int
+    time: int
+    stage: int
+    same_day: bool
 
 
 def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
@@ -49,116 +42,138 @@ def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
     timed = itinerary.timed
     steps = np.arange(len(timed.stop))
     slots = _Slots(steps, steps + 1, itinerary.constraints.day[timed.stop], timed.start, timed.free)
-    slot, fits = _ranked_fits(itinerary, slots, merit)
-    steps, best = np.unique(slot, return_index=True)
-    return steps, fits.take(best)
+    best, _ = _best_in(itinerary, slots, merit * itinerary.builder.open)
+    filled = steps[best.stop != NOTHING]
+    return filled, best.take(filled)
 
 
-def alternatives(itinerary: Itinerary, merit: Floats, since: int, until: int) -> TimedStops:
-    """All that could replace the visits in a stretch of time, or fill it: best first, and each activity once."""
+def alternatives(itinerary: Itinerary, merit: Floats, since: int, until: int, top: int) -> TimedStops:
+    """What could replace the visits in a stretch of time, or fill it: the best first, and each activity once."""
+    builder = itinerary.builder
+    slots = _slots_in(itinerary, since, until)
+    merit = merit * builder.open
+    found: list[list[int]] = []
+    while len(found) < top:
+        best, value = _best_in(itinerary, slots, merit)
+        if (best.stop == NOTHING).all():
+            break
+        slot = value.argmax()
+        stop = best.stop[slot]
+        if best.start[slot] < until and best.free[slot] - builder.candidates.buffer > since:
+            found.append([column[slot] for column in best])
+            merit[builder.activity == builder.activity[stop]] = 0
+        else:  # it only comes near the stretch
+            merit[stop] = 0
+    return TimedStops(*np.array(found, np.int64).reshape(-1, len(TimedStops._fields)).T)
+
+
+def _slots_in(itinerary: Itinerary, since: int, until: int) -> _Slots:
+    """The gaps that reach into a stretch of time, once its visits are taken out. Appointments stay, and split it."""
     builder = itinerary.builder
     timed = itinerary.timed
     in_stretch = (timed.start < until) & (timed.free - builder.candidates.buffer > since)
     staying = np.flatnonzero(~in_stretch | builder.mandatory[timed.stop])
-    # Every gap between the stops that stay is a slot. Nothing will fit those that are away from the stretch.
-    edges = np.concatenate([[-1], staying, [len(timed.stop)]])
-    count = len(edges) - 1
-    day = builder.candidates.day_at(since)
-    slots = _Slots(edges[:-1] + 1, edges[1:], np.full(count, day), np.full(count, since), np.full(count, until))
-    _, fits = _ranked_fits(itinerary, slots, merit)
-    fits = fits.take(np.flatnonzero((fits.start < until) & (fits.free - builder.candidates.buffer > since)))
-    _, best = np.unique(builder.activity[fits.stop], return_index=True)
-    return fits.take(np.sort(best))
-
-
-def _ranked_fits(itinerary: Itinerary, slots: _Slots, merit: Floats) -> tuple[Ints, TimedStops]:
-    """Each way to fill a slot with something that the plan lacks, best first: the slot, and what goes in."""
-    builder = itinerary.builder
-    problem = itinerary.problem
-    in_plan = np.zeros(builder.group_count, bool)
-    in_plan[builder.group[itinerary.route]] = True
-    offered = np.flatnonzero((merit > 0) & builder.open & ~in_plan[builder.group])
-    around = _surroundings(itinerary, slots)
-    slot, stop, start = _fits(problem, itinerary.constraints, slots, around, offered)
-
-    walk_in = problem.travel[around.origin[slot], problem.place[stop]] * around.counts_in[slot]
-    walk_out = problem.travel[problem.place[stop], around.destination[slot]] * around.counts_out[slot]
-    walked = walk_in + walk_out
-    order = np.argsort(problem.travel_cost * walked - merit[stop], kind="stable")
-    within_budget = walked + itinerary.constraints.busy[stop] <= around.budget[slot]
-    order = order[within_budget[order]]
-    return slot[order], TimedStops(stop, start, start + problem.duration[stop], walk_in).take(order)
-
-
-def _surroundings(itinerary: Itinerary, slots: _Slots) -> _Surroundings:
-    problem = itinerary.problem
-    constraints = itinerary.constraints
-    timed = itinerary.timed
-    # With the route's origin before the first step and its destination after the last, step s is at s + 1.
-    places = np.concatenate([[problem.origin], problem.place[timed.stop], [problem.destination]])
-    days = np.concatenate([[constraints.first_day], constraints.day[timed.stop], [-1]])
-    stages = np.append(0, constraints.breaks.target[itinerary.moves])
-    before = slots.first
-    after = slots.after + 1
-
-    spent = constraints.busy[timed.stop] + timed.walk
-    spare = constraints.budget.copy()
-    np.subtract.at(spare, constraints.day[timed.stop], spent)
-    spent_before = np.append(0, spent.cumsum())
-    counts_out = (days[after] == slots.day).astype(np.int64)
-    freed = spent_before[slots.after] - spent_before[slots.first] + np.append(timed.walk, 0)[slots.after] * counts_out
-    return _Surroundings(
-        origin=places[before],
-        free=np.append(problem.begin, timed.free)[before],
-        stage=stages[before],
-        destination=places[after],
-        due=np.append(timed.start, FAR_OFF)[slots.after],
-        goal=stages[after],
-        counts_in=(days[before] == slots.day).astype(np.int64),
-        counts_out=counts_out,
-        budget=spare[slots.day] + freed,
+    opens = np.append(-FAR_OFF, timed.free[staying])
+    closes = np.append(timed.start[staying], FAR_OFF)
+    gaps = np.flatnonzero((opens < until) & (closes > since))
+    return _Slots(
+        first=np.append(0, staying + 1)[gaps],
+        after=np.append(staying, len(timed.stop))[gaps],
+        day=np.full(len(gaps), builder.candidates.day_at(since)),
+        since=np.full(len(gaps), since),
+        until=np.full(len(gaps), until),
     )
 
 
+def _best_in(itinerary: Itinerary, slots: _Slots, merit: Floats) -> tuple[TimedStops, Floats]:
+    columns, value = _best_fits(
+        itinerary.problem, itinerary.constraints, itinerary.timed, itinerary.moves, slots, merit
+    )
+    return TimedStops(*columns), value
+
+
 @compiled
-def _fits(
-    problem: Problem, constraints: SideConstraints, slots: _Slots, around: _Surroundings, offered: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """The slot, stop and start of each offered stop that leaves time for both walks and for the slot's breaks."""
-    orders = constraints.breaks
-    found_slots = []
-    found_stops = []
-    found_starts = []
-    for slot in range(len(slots.day)):
-        for stop in offered:
+def _best_fits(
+    problem: Problem, constraints: SideConstraints, route: TimedStops, moves: Ints, slots: _Slots, merit: Floats
+) -> tuple[Ints, Floats]:
+    """By slot, the best stop that the plan lacks (or NOTHING) as TimedStops' columns, and its merit less its walks."""
+    in_plan = np.zeros(len(problem.required), np.bool_)
+    spare = constraints.budget.copy()
+    for step, stop in enumerate(route.stop):
+        in_plan[problem.group[stop]] = True
+        spare[constraints.day[stop]] -= constraints.busy[stop] + route.walk[step]
+
+    found = np.full((4, len(slots.day)), NOTHING)
+    stops, starts, frees, walks = found[0], found[1], found[2], found[3]
+    best = np.full(len(slots.day), -np.inf)
+    for slot, day in enumerate(slots.day):
+        before = _anchor_before(problem, constraints, route, moves, slots.first[slot], day)
+        after = _anchor_after(problem, constraints, route, moves, slots.after[slot], day)
+        budget = spare[day] + (route.walk[slots.after[slot]] if after.same_day else 0)
+        for step in range(slots.first[slot], slots.after[slot]):
+            budget += constraints.busy[route.stop[step]] + route.walk[step]
+
+        for stop in range(len(merit)):
             duration = problem.duration[stop]
             latest = problem.latest[stop]
-            # At least half of a drop-in falls after the slot's start.
+            # Where there is a choice, at least half of it falls after the slot's start.
             soonest = max(problem.earliest[stop], slots.since[slot] - duration // 2)
-            overlaps = soonest < slots.until[slot] and latest + duration > slots.since[slot]
-            if not overlaps or constraints.day[stop] != slots.day[slot]:
+            if soonest >= slots.until[slot] or latest + duration <= slots.since[slot]:
                 continue
-            soonest = max(min(soonest, latest), problem.earliest[stop])
-            walk_in = problem.travel[around.origin[slot], problem.place[stop]]
-            walk_out = problem.travel[problem.place[stop], around.destination[slot]]
+            if merit[stop] <= 0 or in_plan[problem.group[stop]] or constraints.day[stop] != day:
+                continue
+            walk_in = problem.travel[before.place, problem.place[stop]]
+            walk_out = problem.travel[problem.place[stop], after.place]
+            walked = walk_in * before.same_day + walk_out * after.same_day
+            value = merit[stop] - problem.travel_cost * walked
+            if value <= best[slot] or walked + constraints.busy[stop] > budget:
+                continue
+            start = _start(constraints.breaks, before, after, walk_in, walk_out, min(soonest, latest), latest, duration)
+            if start != FAR_OFF:
+                best[slot] = value
+                stops[slot] = stop
+                starts[slot] = start
+                frees[slot] = start + duration
+                walks[slot] = walk_in * before.same_day
+    return found, best
 
-            # Try each way to split the slot's breaks between before and after the stop.
-            chosen = FAR_OFF
-            stage = around.stage[slot]
-            for move in range(orders.moves[stage], orders.moves[stage + 1]):
-                free = around.free[slot]
-                arrives = arrival_time(free, walk_in, orders.length[move], orders.finish[move], orders.latest[move])
-                start = max(arrives, soonest)
-                if start > latest:
-                    continue
-                middle = orders.target[move]
-                for out in range(orders.moves[middle], orders.moves[middle + 1]):
-                    end = start + duration
-                    onward = arrival_time(end, walk_out, orders.length[out], orders.finish[out], orders.latest[out])
-                    if orders.target[out] == around.goal[slot] and onward <= around.due[slot]:
-                        chosen = start
-            if chosen != FAR_OFF:
-                found_slots.append(slot)
-                found_stops.append(stop)
-                found_starts.append(chosen)
-    return np.array(found_slots), np.array(found_stops), np.array(found_starts)
+
+@inner
+def _anchor_before(
+    problem: Problem, constraints: SideConstraints, route: TimedStops, moves: Ints, first: int, day: int
+) -> _Anchor:
+    if first == 0:
+        return _Anchor(problem.origin, problem.begin, 0, constraints.first_day == day)
+    stop = route.stop[first - 1]
+    stage = constraints.breaks.target[moves[first - 1]]
+    return _Anchor(problem.place[stop], route.free[first - 1], stage, constraints.day[stop] == day)
+
+
+@inner
+def _anchor_after(
+    problem: Problem, constraints: SideConstraints, route: TimedStops, moves: Ints, step: int, day: int
+) -> _Anchor:
+    stage = constraints.breaks.target[moves[step]]
+    if step == len(route.stop):
+        return _Anchor(problem.destination, FAR_OFF, stage, False)
+    stop = route.stop[step]
+    return _Anchor(problem.place[stop], route.start[step], stage, constraints.day[stop] == day)
+
+
+@inner
+def _start(
+    breaks: Breaks, before: _Anchor, after: _Anchor, walk_in: int, walk_out: int, soonest: int, latest: int, length: int
+) -> int:
+    """A start that leaves time for both walks and for the slot's breaks, on either side of it; FAR_OFF if none does."""
+    chosen = FAR_OFF
+    for move in range(breaks.moves[before.stage], breaks.moves[before.stage + 1]):
+        arrives = arrival_time(before.time, walk_in, breaks.length[move], breaks.finish[move], breaks.latest[move])
+        start = max(arrives, soonest)
+        if start > latest:
+            continue
+        stage = breaks.target[move]
+        for out in range(breaks.moves[stage], breaks.moves[stage + 1]):
+            onward = arrival_time(start + length, walk_out, breaks.length[out], breaks.finish[out], breaks.latest[out])
+            if breaks.target[out] == after.stage and onward <= after.time:
+                chosen = start
+    return chosen

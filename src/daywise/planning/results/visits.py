@@ -86,11 +86,12 @@ def _visits(
     early = timetabled * (timetable.closes[rows] - ends)
     # Lists, because reading an array by the element is slow, and this runs for every visit of a whole crowd.
     walk_minutes, late_minutes, early_minutes = (-(-np.array([timed.walk, late, early]) // 60)).tolist()
-    positions = timetable.activity[rows].tolist()
+    activity = timetable.activity[rows]
+    positions = activity.tolist()
     days = timetable.day[rows].tolist()
     start_times = timed.start.tolist()
     end_times = ends.tolist()
-    own_scores = scores[positions].tolist()
+    own_scores = scores[activity].tolist()
     return [
         Visit(
             activity=timetable.programme.activities[positions[step]],

@@ -13,7 +13,7 @@ RIDGE_PENALTIES = (10.0, 1.0, 0.1, 0.01)  # The strongest comes first, and so wi
 LOSS_DECIMALS = 12  # Losses that differ by less are tied, so that rounding does not choose the penalty.
 LOGISTIC_PENALTY = 1.0  # 1 / C, at the usual C = 1.
 INTERCEPT_PENALTY = 1e-6  # Just keeps the intercept finite for someone who attended nothing, or everything.
-MAX_NEWTON_STEPS = 30  # Only those two cases come near it: their intercept moves by about 1 a step.
+MAX_NEWTON_STEPS = 30  # Enough even for those two, whose intercept moves by only about 1 a step.
 NEWTON_TOLERANCE = 1e-5  # Convergence is quadratic, so the error after a step this small is negligible.
 
 

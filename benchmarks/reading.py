@@ -26,6 +26,7 @@ from python_calamine import CalamineWorkbook
 from daywise.formats import Upload, parse_programme, read_picks, read_scores
 
 QUICK = "--quick" in sys.argv
+ACTIVITIES = 640
 BARE = {
     ".xml": etree.fromstring,
     ".json": orjson.loads,
@@ -39,6 +40,7 @@ BARE = {
 
 
 def seconds(job, *arguments, runs=3, **options):
+    """The least processor time that the job takes."""
     times = []
     for _ in range(1 if QUICK else runs):
         began = time.process_time()
@@ -56,7 +58,9 @@ def tenfold(content, suffix):
         entries = orjson.loads(content)
         return orjson.dumps(entries * 10) if isinstance(entries, list) and "title" in entries[0] else None
     run = re.search(rb"(?s)<day .*</day>|BEGIN:VEVENT.*END:VEVENT\s+", content) if suffix != ".xlsx" else None
-    return run and content[: run.start()] + run[0] * 10 + content[run.end() :]
+    if not run:
+        return None
+    return content[: run.start()] + run[0] * 10 + content[run.end() :]
 
 
 def programmes(folder):
@@ -65,9 +69,11 @@ def programmes(folder):
         path = folder / case["file"]
         if case.get("refusal_mentions") == "format":
             continue
-        content, options = path.read_bytes(), {"timezone": case.get("timezone"), "first_day": date(2024, 3, 9)}
+        content = path.read_bytes()
+        options = {"timezone": case.get("timezone"), "first_day": date(2024, 3, 9)}
         parse_programme(content, path.name, **options)
-        bare, ours = seconds(BARE[path.suffix], content), seconds(parse_programme, content, path.name, **options)
+        bare = seconds(BARE[path.suffix], content)
+        ours = seconds(parse_programme, content, path.name, **options)
         large = None if QUICK else tenfold(content, path.suffix)
         growth = f"{seconds(parse_programme, large, path.name, runs=1, **options) / ours:7.1f}x" if large else ""
         allowed = max(3 * bare, bare + 0.2)
@@ -77,21 +83,22 @@ def programmes(folder):
 
 
 def crowds():
-    rows = "".join(f"a{k},Talk {k},2027-07-23 10:00,2027-07-23 11:00\n" for k in range(640))
+    rows = "".join(f"a{k},Talk {k},2027-07-23 10:00,2027-07-23 11:00\n" for k in range(ACTIVITIES))
     programme = parse_programme(f"id,title,start,end\n{rows}".encode(), "day.csv", timezone="UTC")
     print(f"\n{'table':24}{'bare':>8}{'daywise':>9}{'ratio':>7}{'bytes a row':>13}")
     for people in (1000,) if QUICK else (1000, 10_000):
-        rows = "".join(f"u{who},a{k},{who * k % 997}.0\n" for who in range(people) for k in range(640))
+        rows = "".join(f"u{who},a{k},{who * k % 997}.0\n" for who in range(people) for k in range(ACTIVITIES))
         table = Upload(f"attendee,activity,score\n{rows}".encode(), "table.csv")
         bare = seconds(lambda content: sum(1 for _ in csv.reader(io.TextIOWrapper(io.BytesIO(content)))), table.content)
         for read in (read_scores, read_picks):
-            ours, memory = seconds(read, table, programme, runs=2), ""
+            ours = seconds(read, table, programme, runs=2)
+            memory = ""
             if people == 1000:
                 tracemalloc.start()
                 read(table, programme)
-                memory = f"{tracemalloc.get_traced_memory()[1] / (640 * people):13.0f}"
+                memory = f"{tracemalloc.get_traced_memory()[1] / (ACTIVITIES * people):13.0f}"
                 tracemalloc.stop()
-            print(f"{read.__name__:12}{640 * people:>12,}{bare:8.3f}{ours:9.3f}{ours / bare:6.1f}x{memory}")
+            print(f"{read.__name__:12}{ACTIVITIES * people:>12,}{bare:8.3f}{ours:9.3f}{ours / bare:6.1f}x{memory}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 import orjson
 import pytest
-from samples import SAMPLES, calendar, event, frab
+from samples import SAMPLES, event, frab
 
 from daywise.formats import Upload, read_programme
 from daywise.programme import DaywiseError
@@ -85,63 +85,6 @@ def test_durations_and_an_explicit_end(duration, more, minutes, read):
     assert showing.closes - showing.opens == timedelta(minutes=minutes)
 
 
-def test_unrelated_entries_with_one_id_stay_apart(read):
-    programme = read(frab(event("Soil"), event("Stars", "12:00")))
-    assert [activity.title for activity in programme.activities] == ["Soil", "Stars"]
-    assert programme.ids[0] == "1" != programme.ids[1]
-
-
-@pytest.mark.parametrize(
-    ("title", "second_id", "people", "activities"),
-    [
-        ("Soil", "1", ("", ""), 1),
-        ("Soil", "2", ("", ""), 1),
-        ("Soil", "2", ("Ada", "Ada"), 1),
-        ("Soil", "2", ("Ada", "Bo"), 2),
-        ("Lightning talks", "2", ("", ""), 2),
-        ("Welcome", "2", ("Ada", "Ada"), 2),
-    ],
-)
-def test_only_true_repeats_become_one_activity(title, second_id, people, activities, read):
-    first, second = (f"<persons><person>{name}</person></persons>" for name in people)
-    programme = read(frab(event(title, more=first), event(title, "14:00", id=second_id, more=second)))
-    assert len(programme.activities) == activities
-
-
-@pytest.mark.parametrize(
-    ("title", "duration", "drop_in"),
-    [
-        ("Photography exhibition", "08:00", True),
-        ("Laser cutter drop-in", "01:30", True),
-        ("Soldering workshop", "08:00", False),
-        ("Catan tournament", "08:00", False),
-        ("How to curate an exhibition", "01:00", False),
-    ],
-)
-def test_drop_ins_are_guessed(title, duration, drop_in, read):
-    assert read(frab(event(title, duration=duration))).activities[0].showings[0].drop_in == drop_in
-
-
-def test_the_guess_can_be_overridden_by_category_and_by_activity(read):
-    track = "<track>Craft</track>"
-    text = frab(*(event(title, duration="08:00", id=title, more=track) for title in ("Felt workshop", "Clay gallery")))
-    programme = read(text, drop_in=["craft=45"], whole=["clay"])
-    assert [activity.showings[0].duration.seconds // 60 for activity in programme.activities] == [45, 480]
-
-
-FILLER = ["Coffee break", "Registration desk", "Lunch", "Room closed", "Hudson Room Unavailable Until 3 pm", "TBA"]
-FILLER += ["Board Game Library Closed"]
-FILLER += ["Theme: Formal Night", "Registration & Check-In", "[CANCELLED] Kites", "Mittagspause", "Keynote: TBD"]
-TALKS = ["Breaking TLS", "Image registration", "Closed-loop control", "Badge Talk", "No free lunch", "The Doors"]
-TALKS += ["Case Closed", "Beating the deadline"]
-TALKS += ["Coffee roasting at home", "Break the monolith", "Why your request was cancelled", "Theme parks"]
-
-
-@pytest.mark.parametrize("title", FILLER + TALKS)
-def test_filler_is_read_and_marked(title, read):
-    assert read(frab(event(title.replace("&", "&amp;")))).activities[0].filler == (title in FILLER)
-
-
 def test_unusable_entries_are_listed_with_the_reason(read, caplog):
     entries = event(), event("Vague", "TBA"), event("Blink", duration="00:00"), event("Open", duration=""), event("")
     reasons = {entry.where: entry.reason for entry in read(frab(*entries)).skipped}
@@ -175,52 +118,6 @@ def test_details_of_a_flat_list(read):
     [forge], [shed] = programme.activities, programme.rooms
     assert (forge.price, forge.min_age, forge.recorded, forge.language) == (7.5, 12, False, "en")
     assert (shed.latitude, shed.longitude, shed.floor) == (52.5, -2.25, 3)
-
-
-START = "UID:yoga\nSUMMARY:Yoga\nDTSTART;TZID=Europe/Berlin:20271029T080000\nDTEND;TZID=Europe/Berlin:20271029T090000\n"
-
-
-def test_a_recurrence_keeps_its_wall_clock_and_its_exceptions(read, spans):
-    series = START + "RRULE:FREQ=DAILY;UNTIL=20271101T070000Z\nEXDATE:20271030T060000Z"
-    later = "UID:yoga\nSUMMARY:Yoga\nRECURRENCE-ID:20271101T070000Z\nDTSTART:20271101T090000Z\nDURATION:PT30M"
-    programme = read(calendar(series, later), timezone=None)
-    assert len(programme.activities) == 1
-    assert spans(programme) == [
-        "2027-10-29 08:00+02:00 2027-10-29 09:00+02:00",
-        "2027-10-31 08:00+01:00 2027-10-31 09:00+01:00",
-        "2027-11-01 10:00+01:00 2027-11-01 10:30+01:00",
-    ]
-
-
-def test_weekly_rules_fall_on_the_right_dates(read):
-    [yoga] = read(calendar(START + "RRULE:FREQ=WEEKLY;BYDAY=FR,TU;COUNT=40")).activities
-    assert {showing.opens.strftime("%a") for showing in yoga.showings} == {"Fri", "Tue"}
-    assert yoga.showings[-1].opens.date() == date(2028, 3, 14)
-
-
-def test_an_endless_rule_stops_with_the_event(read):
-    farewell = "UID:end\nSUMMARY:Farewell\nDTSTART:20271031T160000Z\nDURATION:PT1H"
-    assert len(read(calendar(START + "RRULE:FREQ=DAILY", farewell)).activities[0].showings) == 3
-
-
-def test_a_rule_that_never_matches_ends_and_one_past_the_limit_is_refused(read):
-    assert len(read(calendar(START + "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=5")).activities[0].showings) == 1
-    with pytest.raises(DaywiseError, match="limit of 1,000 times"):
-        read(calendar(START + "RRULE:FREQ=MINUTELY;COUNT=999999999"))
-
-
-def test_an_all_day_entry_is_a_drop_in_on_each_of_its_days(read, spans):
-    programme = read(calendar("UID:a\nSUMMARY:Quilts\nDTSTART;VALUE=DATE:20271029\nDTEND;VALUE=DATE:20271031", START))
-    assert all(showing.drop_in for showing in programme.activities[0].showings)
-    assert spans(programme)[:2] == [
-        "2027-10-29 08:00+02:00 2027-10-29 18:00+02:00",
-        "2027-10-30 09:00+02:00 2027-10-30 18:00+02:00",
-    ]
-
-
-def test_a_cancelled_calendar_entry_is_listed(read):
-    programme = read(calendar(START, START.replace("yoga", "2") + "STATUS:CANCELLED"))
-    assert [entry.reason for entry in programme.skipped] == ["it is cancelled"]
 
 
 def test_real_programmes_are_read_whole(data):

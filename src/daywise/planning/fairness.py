@@ -47,7 +47,7 @@ class Interests(Parties):
     """Each interest needs enough of every day. An activity counts for the interest that it matches best."""
 
     max_rounds = 6  # few, since most first plans pay for them
-    boost = 0.5
+    boost = 1.0  # so each has to go far
 
     def __init__(self, builder: ProblemBuilder, matches: NDArray[np.floating], value: Floats) -> None:
         matches = matches[:, builder.activity]
@@ -66,7 +66,7 @@ class Members(Parties):
     """The member who gets least of the whole event should get as much as possible."""
 
     max_rounds = 20
-    boost = 1.0
+    boost = 0.5  # small steps, since overshooting takes from another member
 
     def __init__(self, builder: ProblemBuilder, scores: Mapping[str, Floats]) -> None:
         by_stop = np.array(list(scores.values()), float)[:, builder.activity]

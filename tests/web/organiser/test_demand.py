@@ -124,3 +124,14 @@ def test_one_host_leads_at_a_time(store):
             assert another_job
     with store.database.leading(0) as later:
         assert later
+
+
+def test_a_mark_lasts_until_its_own_showing_is_moved(organiser):
+    set_clock(organiser.event, "09:40")
+    [piano] = organiser.fields("doors?q=piano", "showing")
+    [bread] = organiser.fields("programme?q=bread", "showing")
+    organiser.submit("doors", showing=piano, full="yes")
+    for moved, marked in ((bread, [piano]), (piano, [])):
+        organiser.submit("moves", showing=moved, room="B")
+        organiser.apply()
+        assert [one.id for one in organiser.event.snapshot().full] == marked

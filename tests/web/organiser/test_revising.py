@@ -172,3 +172,19 @@ def test_a_move_can_be_corrected_in_its_draft(organiser):
     assert organiser.submit("moves", showing=piano, room="C") is None
     organiser.apply()
     assert [(one.id, one.room) for one in running(organiser).activity("piano").showings] == [(piano, "C")]
+
+
+@pytest.mark.parametrize(
+    ("file", "remedy"),
+    [
+        (b"title,day,start,end\nTea,Friday,10:00,11:00\n", "full date in the file"),
+        (b"title,date,start,end\nTea,23 July,10:00,11:00\n", "full date in the file"),
+        (b"title,start,end\nTea,10:00,11:00\n", "full date in the file"),
+        (b"title,date,start,end\nTea,03/04/2027,10:00,11:00\n", "write dates as 2027-07-23"),
+        (b"Foo,start,end\nTea,2027-07-23 10:00,2027-07-23 11:00\n", "head the columns"),
+        (b"Dear all,\nsee the attachment.\n", "head the columns"),
+    ],
+)
+def test_an_upload_is_told_what_to_change_in_the_file_and_of_no_option(organiser, file, remedy):
+    refusal = organiser.submit("programme", file=file)
+    assert remedy in refusal and "--" not in refusal

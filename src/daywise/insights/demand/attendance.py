@@ -43,29 +43,29 @@ def forecast_attendance(programme: Programme, sample: Sample, plans: Sequence[Pl
     capacities = {room.name: room.capacity for room in programme.rooms}
     nobody = sample.scale(0)  # None, unless small groups are shown
     wanted = sample.tally(sample.everyone, wants)
-    coming = sample.tally(plans, lambda plan: ((visit.activity.id, visit.showing) for visit in plan.visits))
+    coming = sample.tally(plans, lambda plan: (visit.showing for visit in plan.visits))
     drop_in_visits = _drop_in_visits(plans[: len(sample.real)])
 
     for activity, showing in chain.from_iterable(programme.by_day.values()):
         if activity.filler:
             continue
         forecast = Forecast(activity, showing, capacities.get(showing.room), wanted.get(activity.id, nobody))
-        people = coming.get((activity.id, showing), nobody)
+        people = coming.get(showing, nobody)
         if people is not None:
             low, high = sample.interval(people)
             if_spread_evenly = ceil(people * (showing.duration / (showing.closes - showing.opens)))
-            planned_peak = sample.scale(_peak(drop_in_visits[activity.id, showing])) or 0
+            planned_peak = sample.scale(_peak(drop_in_visits[showing])) or 0
             at_once = min(people, max(if_spread_evenly, planned_peak))
             forecast = replace(forecast, people=people, low=low, high=high, at_once=at_once)
         yield forecast
 
 
-def _drop_in_visits(plans: Sequence[Plan]) -> defaultdict[tuple[str, Showing], list[Visit]]:
+def _drop_in_visits(plans: Sequence[Plan]) -> defaultdict[Showing, list[Visit]]:
     visits = defaultdict(list)
     for plan in plans:
         for visit in plan.visits:
             if visit.showing.drop_in:
-                visits[visit.activity.id, visit.showing].append(visit)
+                visits[visit.showing].append(visit)
     return visits
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -13,6 +13,7 @@ from daywise.store import faults
 from daywise.store.database import Database
 from daywise.store.documents import Document
 from daywise.store.edits import Edits
+from daywise.store.organisers import CONTROLS
 from daywise.store.schema import cancelled, event
 
 EDITS = Document("edits", Edits)
@@ -142,6 +143,23 @@ def _publish(connection: Connection, old: Edition, unedited: Programme) -> None:
     connection.execute(delete(cancelled))
     if rows := [{"activity": id, "title": title} for id, title in titles.items() if id not in programme.index]:
         connection.execute(insert(cancelled), rows)
+    _lift_marks(connection, old.programme, programme)
+
+
+def _lift_marks(connection: Connection, old: Programme, new: Programme) -> None:
+    """That a showing is full or crowded says nothing of it in another room or at another time."""
+
+    def stays_put(id: str) -> bool:
+        if id not in old.showings or id not in new.showings:
+            return False
+        before = old.showings[id].showing
+        after = new.showings[id].showing
+        return before.room == after.room and before.opens == after.opens
+
+    controls = CONTROLS.read(connection)
+    full = tuple(filter(stays_put, controls.full))
+    crowded = tuple(filter(stays_put, controls.crowded))
+    CONTROLS.write(connection, replace(controls, full=full, crowded=crowded))
 
 
 def _lasting_ids(revision: Revision, old: Edition) -> dict[str, str]:

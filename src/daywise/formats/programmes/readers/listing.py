@@ -23,6 +23,7 @@ from daywise.formats.values.times import parse_moment, parse_when
 from daywise.programme import SUBCATEGORY, DaywiseError, Room
 
 _MAIN_COLUMNS = {"title", "start", "end"}
+_UNSAID = {"", (), None}  # the defaults of an entry's fields
 _BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal comma
 
 
@@ -147,14 +148,14 @@ def _located(name: str, building: str, coordinates: Sequence[str]) -> Room | Non
 
 
 def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
-    """A column for each of the other fields of `Entry`."""
+    """A column for each of the other fields of `Entry`, if any row fills it."""
     values = table.values
     items = partial(_items, literal=literal)
     ids = table.text("id")
     speakers_and_moderators = zip(values("people", items), values("moderators", items), strict=True)
     published_and_filler = zip(values("published", parse_bool), values("filler", parse_bool), strict=True)
     ticketed_and_drop_in = zip(values("ticketed", parse_bool), values("drop_in", parse_bool), strict=True)
-    return {
+    details: dict[str, Sequence[Any]] = {
         "id": ids,
         "uid": table.text("uid") if literal or "uid" in table else ids,
         "description": list(map(_description, values("abstract", prose), values("description", prose))),
@@ -170,6 +171,7 @@ def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
         "filler": [True if published is False else filler for published, filler in published_and_filler],
         "drop_in": [False if ticketed else drop_in for ticketed, drop_in in ticketed_and_drop_in],
     }
+    return {field: column for field, column in details.items() if not _UNSAID.issuperset(column)}
 
 
 def _items(cell: str, literal: bool) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daywise.programme import Activity, DaywiseError, Programme, Showing, fold
-from daywise.service.snapshot import Snapshot
 from daywise.service.organising.messages import StaleShowing
+from daywise.service.snapshot import Snapshot
 from daywise.store import Store
 from daywise.store.organisers import CONTROLS, Controls
 

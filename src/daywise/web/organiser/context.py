@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from daywise.programme import Programme
 from daywise.service.event import Event
-from daywise.service.snapshot import Snapshot
 from daywise.service.organising.stored_reports import StoredTable
+from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
 from daywise.web.organiser.paging import Listing, Row, paginate, search_of
 

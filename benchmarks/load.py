@@ -116,7 +116,7 @@ def rush(clients: list[Client], ids: tuple[str, ...]) -> tuple[Counter[int], flo
 
 
 def peak_megabytes(server: Server) -> tuple[int, int]:
-    """Of the largest worker, and of the keeper, which is the process with another priority."""
+    """Of the largest worker, and of the background worker, which is the process with another priority."""
     pid, peaks = server.process.pid, {True: 0, False: 0}
     children = [child for task in Path(f"/proc/{pid}/task").iterdir() for child in _children(task)]
     for process in (pid, *children):
@@ -177,9 +177,9 @@ def measure(name: str, small: str, large: str, folder: Path, options: argparse.N
         took = server.found(r"figures in ([\d.]+ s)")
         report(f"and the organiser's pages open (figures {'in ' + took[0] if took else 'unfinished'})", times)
         peaks.append(peak_megabytes(server))
-    failures, (worker, keeper) = sum(statuses[status] for status in statuses if status >= 500), map(max, *peaks)
+    failures, (worker, background) = sum(statuses[status] for status in statuses if status >= 500), map(max, *peaks)
     print(f"  {options.clients} clients, {options.workers} workers: {rate:.0f} requests a second, {dict(statuses)}")
-    print(f"  peak memory: worker {worker} MB, keeper {keeper} MB")
+    print(f"  peak memory: worker {worker} MB, background worker {background} MB")
     return max(ratios) <= 2 * ratios[0] and not failures and worker < 1500
 
 

@@ -85,3 +85,32 @@ def test_the_docs_list_exactly_the_routes_that_exist(app):
     paths = {path: methods for path, methods in app.openapi()["paths"].items() if not path.startswith("/organiser")}
     served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", page, re.MULTILINE)) == served
+
+
+def test_the_server_says_when_each_day_begins_and_ends(visitor):
+    spans = visitor.get("/api/event").json()["day_spans"]
+    assert [(span["day"], span["start"][:16], span["end"][:16]) for span in spans] == [
+        ("2027-07-22", "2027-07-22T05:00", "2027-07-23T05:00"),
+        ("2027-07-23", "2027-07-23T05:00", "2027-07-24T05:00"),
+        ("2027-07-24", "2027-07-24T05:00", "2027-07-25T05:00"),
+    ]
+
+
+def test_alternatives_keep_the_attendees_hours(join):
+    def offered(**wishes):
+        person = join(picks=[{"activity": "bread"}], wishes=wishes)
+        found = person.ok("GET", "/api/me/alternatives?since=2027-07-23T10:00&until=2027-07-23T10:50")
+        return [entry["activity"] for entry in found]
+
+    assert offered()
+    assert offered(hours=[{"since": "11:00", "until": "18:00"}]) == []
+
+
+def test_static_files_are_kept_for_good_only_under_their_own_version(visitor):
+    script = re.search(r'type="module" src="(\S+)"', visitor.get("/").text)[1]
+    current = visitor.get(f"/{script}")
+    assert "javascript" in current.headers["content-type"]
+    assert "immutable" in current.headers["cache-control"]
+    earlier = visitor.get("/static/earlier/js/main.js")
+    assert (earlier.content, earlier.headers["cache-control"]) == (current.content, "no-store")
+    assert visitor.get("/static/earlier/js/none.js").status_code == 404

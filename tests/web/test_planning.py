@@ -154,8 +154,8 @@ def test_i_went_feeds_the_recommendations(event, join):
 def test_the_organisers_full_room_applies_only_at_the_next_replan(event, join):
     person = join(picks=[{"activity": "piano"}])
     before = person.me["plan"]
-    live = replace(event.snapshot(), full=frozenset(PROGRAMME.activity("piano").showings))
-    event.snapshot = lambda revision=0: live
+    snapshot = replace(event.snapshot(), full=frozenset(PROGRAMME.activity("piano").showings))
+    event.snapshot = lambda revision=0: snapshot
     assert (person.me["plan"], person.me["full"]) == (before, ["piano"])
     assert "piano" not in planned(person.pick(brass="like"))
 
@@ -166,8 +166,8 @@ def test_a_steered_visit_says_so_for_as_long_as_it_stays(event, join):
 
     person = join(wishes={"fill": True})
     crowded = frozenset(showing for id in planned(person.me) for showing in PROGRAMME.activity(id).showings)
-    live = replace(event.snapshot(), crowded=crowded)
-    event.snapshot = lambda revision=0: live
+    snapshot = replace(event.snapshot(), crowded=crowded)
+    event.snapshot = lambda revision=0: snapshot
     assert steered(person.me) == set()
     moved = steered(person.ok("POST", "/api/me/plan"))
     assert moved and moved <= steered(person.pick(brass="like"))
@@ -214,3 +214,22 @@ def test_stars_from_a_calendar_become_likes(join):
     assert (levels(me)["comets"], levels(me)["bread"]) == ("like", "skip")
     for content in (b"", b"\x00\xff\xfe", b"BEGIN:VCALENDAR", b"[[[[", b"title\nNo such thing\n"):
         assert person.post("/api/me/stars", content=content).status_code == 422
+
+
+def test_an_appointment_in_the_small_hours_belongs_to_the_evening_before(join):
+    person = join()
+    party = {"title": "Party", "day": "2027-07-23", "since": "23:00", "until": "01:00"}
+    [placed] = person.ok("PATCH", "/api/me", wishes={"appointments": [party]})["plan"]["appointments"]
+    assert (placed["day"], placed["end"]) == ("2027-07-23", at("01:00", 1).isoformat())
+    for unclear in ({"start": "2027-07-23T23:00"}, {"until": None}, {"until": "01:00Z"}, {"day": "9999-12-31"}):
+        assert person.patch("/api/me", json={"wishes": {"appointments": [party | unclear]}}).status_code == 422
+
+
+def test_changes_are_put_into_words(event, join):
+    person = join(picks=[{"activity": id} for id in ("piano", "drums", "choir")])
+    revise(event, piano=None, drums=showing("11:00-11:50", "A"), choir=showing("01:00-01:50", "C", day=1))
+    assert {change["activity"]: change["text"] for change in person.me["changes"]} == {
+        "piano": "Cancelled. It was on Fri 23 Jul 10:00.",
+        "drums": "Now in A, not B.",
+        "choir": "Now Fri 23 Jul night 01:00–01:50, not 14:00–14:50. Now in C, not B.",
+    }

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from daywise.programme import Activity, Attendee, Showing
 from daywise.programme.messages import Message
+from daywise.programme.plan import NO_REASON
 from daywise.service.errors import GoneError, NotFoundError
 from daywise.service.messages import ActivityCancelled, ActivityNotListed
 from daywise.service.search_index import Query
@@ -14,7 +15,7 @@ from daywise.service.snapshot import Snapshot
 SIMILAR_COUNT = 5
 STARTER_COUNT = 6
 OVERSAMPLING = 3
-"""The ranker knows no clock, so it is asked for this many times as many, of which some will be over."""
+"""The scorer knows no clock, so it is asked for this many times as many, of which some will be over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Hit:
 
     activity: Activity
     showing: Showing
-    reason: Message | str = ""
+    reason: Message = NO_REASON
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +45,11 @@ def search(snapshot: Snapshot, query: Query, page: slice, *, by_room: bool = Fal
 def recommend(snapshot: Snapshot, query: Query, page: slice, attendee: Attendee) -> Results:
     """Each matching activity that the attendee has not picked, once, the best first."""
     index = snapshot.search_index
-    scores = snapshot.ranker.score([attendee])[0].copy()
+    scores = snapshot.guide.scorer.score([attendee])[0].copy()
     scores[[snapshot.programme.index[id] for id in attendee.levels]] = 0
     rows = index.by_score(query, scores)
     shown = rows[page].tolist()
-    reasons = snapshot.ranker.reasons(attendee, index.activity[shown].tolist())
+    reasons = snapshot.guide.scorer.reasons(attendee, index.activity[shown].tolist())
     return Results(len(rows), [Hit(*index.rows[row], reason) for row, reason in zip(shown, reasons, strict=True)])
 
 
@@ -68,13 +69,13 @@ def look_up(snapshot: Snapshot, id: str) -> Activity:
 
 def similar(snapshot: Snapshot, activity: Activity, now: datetime) -> list[Hit]:
     """The activities most like this one that can still be done."""
-    found = snapshot.ranker.similar(activity.id, OVERSAMPLING * SIMILAR_COUNT)
+    found = snapshot.guide.scorer.similar(activity.id, OVERSAMPLING * SIMILAR_COUNT)
     return _next_showings(found, upcoming_since(snapshot, now))[:SIMILAR_COUNT]
 
 
 def starters(snapshot: Snapshot, interests: tuple[str, ...], now: datetime) -> list[Hit]:
     """A few varied activities for a newcomer to react to."""
-    found = snapshot.ranker.starters(Attendee("", interests), OVERSAMPLING * STARTER_COUNT)
+    found = snapshot.guide.scorer.starters(Attendee("", interests), OVERSAMPLING * STARTER_COUNT)
     return _next_showings(found, upcoming_since(snapshot, now))[:STARTER_COUNT]
 
 

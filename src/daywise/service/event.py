@@ -12,7 +12,6 @@ from sqlalchemy.exc import SQLAlchemyError
 from daywise.guide import Guide
 from daywise.programme import Attendee, Programme
 from daywise.programme.identity import marked_showings
-from daywise.scoring import Ranker
 from daywise.service.overview import Overview
 from daywise.service.search_index import SearchIndex
 from daywise.service.snapshot import Snapshot
@@ -60,8 +59,8 @@ class Event:
                 snapshot = self._load()
                 log.info("Now serving revision %d of the programme.", snapshot.revision)
             elif stamps.get(PACKED) != self._stamps.get(PACKED):
-                guide, ranker = self._fit(snapshot.programme)
-                snapshot = replace(snapshot, guide=guide, ranker=ranker)
+                guide = self._fit(snapshot.programme)
+                snapshot = replace(snapshot, guide=guide)
                 log.debug("Refitted the model to %d attendees.", len(guide.crowd))
             elif stamps.get(CONTROLS.name) == self._stamps.get(CONTROLS.name):
                 return
@@ -101,18 +100,16 @@ class Event:
 
     def _load(self) -> Snapshot:
         edition = self.store.programmes.current()
-        guide, ranker = self._fit(edition.programme)
+        guide = self._fit(edition.programme)
         return Snapshot(
             edition=edition,
             overview=Overview.of(edition.programme),
             search_index=SearchIndex(edition.programme),
             guide=guide,
-            ranker=ranker,
-            topics=tuple(ranker.topics(TOPIC_COUNT)),
+            topics=tuple(guide.scorer.topics(TOPIC_COUNT)),
         )
 
-    def _fit(self, programme: Programme) -> tuple[Guide, Ranker]:
+    def _fit(self, programme: Programme) -> Guide:
         guide = Guide(programme, self.store.crowds.unpack(programme))
         guide.plan(Attendee())  # fits the model and loads the solver, so that no request waits for either
-        assert isinstance(guide.scorer, Ranker)
-        return guide, guide.scorer
+        return guide

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from daywise.guide import Guide
 from daywise.programme import Programme, Showing
-from daywise.scoring import Ranker
 from daywise.service.overview import Overview
 from daywise.service.search_index import SearchIndex
 from daywise.store import Edition
@@ -16,7 +15,6 @@ class Snapshot:
     """One consistent view of the event. A request takes it once and keeps it to its end.
 
     Attributes:
-        ranker: The guide's scorer.
         topics: Subjects to offer as interests.
         full: Showings that the organiser has marked full.
         crowded: Showings that plans steer away from.
@@ -26,7 +24,6 @@ class Snapshot:
     overview: Overview
     search_index: SearchIndex
     guide: Guide
-    ranker: Ranker
     topics: tuple[str, ...]
     full: frozenset[Showing] = frozenset()
     crowded: frozenset[Showing] = frozenset()

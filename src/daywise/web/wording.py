@@ -1,13 +1,69 @@
 """The one place where the web layer puts messages into words, and so where another language would enter."""
 
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from daywise.formats.plans.records import Stop
 from daywise.programme.messages import Message, sentence
+from daywise.store.replanning import Change
+from daywise.web import messages
 
 
-def phrase(message: Message | str) -> str:
+def phrase(message: Message) -> str:
     """As it is written: for a label, or a part of a sentence."""
     return str(message)
 
 
-def full_sentence(message: Message | str) -> str:
+def full_sentence(message: Message) -> str:
     """With a capital and a full stop."""
     return sentence(phrase(message))
+
+
+def change_in_words(change: Change) -> str:
+    """What a revision did to a visit, to go under its title."""
+    return " ".join(map(full_sentence, _change_messages(change)))
+
+
+def _change_messages(change: Change) -> Iterator[Message]:
+    kind = change["kind"]
+    was = change["was"]
+    now = change["now"]
+    if kind == "cancelled":
+        yield messages.VisitCancelled(_day_and_time(was))
+        if now:
+            yield messages.VisitRebooked(_day_and_time(now))
+    elif now is None:
+        yield _LEFT_THE_PLAN[kind]
+    else:
+        if kind != "moved":
+            before = _hours(was) if now["day"] == was["day"] else _day_and_time(was)
+            yield messages.VisitRetimed(_day(now), _hours(now), before)
+        if now["room"] != was["room"]:
+            yield _room_change(was["room"], now["room"])
+
+
+_LEFT_THE_PLAN = {
+    "displaced": messages.VisitDisplaced(),
+    "moved": messages.VisitMovedOutOfReach(),
+    "retimed": messages.VisitRetimedOutOfReach(),
+}
+
+
+def _room_change(old: str, new: str) -> Message:
+    if not old:
+        return messages.RoomAnnounced(new)
+    return messages.RoomChanged(new, old) if new else messages.RoomWithdrawn(old)
+
+
+def _day(stop: Stop) -> Message:
+    day = date.fromisoformat(stop["day"])
+    is_after_midnight = datetime.fromisoformat(stop["start"]).date() != day
+    return messages.NightLabel(day) if is_after_midnight else messages.DayLabel(day)
+
+
+def _day_and_time(stop: Stop) -> Message:
+    return messages.DayAndTimeLabel(_day(stop), datetime.fromisoformat(stop["start"]))
+
+
+def _hours(stop: Stop) -> Message:
+    return messages.HoursLabel(datetime.fromisoformat(stop["start"]), datetime.fromisoformat(stop["end"]))

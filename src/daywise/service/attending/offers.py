@@ -1,9 +1,9 @@
 """What an attendee could do instead or as well. Nothing here changes their plan."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from daywise.programme import Activity, Appointment, ConflictError, Level, Pick, Visit, Walks
+from daywise.programme import Activity, ConflictError, Level, Pick, Visit
 from daywise.programme.messages import Message
 from daywise.service.attending.plans import PlanService
 from daywise.service.browsing import Hit
@@ -47,25 +47,8 @@ def _try_level(plans: PlanService, activity: Activity, level: Level) -> Preview:
 
 
 def alternatives(plans: PlanService, since: datetime, until: datetime) -> list[Hit]:
-    """The best things to do in this stretch of the plan that leave time to walk from and to the rest."""
-    programme, wishes, snapshot = plans.programme, plans.wishes, plans.snapshot
-    fixed: list[Visit | Appointment] = [*plans.visits, *wishes.appointments]
-    opens, closes = programme.clock.span(programme.clock.day_of(since))
-    spare = timedelta(minutes=wishes.buffer)
-    free, origin = max([(plans.now or opens, ""), *((one.end + spare, one.room) for one in fixed if one.end <= since)])
-    due, target = min([(closes, ""), *((one.start - spare, one.room) for one in fixed if one.start >= until)])
-    walks = Walks(programme, wishes.pace)
-    done = {pick.activity for pick in plans.attendee.picks if pick.level in (Level.SKIP, Level.ATTENDED)}
-    done |= {visit.activity.id for visit in plans.visits}
-    scores = snapshot.ranker.score([plans.attendee])[0]
-    found: dict[int, Hit] = {}
-    for activity, showing in snapshot.search_index.rows:
-        place, position = walks.place[showing.room], programme.index[activity.id]
-        start = max(showing.opens, free + timedelta(seconds=int(walks.seconds[walks.place[origin], place])))
-        end = min(showing.closes, due - timedelta(seconds=int(walks.seconds[place, walks.place[target]])))
-        fits = end - start >= showing.duration and start < until and end > since
-        if fits and scores[position] > 0 and not activity.filler and activity.id not in done:
-            found.setdefault(position, Hit(activity, showing))
-    best = sorted(found, key=lambda position: (-scores[position], position))[:ALTERNATIVE_COUNT]
-    reasons = snapshot.ranker.reasons(plans.attendee, best)
-    return [replace(found[position], reason=reason) for position, reason in zip(best, reasons, strict=True)]
+    """The best things to do in this stretch of the plan that keep the wishes and leave the rest as it is."""
+    visits = plans.snapshot.guide.alternatives(
+        plans.attendee, plans.wishes, plans.situation(), since, until, top=ALTERNATIVE_COUNT
+    )
+    return [Hit(visit.activity, visit.showing, visit.reason) for visit in visits]

@@ -1,137 +1,48 @@
-"""What an attendee's actions do to their stored plan. Each returns a new account, and saves nothing."""
+"""What an attendee's actions do to their stored plan."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from daywise.formats.plans.records import PlanRecord, plan_record, stop
-from daywise.formats.plans.stored import StoredVisit, dump_plan, load_plan, plan_of, showing_of, visits_of
-from daywise.programme import (
-    Activity,
-    Attendee,
-    ConflictError,
-    DaywiseError,
-    Level,
-    Pick,
-    Plan,
-    Programme,
-    Situation,
-    Visit,
-    Wishes,
-)
-from daywise.programme.identity import anchored, marked_showings
-from daywise.programme.messages import sentence
+from daywise.formats.plans.stored import StoredPlan, StoredVisit, dump_plan, load_plan, plan_of, visits_of
+from daywise.planning import Concessions
+from daywise.programme import Activity, Attendee, DaywiseError, Level, Pick, Plan, Situation, Visit, Wishes
+from daywise.programme.identity import anchored
+from daywise.service.attending import history
+from daywise.service.attending.situation import has_begun, situation_of, with_walk_begun
+from daywise.service.messages import EventNotUnderWay, PickLimitReached, VisitNotAhead
 from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
-from daywise.store.replanning import Change, Undo
 
-MAX_PICKS, MAX_REMEMBERED = 1000, 50
+MAX_PICKS = 1000
+MAX_REMEMBERED = 50
+"""Of full rooms and of unseen changes, so that an account stays small."""
 AT_THE_DOOR = timedelta(minutes=20)
 """Someone who finds a room full this close to the start is taken to be standing there."""
-LINGER = timedelta(minutes=5)
-"""How long a reported place counts as where the attendee is."""
+
+Visits = tuple[Visit, ...]
 
 
 class PlanService:
-    """One account at one moment."""
+    """One account at one moment. Each action returns the changed account, and saves nothing.
 
-    def __init__(self, snapshot: Snapshot, account: Account, now: datetime) -> None:
-        self.snapshot, self.programme, self.account = snapshot, snapshot.programme, account
-        self.time = now
-        # Outside the event's days there is no past to protect, and last year's programme can still be tried out.
-        self.now = now if snapshot.overview.is_under_way(now) else None
+    An action raises ConflictError for a conflict of the attendee's own making. Any other comes from a revision; they
+    still need a plan, so something gives way.
 
-    @cached_property
-    def stored(self) -> list[StoredVisit]:
-        return load_plan(self.account.plan)["visits"] if self.account.plan else []
+    Attributes:
+        time: What the event's clocks show.
+        now: The same while the event is under way, else None. Outside its days there is no past to protect, and last
+            year's programme can still be tried out.
+    """
 
-    @cached_property
-    def visits(self) -> tuple[Visit, ...]:
-        return visits_of(self.programme, self.stored)
-
-    def catch_up(self) -> Account:
-        """With a plan for the current programme, and a note of what that changed."""
-        picks = {key: anchored(self.programme, pick) for key, pick in self.account.picks.items()}
-        plan, account = self._plan(replace(self.account, picks=picks), self.visits, steer=False)
-        planned = plan_record(self.programme, plan)
-        changes = [*account.replanning.changes, *_changes(self.programme, self.stored, planned)]
-        replanning = replace(account.replanning, changes=tuple(changes[-MAX_REMEMBERED:]))
-        return replace(account, plan=dump_plan(self.programme, plan), replanning=replanning, undo=None)
-
-    def dismiss_changes(self) -> Account:
-        return replace(self.account, replanning=replace(self.account.replanning, changes=()))
-
-    def set_picks(self, picks: Mapping[str, Pick | None]) -> Account:
-        """With these verdicts; None takes one back. Raises ConflictError for a must-go that cannot be kept."""
-        picks = {key: pick and anchored(self.programme, pick) for key, pick in picks.items()}
-        merged = {key: pick for key, pick in {**self.account.picks, **picks}.items() if pick}
-        if len(merged) > MAX_PICKS:
-            raise DaywiseError(f"an attendee can have at most {MAX_PICKS} picks")
-        withdrawn = {key for key, pick in picks.items() if pick is None and key in self.account.picks}
-        withdrawn -= {key for key in withdrawn if self.account.picks[key].level is Level.ATTENDED}
-        previous = tuple(visit for visit in self.visits if visit.activity.id not in withdrawn or self._begun(visit))
-        # A fallback that is swapped in keeps the time at which it was offered.
-        skipped = {key for key, pick in picks.items() if pick and pick.level is Level.SKIP}
-        offered = (visit["fallback"] for visit in self.stored if visit["activity"] in skipped)
-        if swapped := visits_of(self.programme, (one for one in offered if one and picks.get(one["activity"]))):
-            previous = tuple(sorted((*previous, *swapped), key=lambda visit: visit.start))
-        insisted = {key for key, pick in picks.items() if pick and pick.level is Level.MUST}
-        return self._replanned(replace(self.account, picks=merged), previous, insisted, strict=not self.account.plan)
-
-    def wished(self, interests: tuple[str, ...], wishes: Wishes) -> Account:
-        """A new taste starts afresh; new rules change as little as they can. Raises ConflictError."""
-        old = self.account
-        taste = (old.interests, old.wishes.fill, old.wishes.prefer_unrecorded)
-        same_taste = taste == (interests, wishes.fill, wishes.prefer_unrecorded)
-        previous = self.visits if same_taste else tuple(filter(self._begun, self.visits))
-        account = replace(old, interests=interests, wishes=wishes)
-        return self._replanned(account, previous, self._musts_ahead(), strict=wishes != old.wishes)
-
-    def plan_afresh(self) -> Account:
-        """The best plan by all that is known now, whatever was suggested before."""
-        return self._replanned(self.account, tuple(filter(self._begun, self.visits)))
-
-    def report_delay(self, minutes: int, room: str) -> Account:
-        """For someone in `room` who can set off only in `minutes`."""
-        now = self._under_way()
-        free_from = now + timedelta(minutes=minutes)
-
-        def stays(visit: Visit) -> bool:
-            here = visit.start <= now and room in ("", visit.room)
-            return visit.end <= now or here or visit.start >= free_from
-
-        replanning = replace(self.account.replanning, free_from=free_from, room=room)
-        return self._replanned(replace(self.account, replanning=replanning), tuple(filter(stays, self.visits)))
-
-    def report_full(self, activity: str) -> Account:
-        """Without the next visit to this activity, whose room is full."""
-        now = self._under_way()
-        visit = next((visit for visit in self.visits if visit.activity.id == activity and visit.end > now), None)
-        if visit is None:
-            raise DaywiseError("that activity is not ahead in your plan")
-        full = (*self.account.replanning.full, visit.showing.id)
-        replanning = replace(self.account.replanning, full=full[-MAX_REMEMBERED:])
-        busy = any(other is not visit and other.start <= now < other.end for other in self.visits)
-        if visit.start - now <= AT_THE_DOOR and not busy:
-            replanning = replace(replanning, free_from=now, room=visit.room)
-        previous = tuple(other for other in self.visits if other is not visit)
-        return self._replanned(replace(self.account, replanning=replanning), previous)
-
-    def undo(self) -> Account:
-        if self.account.undo is None:
-            raise DaywiseError("there is nothing to undo")
-        before = Undo.load(self.account.undo)
-        return replace(
-            self.account,
-            picks={key: pick for key, pick in {**self.account.picks, **before.picks}.items() if pick},
-            interests=before.interests,
-            wishes=before.wishes,
-            replanning=replace(before.replanning, changes=self.account.replanning.changes),
-            plan=before.plan,
-            undo=None,
-        )
+    def __init__(self, snapshot: Snapshot, account: Account, time: datetime) -> None:
+        self.snapshot = snapshot
+        self.programme = snapshot.programme
+        self.account = account
+        self.time = time
+        self.now = time if snapshot.overview.is_under_way(time) else None
 
     @cached_property
     def attendee(self) -> Attendee:
@@ -142,156 +53,195 @@ class PlanService:
         return applicable(self.programme, self.account.wishes)
 
     @cached_property
+    def stored(self) -> StoredPlan:
+        assert self.account.plan, "only a newcomer has no plan"
+        return load_plan(self.account.plan)
+
+    @cached_property
+    def visits(self) -> Visits:
+        """The stored visits, as they stand in the current programme."""
+        return visits_of(self.programme, self._stored_visits)
+
+    @property
     def plan(self) -> Plan:
-        owner = f"{self.snapshot.edition.uid}-{self.account.id}"
-        return plan_of(self.programme, owner, load_plan(self.account.plan or b""))
+        """Its attendee's id is unique across events, as a calendar's entries need."""
+        return plan_of(self.programme, f"{self.snapshot.edition.uid}-{self.account.id}", self.stored)
+
+    def situation(self) -> Situation:
+        """What a new plan would have to take account of."""
+        return self._situation(self.account, self.visits)
 
     def relevant_activities(self) -> list[Activity]:
-        ids = {one["activity"] for visit in self.stored for one in (visit, visit["fallback"]) if one}
+        """Those of the visits, their fallbacks, and the picks that are not skips."""
+        fallbacks = [visit["fallback"] for visit in self._stored_visits if visit["fallback"]]
+        ids = {visit["activity"] for visit in (*self._stored_visits, *fallbacks)}
         ids |= {pick.activity for pick in self.attendee.picks if pick.level is not Level.SKIP}
         return [self.programme.activity(id) for id in sorted(ids)]
 
     def try_pick(self, pick: Pick) -> Plan:
+        """The plan that one more pick would give, without reasons or fallbacks."""
         account = replace(self.account, picks={**self.account.picks, pick.activity: pick})
-        return self._plan(account, self.visits, {pick.activity}, explain=False)[0]
+        return self._plan(account, self._situation(account, self.visits), insisted={pick.activity}, explain=False)
+
+    def catch_up(self) -> Account:
+        """Plans for the current programme, and notes what that changed. Nothing is steered, so that little does."""
+        picks = {id: anchored(self.programme, pick) for id, pick in self.account.picks.items()}
+        account = replace(self.account, picks=picks, undo=None)
+        plan = self._plan(account, replace(self.situation(), crowded=frozenset()))
+        changes = (*account.replanning.changes, *history.changes(self.programme, self._stored_visits, plan))
+        state = replace(account.replanning, changes=changes[-MAX_REMEMBERED:])
+        return self._with_plan(replace(account, replanning=state), plan)
+
+    def dismiss_changes(self) -> Account:
+        return replace(self.account, replanning=replace(self.account.replanning, changes=()))
+
+    def undo(self) -> Account:
+        return history.undone(self.account)
+
+    def set_picks(self, picks: Mapping[str, Pick | None]) -> Account:
+        """Sets picks by activity id. None takes one back."""
+        given = {id: anchored(self.programme, pick) if pick else None for id, pick in picks.items()}
+        merged = history.merged_picks(self.account.picks, given)
+        if len(merged) > MAX_PICKS:
+            raise DaywiseError(PickLimitReached(MAX_PICKS))
+        kept = sorted((*self._not_withdrawn(picks), *self._swapped_in(picks)), key=lambda visit: visit.start)
+        is_newcomer = not self.account.plan  # whose wishes have not been tried yet
+        return self._replan(
+            replace(self.account, picks=merged),
+            tuple(kept),
+            insisted=_with_level(picks, Level.MUST),
+            ease_wishes=not is_newcomer,
+        )
 
     def change_settings(
         self, *, name: str | None, consent: bool | None, interests: tuple[str, ...] | None, wishes: Wishes | None
     ) -> Account:
-        account = self.account
-        interests = account.interests if interests is None else interests
-        wishes = self.wishes if wishes is None else wishes
-        if (interests, wishes) != (account.interests, account.wishes):
-            account = self.wished(interests, wishes)
-        if name is not None:
-            account = replace(account, name=name)
-        if consent is not None:
-            account = replace(account, consent=consent)
-        return account
+        """None leaves a setting as it is. A new taste starts afresh; new rules change as little as they can."""
+        old = self.account
+        new = replace(
+            old,
+            name=old.name if name is None else name,
+            consent=old.consent if consent is None else consent,
+            interests=old.interests if interests is None else interests,
+            wishes=self.wishes if wishes is None else wishes,
+        )
+        same_wishes = new.wishes == old.wishes
+        if same_wishes and new.interests == old.interests:
+            return new
+        kept = self.visits if _same_taste(old, new) else self._begun()
+        ahead = {visit.activity.id for visit in self.visits if not has_begun(visit, self.now)}
+        return self._replan(new, kept, insisted=ahead & _with_level(old.picks, Level.MUST), ease_wishes=same_wishes)
 
-    def _begun(self, visit: Visit) -> bool:
-        return self.now is not None and visit.start <= self.now
+    def plan_afresh(self) -> Account:
+        """The best plan by all that is known now, whatever was suggested before."""
+        return self._replan(self.account, self._begun())
 
-    def _musts_ahead(self) -> set[str]:
-        ahead = {visit.activity.id for visit in self.visits if not self._begun(visit)}
-        return {key for key, pick in self.account.picks.items() if pick.level is Level.MUST and key in ahead}
+    def report_delay(self, minutes: int, room: str) -> Account:
+        """Replans for someone in `room` who can set off only in `minutes`."""
+        now = self._require_under_way()
+        free_from = now + timedelta(minutes=minutes)
 
-    def _under_way(self) -> datetime:
+        def stays(visit: Visit) -> bool:
+            is_there = visit.start <= now and room in ("", visit.room)
+            return visit.end <= now or is_there or visit.start >= free_from
+
+        state = replace(self.account.replanning, free_from=free_from, room=room)
+        return self._replan(replace(self.account, replanning=state), tuple(filter(stays, self.visits)))
+
+    def report_full(self, activity_id: str) -> Account:
+        """Replans without the next visit to this activity, whose room is full."""
+        now = self._require_under_way()
+        visit = next((one for one in self.visits if one.activity.id == activity_id and one.end > now), None)
+        if visit is None:
+            raise DaywiseError(VisitNotAhead())
+        others = tuple(other for other in self.visits if other is not visit)
+        state = self.account.replanning
+        state = replace(state, full=(*state.full, visit.showing.id)[-MAX_REMEMBERED:])
+        is_busy = any(other.start <= now < other.end for other in others)
+        if visit.start - now <= AT_THE_DOOR and not is_busy:
+            state = replace(state, free_from=now, room=visit.room)
+        return self._replan(replace(self.account, replanning=state), others)
+
+    @property
+    def _stored_visits(self) -> list[StoredVisit]:
+        return self.stored["visits"] if self.account.plan else []
+
+    def _begun(self) -> Visits:
+        return tuple(visit for visit in self.visits if has_begun(visit, self.now))
+
+    def _not_withdrawn(self, picks: Mapping[str, Pick | None]) -> Visits:
+        """A visit goes with the pick that is taken back, unless it has begun or the pick only said "I went"."""
+        taken_back = {id for id, pick in picks.items() if pick is None and id in self.account.picks}
+        withdrawn = taken_back - _with_level(self.account.picks, Level.ATTENDED)
+        return tuple(one for one in self.visits if one.activity.id not in withdrawn or has_begun(one, self.now))
+
+    def _swapped_in(self, picks: Mapping[str, Pick | None]) -> Visits:
+        """The picked fallbacks of skipped visits, at the times at which they were offered."""
+        skipped = _with_level(picks, Level.SKIP)
+        fallbacks = (visit["fallback"] for visit in self._stored_visits if visit["activity"] in skipped)
+        return visits_of(self.programme, (one for one in fallbacks if one and picks.get(one["activity"])))
+
+    def _require_under_way(self) -> datetime:
         if self.now is None:
-            raise DaywiseError("the event is not under way")
+            raise DaywiseError(EventNotUnderWay())
         return self.now
 
-    def _replanned(
-        self, account: Account, previous: tuple[Visit, ...], insisted: Collection[str] = (), *, strict: bool = False
+    def _situation(self, account: Account, kept: Visits) -> Situation:
+        situation = situation_of(self.snapshot, account.replanning, kept, self.now)
+        just_reported = account.replanning != self.account.replanning
+        if just_reported or situation.now != self.now:
+            return situation
+        return with_walk_begun(situation, account.wishes.buffer)
+
+    def _replan(
+        self, account: Account, kept: Visits, *, insisted: Collection[str] = (), ease_wishes: bool = True
     ) -> Account:
-        plan, account = self._plan(account, previous, insisted, strict=strict)
-        old, undo = self.account, None
-        if old.plan:
-            touched = (key for key in old.picks.keys() | account.picks if old.picks.get(key) != account.picks.get(key))
-            picks = {key: old.picks.get(key) for key in touched}
-            undo = Undo(picks, old.interests, old.wishes, old.replanning, old.plan).dump()
-        return replace(account, plan=dump_plan(self.programme, plan), undo=undo)
+        """The changed account, with a plan that holds on to `kept` where it can, and the means to undo both."""
+        plan = self._plan(account, self._situation(account, kept), insisted=insisted, ease_wishes=ease_wishes)
+        return history.undoable(self.account, self._with_plan(account, plan))
 
     def _plan(
         self,
         account: Account,
-        previous: tuple[Visit, ...],
-        insisted: Collection[str] = (),
+        situation: Situation,
         *,
-        strict: bool = False,
-        steer: bool = True,
+        insisted: Collection[str] = (),
+        ease_wishes: bool = True,
         explain: bool = True,
-    ) -> tuple[Plan, Account]:
-        """A conflict is raised if it is of the attendee's making: over an `insisted` must-go or, if `strict`, wishes.
+    ) -> Plan:
+        plan = self.snapshot.guide.plan(
+            account.attendee(self.programme),
+            applicable(self.programme, account.wishes),
+            situation,
+            concessions=Concessions(insisted=insisted, waived=account.replanning.waived, ease_wishes=ease_wishes),
+            explain=explain,
+        )
+        return _still_steered(plan, situation.previous, account.picks)
 
-        Any other comes from a revision. They still need a plan, so something gives way.
-        """
-        attendee, wishes = account.attendee(self.programme), applicable(self.programme, account.wishes)
-        situation = self._situation(account, previous, steer)
-        if (situation.now or situation.full) and (insisted or strict):
-            # With these, the planner would quietly drop what does not fit. The attendee should get to choose.
-            binding = {*insisted, *self._musts_ahead()}
-            musts_only = tuple(p for p in attendee.picks if p.level is Level.MUST and p.activity in binding)
-            self.snapshot.guide.plan(replace(attendee, picks=musts_only), wishes, explain=False)
-        gave_way, waived, notes = account.replanning.waived, [], []
-        while True:
-            try:
-                plan = self.snapshot.guide.plan(attendee, wishes, situation, explain=explain)
-                break
-            except ConflictError as conflict:
-                musts = [key for key in conflict.activities if attendee.levels.get(key) is Level.MUST]
-                yielding = [key for key in musts if key in gave_way and key not in insisted]
-                bare = replace(wishes, breaks=(), appointments=(), end="")
-                if not yielding and (
-                    any(key in insisted for key in musts) or (not musts and (strict or wishes == bare))
-                ):
-                    raise
-                if musts:
-                    waived.append((yielding or musts)[-1])
-                    picks = (replace(p, level=Level.LIKE) if p.activity == waived[-1] else p for p in attendee.picks)
-                    attendee = replace(attendee, picks=tuple(picks))
-                    notes.append(
-                        f"{sentence(conflict)} “{self.programme.activity(waived[-1]).title}” counts as a like for now."
-                    )
-                else:
-                    wishes = _eased(wishes)
-                    notes.append(f"{sentence(conflict)} The plan does without it for now.")
-        replanning = replace(account.replanning, waived=tuple(waived))
-        account = replace(account, revision=self.snapshot.revision, replanning=replanning)
-        # The planner marks a visit only at the moment at which it is steered.
-        steered = {visit.showing for visit in previous if visit.steered and visit.activity.id not in account.picks}
-        visits = (replace(one, steered=True) if steered and one.showing in steered else one for one in plan.visits)
-        return replace(plan, visits=tuple(visits), notes=(*notes, *plan.notes)), account
-
-    def _situation(self, account: Account, previous: tuple[Visit, ...], steer: bool) -> Situation:
-        now, room, replanning = self.now, "", account.replanning
-        full = self.snapshot.full | marked_showings(self.programme, replanning.full)
-        # Whoever is inside already keeps their seat when the organiser closes the door.
-        full -= {visit.showing for visit in previous if self._begun(visit)}
-        if now and replanning.free_from and now < replanning.free_from + LINGER:
-            now, room = max(now, replanning.free_from), replanning.room
-            room = room if any(room == known.name for known in self.programme.rooms) else ""
-        if now and now == self.now and replanning == self.account.replanning:
-            # Someone who should be on their way is taken to be, or any like would cost them the visit ahead.
-            ahead = next((visit for visit in previous if visit.end > now), None)
-            if ahead and ahead.start - timedelta(minutes=ahead.walk + account.wishes.buffer) <= now:
-                room = ahead.room
-        return Situation(previous, now, room, frozenset(full), self.snapshot.crowded if steer else frozenset())
+    def _with_plan(self, account: Account, plan: Plan) -> Account:
+        return replace(
+            account,
+            revision=self.snapshot.revision,
+            plan=dump_plan(self.programme, plan),
+            replanning=replace(account.replanning, waived=plan.waived),
+        )
 
 
-def _eased(wishes: Wishes) -> Wishes:
-    """One rule fewer, the least binding first."""
-    if wishes.end:
-        return replace(wishes, end="")
-    if wishes.breaks:
-        return replace(wishes, breaks=wishes.breaks[:-1])
-    return replace(wishes, appointments=())
+def _with_level(picks: Mapping[str, Pick | None], level: Level) -> set[str]:
+    return {id for id, pick in picks.items() if pick and pick.level is level}
 
 
-def _changes(programme: Programme, before: list[StoredVisit], plan: PlanRecord[str]) -> list[Change]:
-    after = {visit["showing"]: visit for visit in plan["visits"]}
-    anywhen = {visit["activity"]: visit for visit in plan["visits"]}
-    moment = datetime.fromisoformat
-    changes: list[Change] = []
-    for was in before:
-        showing = showing_of(programme, was)
-        now = after.get(showing.id) if showing else None
-        if now is None and sum(visit["activity"] == was["activity"] for visit in before) == 1:
-            now = anywhen.get(was["activity"])
-        change: Change = {
-            "activity": was["activity"],
-            "title": was["title"],
-            "kind": "displaced",
-            "was": stop(was),
-            "now": stop(now) if now else None,
-        }
-        if showing is None:
-            change["kind"] = "cancelled"
-        elif showing.opens != moment(was["opens"]) or (now and moment(now["end"]) != moment(was["end"])):
-            change["kind"] = "retimed"
-        elif showing.room != was["room"]:
-            change["kind"] = "moved"
-        elif now:
-            continue
-        changes.append(change)
-    return changes
+def _same_taste(old: Account, new: Account) -> bool:
+    """Whether the same things would be suggested, were there no rules."""
+    return (
+        new.interests == old.interests
+        and new.wishes.fill == old.wishes.fill
+        and new.wishes.prefer_unrecorded == old.wishes.prefer_unrecorded
+    )
+
+
+def _still_steered(plan: Plan, previous: Visits, picked: Collection[str]) -> Plan:
+    """The planner marks a visit only as it steers it. The mark stays until the attendee picks the activity."""
+    steered = {visit.showing.id for visit in previous if visit.steered and visit.activity.id not in picked}
+    visits = (replace(visit, steered=True) if visit.showing.id in steered else visit for visit in plan.visits)
+    return replace(plan, visits=tuple(visits))

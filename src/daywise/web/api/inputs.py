@@ -18,6 +18,7 @@ from daywise.programme import (
     Wishes,
     find_room,
 )
+from daywise.programme.identity import showings_at
 from daywise.programme.wishes import MAX_APPOINTMENTS, MAX_BREAKS
 from daywise.service.attending.plans import MAX_PICKS
 from daywise.web.messages import (
@@ -80,7 +81,7 @@ class PickIn(Input):
             return None
         activity = programme.activity(self.activity)
         start = programme.clock.instant(self.start) if self.start else None
-        if start and all(showing.opens != start for showing in activity.showings):
+        if start and not showings_at(activity, start):
             raise DaywiseError(NoShowingAtTime(activity.title, start))
         return Pick(activity.id, self.level, start, self.daily)
 

@@ -8,7 +8,7 @@ from daywise.store.replanning import Change
 
 
 class Entry(Stop):
-    """One showing. `start` and `end` are its window, of which a drop-in takes only `minutes`."""
+    """The showing with the id `showing`. `start` and `end` are its window, of which a drop-in takes only `minutes`."""
 
     showing: str
     minutes: int
@@ -47,6 +47,12 @@ class PickJson(Named):
     cancelled: bool
 
 
+class Notice(Change):
+    """A change, and in `text` the same in words."""
+
+    text: str
+
+
 class Me(TypedDict):
     """An attendee's whole state. `full` lists the planned activities whose room the organiser has marked full."""
 
@@ -59,7 +65,7 @@ class Me(TypedDict):
     wishes: Wishes
     picks: list[PickJson]
     plan: PlanRecord[str]
-    changes: list[Change]
+    changes: list[Notice]
     full: list[str]
     can_undo: bool
 

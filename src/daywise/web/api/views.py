@@ -7,7 +7,7 @@ import orjson
 from fastapi import Response
 
 from daywise.formats.plans.records import category, visit_stop, web_link
-from daywise.formats.plans.stored import in_words, load_plan
+from daywise.formats.plans.stored import in_words
 from daywise.programme import Activity, Pick, Programme, Room
 from daywise.programme.clock import Clock
 from daywise.service.attending.friends import Friend, JointPlan
@@ -18,7 +18,7 @@ from daywise.service.snapshot import Snapshot
 from daywise.store.accounts import WISHES
 from daywise.web.api import schemas
 from daywise.web.messages import OwnShareLabel, UnnamedFriend
-from daywise.web.wording import phrase
+from daywise.web.wording import change_in_words, phrase
 
 MAX_PEOPLE_IN_LIST = 4
 """A paper can have dozens of authors. The activity's own page names them all."""
@@ -118,7 +118,7 @@ def activity(programme: Programme, activity: Activity) -> schemas.ActivityJson:
 def me(plans: PlanService) -> dict[str, object]:
     """In the shape of `schemas.Me`."""
     account = plans.account
-    full = plans.snapshot.full
+    full = {showing.id for showing in plans.snapshot.full}
     return {
         "version": account.version,
         "revision": account.revision,
@@ -128,15 +128,25 @@ def me(plans: PlanService) -> dict[str, object]:
         "interests": account.interests,
         "wishes": orjson.Fragment(WISHES.dump_json(plans.wishes)),
         "picks": [_pick(plans.snapshot, pick) for pick in account.picks.values()],
-        "plan": in_words(load_plan(account.plan), phrase) if account.plan else None,
-        "changes": account.replanning.changes,
-        "full": [visit.activity.id for visit in plans.visits if visit.showing in full] if full else [],
+        "plan": in_words(plans.stored, phrase),
+        "changes": [{**change, "text": change_in_words(change)} for change in account.replanning.changes],
+        "full": [visit["activity"] for visit in plans.stored["visits"] if visit["showing"] in full],
         "can_undo": account.undo is not None,
     }
 
 
-def replanning_state(plans: PlanService) -> object:
-    return plans.account.replanning
+def replanning_state(plans: PlanService) -> dict[str, object]:
+    """For the export, which names a full showing by its activity and the time at which it opens."""
+    state = plans.account.replanning
+    showings = plans.programme.showings
+    full = (showings[id] for id in state.full if id in showings)
+    return {
+        "full": [[activity.id, showing.opens] for activity, showing in full],
+        "free_from": state.free_from,
+        "room": state.room,
+        "waived": state.waived,
+        "changes": state.changes,
+    }
 
 
 def _pick(snapshot: Snapshot, pick: Pick) -> schemas.PickJson:

@@ -25,6 +25,7 @@ export function svg(selector, ...rest) {
   return build(document.createElementNS(SVG, tag), classes, rest);
 }
 
+/** Replaces the children. Lists are flattened, and whatever is falsy is left out. */
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
@@ -39,6 +40,7 @@ export function live(selector, draw) {
   return element;
 }
 
+/** If the change removes the focused element, the focus goes to the new one with its `data-key`. */
 export function keepingFocus(change) {
   const focused = document.activeElement;
   change();
@@ -83,11 +85,17 @@ const ICONS = {
   alert: "M12 4L2.5 20h19zM12 10v4.5M12 17.3v.2",
 };
 
-export const icon = (name) => svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
 export const button = (classes, label, onclick, options = {}) =>
   h(`button${classes}`, { type: "button", onclick, ...options }, label);
 
-export const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+export const count = (number, noun, plural = `${noun}s`) =>
+  `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 
-export const shortened = (text, most = 48) => (text.length > most ? `${text.slice(0, most - 1).replace(/\s+\S*$/, "")}…` : text);
+/** Cut between two words. */
+export function shortened(text, maxLength = 48) {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, maxLength - 1).replace(/\s+\S*$/, "")}…`;
+}

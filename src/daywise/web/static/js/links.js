@@ -5,7 +5,7 @@ import { api } from "./api.js";
 import { button, h, live } from "./dom.js";
 import { toast } from "./overlay.js";
 import { field, loading } from "./parts.js";
-import { keep, state } from "./state.js";
+import { persist, state } from "./state.js";
 
 export function showLink(label, { url, qr }) {
   const input = h("input", { readonly: true, value: url, onfocus: () => input.select() });
@@ -21,8 +21,11 @@ export function showLink(label, { url, qr }) {
 
 /** The link of one kind, or the button that makes it. `show` draws a link that exists. */
 export function linkControls(kind, label, show) {
-  const remember = (link) => keep({ links: { ...state.links, [kind]: link } });
-  const counted = api("GET", "me/links").then((links) => links[kind], () => +Boolean(state.links[kind]));
+  const remember = (link) => persist({ links: { ...state.links, [kind]: link } });
+  const counted = api("GET", "me/links").then(
+    (links) => links[kind],
+    () => (state.links[kind] ? 1 : 0),
+  );
   return loading(counted, (valid) => {
     if (!valid) remember(null);
     const make = async () => {
@@ -36,7 +39,9 @@ export function linkControls(kind, label, show) {
       toast("Revoked. The link no longer works for anyone.");
     };
     return live(".stack", () => [
-      state.links[kind] ? show(state.links[kind]) : button(".button.primary", `Make a ${label}`, () => attempt(make), { "data-key": `${kind} link` }),
+      state.links[kind]
+        ? show(state.links[kind])
+        : button(".button.primary", `Make a ${label}`, () => attempt(make), { "data-key": `${kind} link` }),
       valid && !state.links[kind] && h("p.muted", "A link from another device is still valid."),
       valid && button(".button.danger", `Revoke the ${label}`, () => attempt(revoke), { "data-key": `${kind} link` }),
     ]);

@@ -1,102 +1,197 @@
-// The day's route as a drawing, from the rooms' coordinates alone.
+// The day's route as a drawing, from the rooms' coordinates alone. Sizes are in the drawing's own units.
 
 import { h, svg } from "./dom.js";
 import { state } from "./state.js";
 import { clock } from "./time.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [340, 260, 38];
+const WIDTH = 340;
+const HEIGHT = 260;
+const MARGIN = 38;
+const COMPASS_HEIGHT = 20;
+const SCALE_BAR_HEIGHT = 30;
+const MAX_SCALE_BAR_WIDTH = 90;
+const SCALE_BAR_METRES = [5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000];
 const METRES_PER_DEGREE = 111_195;
-const MOST_LANDMARKS = 12; // that get a name
-const LETTER = 6.2; // the mean width of a label's letters
+const MAX_UNITS_PER_METRE = 8; // a single room has no extent, and would be magnified without end
+const MAX_SHRINKING = 3.5; // of the route, for the sake of showing the whole venue
 
+const PIN_HEIGHT = 22;
+const PIN_PADDING = 10;
+const DIGIT_WIDTH = 6.5;
+const MAX_NUMBERS_ON_PIN = 4;
+const LANDMARK_RADIUS = 3;
+const MAX_NAMED_LANDMARKS = 12; // more names would crowd out the route
+const LABEL_HEIGHT = 14;
+const LABEL_GAP = 3;
+const LETTER_WIDTH = 6.2; // the mean
+const MAX_LABEL_LETTERS = 22;
+const BOW = 0.16; // of a leg's length
+
+/** A bare code, such as "K", needs the word. */
 export const buildingName = (building) => (building && building.length < 4 ? `Building ${building}` : building);
+
+/** Rooms with the same coordinates are one spot. */
+const spotOf = (room) => `${room.latitude} ${room.longitude}`;
 
 /** Null unless the route has a place with coordinates. */
 export function routeMap(visits) {
   const rooms = state.event.rooms.filter((room) => room.latitude != null);
-  const spotOf = (room) => `${room.latitude} ${room.longitude}`;
-  const legs = [];
-  for (const visit of visits) {
-    const room = rooms.find(({ name }) => name === visit.room);
-    if (room && legs.at(-1)?.spot !== spotOf(room)) legs.push({ spot: spotOf(room), room, visit });
-  }
-  if (!legs.length) return null;
+  const stops = stopsOf(visits, rooms);
+  if (!stops.length) return null;
 
   // The whole venue gives bearings, unless the route would be lost in it.
-  const [close, whole] = [projection(legs.map((leg) => leg.room)), projection(rooms)];
-  const { project, scale } = legs.length === 1 || whole.scale > close.scale / 3.5 ? whole : close;
-  const nameOf = (room) => (rooms.filter((other) => spotOf(other) === spotOf(room)).length > 1 && buildingName(room.building)) || room.name;
-  const spots = new Map();
-  legs.forEach((leg, k) => {
-    if (!spots.has(leg.spot)) spots.set(leg.spot, { ...project(leg.room), name: nameOf(leg.room), numbers: [] });
-    spots.get(leg.spot).numbers.push(k + 1);
-  });
-  const pins = [...spots.values()].map((spot) => {
-    const text = spot.numbers.length > 4 ? `${spot.numbers.slice(0, 3).join("·")}…` : spot.numbers.join("·");
-    return Object.assign(spot, { text, width: Math.max(22, 10 + 6.5 * text.length) });
-  });
-  separate(pins);
+  const close = projection(stops.map((stop) => stop.room));
+  const whole = projection(rooms);
+  const { project, scale } = stops.length === 1 || whole.scale > close.scale / MAX_SHRINKING ? whole : close;
+  const locate = (room) => ({ ...project(room), name: spotName(room, rooms) });
 
-  const others = new Map(rooms.filter((room) => !spots.has(spotOf(room))).map((room) => [spotOf(room), room]));
-  const isInside = ({ x, y }) => x > 0 && x < WIDTH && y > 20 && y < HEIGHT - 30;
-  const landmarks = [...others.values()].map((room) => ({ ...project(room), name: nameOf(room), width: 6 })).filter(isInside);
-  const metres = [5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].findLast((step) => step * scale < 90) ?? 5;
-  const taken = pins.map(({ x, y, width }) => [x - width / 2, y - 11, width, 22]);
+  const pinAt = pinsBySpot(stops, locate);
+  const pins = [...pinAt.values()];
+  separate(pins);
+  const unvisited = rooms.filter((room) => !pinAt.has(spotOf(room)));
+  const landmarks = landmarksOf(unvisited, locate);
+  const taken = pins.map(pinBox);
   const drawing = svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "A map of the route, which the list below repeats" },
-    landmarks.map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: 3 })),
-    legs.slice(1).map((leg, k) => arc(spots.get(legs[k].spot), spots.get(leg.spot))),
-    pins.map(({ x, y, width, text }) => svg("g.pin", svg("rect", { x: x - width / 2, y: y - 11, width, height: 22, rx: 11 }), svg("text", { x, y: y + 4 }, text))),
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": "A map of the route, which the list below repeats",
+    },
+    landmarks.map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: LANDMARK_RADIUS })),
+    stops.slice(1).map((stop, k) => leg(pinAt.get(stops[k].spot), pinAt.get(stop.spot))),
+    pins.map(drawPin),
     pins.map((pin) => label("name", pin, taken)),
-    landmarks.slice(0, MOST_LANDMARKS).map((landmark) => label("name.faint", landmark, taken)),
-    svg("path.scale", { d: `M12 ${HEIGHT - 14}v4h${metres * scale}v-4` }),
-    svg("text.key", { x: 18 + metres * scale, y: HEIGHT - 9 }, `${metres} m`),
+    landmarks.slice(0, MAX_NAMED_LANDMARKS).map((landmark) => label("name.faint", landmark, taken)),
+    scaleBar(scale),
     svg("text.key", { x: WIDTH - 28, y: 16 }, "N ↑"),
   );
-  return h("figure.map", drawing, h("ol.legend", legs.map(({ room, visit }) => h("li", h("b", clock(visit.start)), " ", nameOf(room)))));
+  const legend = stops.map(({ room, visit }) => h("li", h("b", clock(visit.start)), " ", spotName(room, rooms)));
+  return h("figure.map", drawing, h("ol.legend", legend));
 }
 
+/** The visits at which the attendee comes to another spot. */
+function stopsOf(visits, rooms) {
+  const stops = [];
+  for (const visit of visits) {
+    const room = rooms.find(({ name }) => name === visit.room);
+    if (room && stops.at(-1)?.spot !== spotOf(room)) stops.push({ spot: spotOf(room), room, visit });
+  }
+  return stops;
+}
+
+function spotName(room, rooms) {
+  const isShared = rooms.some((other) => other !== room && spotOf(other) === spotOf(room));
+  return (isShared && buildingName(room.building)) || room.name;
+}
+
+/** An equirectangular projection that centres these rooms. `scale` is in units per metre. */
 function projection(rooms) {
   const squeeze = Math.cos((rooms[0].latitude * Math.PI) / 180);
   const east = (room) => room.longitude * squeeze * METRES_PER_DEGREE;
   const south = (room) => -room.latitude * METRES_PER_DEGREE;
-  const [xs, ys] = [east, south].map((axis) => [Math.min(...rooms.map(axis)), Math.max(...rooms.map(axis))]);
-  const scale = Math.min((WIDTH - 2 * MARGIN) / (xs[1] - xs[0]), (HEIGHT - 2 * MARGIN) / (ys[1] - ys[0]), 8);
-  const centred = (value, [low, high], size) => size / 2 + (value - (low + high) / 2) * scale;
-  return { scale, project: (room) => ({ x: centred(east(room), xs, WIDTH), y: centred(south(room), ys, HEIGHT) }) };
+  const across = extent(rooms.map(east));
+  const down = extent(rooms.map(south));
+  const scale = Math.min((WIDTH - 2 * MARGIN) / across.size, (HEIGHT - 2 * MARGIN) / down.size, MAX_UNITS_PER_METRE);
+  const project = (room) => ({
+    x: WIDTH / 2 + (east(room) - across.middle) * scale,
+    y: HEIGHT / 2 + (south(room) - down.middle) * scale,
+  });
+  return { scale, project };
+}
+
+function extent(values) {
+  const low = Math.min(...values);
+  const high = Math.max(...values);
+  return { size: high - low, middle: (low + high) / 2 };
+}
+
+/** Each pin carries the numbers of the stops at its spot. */
+function pinsBySpot(stops, locate) {
+  const pins = new Map();
+  for (const { spot, room } of stops) {
+    if (pins.has(spot)) continue;
+    const numbers = stops.flatMap((stop, k) => (stop.spot === spot ? [k + 1] : []));
+    const fits = numbers.length <= MAX_NUMBERS_ON_PIN;
+    const text = fits ? numbers.join("·") : `${numbers.slice(0, MAX_NUMBERS_ON_PIN - 1).join("·")}…`;
+    pins.set(spot, { ...locate(room), text, width: Math.max(PIN_HEIGHT, PIN_PADDING + DIGIT_WIDTH * text.length) });
+  }
+  return pins;
 }
 
 /** Nudges pins apart, where two rooms are too close for both to be read. */
 function separate(pins) {
   for (const [k, pin] of pins.entries()) {
-    const covers = (other) => Math.abs(other.x - pin.x) < (other.width + pin.width) / 2 && Math.abs(other.y - pin.y) < 23;
-    const step = Math.sign(pin.y - (pins.slice(0, k).find(covers)?.y ?? 0)) || 1;
-    while (pins.slice(0, k).some(covers)) pin.y += step;
+    const placed = pins.slice(0, k);
+    const covers = (other) =>
+      Math.abs(other.x - pin.x) < (other.width + pin.width) / 2 && Math.abs(other.y - pin.y) < PIN_HEIGHT + 1;
+    const covered = placed.find(covers);
+    if (!covered) continue;
+    const step = Math.sign(pin.y - covered.y) || 1;
+    while (placed.some(covers)) pin.y += step;
   }
 }
 
+function landmarksOf(rooms, locate) {
+  const onePerSpot = new Map(rooms.map((room) => [spotOf(room), room]));
+  return [...onePerSpot.values()]
+    .map((room) => ({ ...locate(room), width: 2 * LANDMARK_RADIUS }))
+    .filter(({ x }) => x > 0 && x < WIDTH)
+    .filter(({ y }) => y > COMPASS_HEIGHT && y < HEIGHT - SCALE_BAR_HEIGHT);
+}
+
+const pinBox = ({ x, y, width }) => ({ x: x - width / 2, y: y - PIN_HEIGHT / 2, width, height: PIN_HEIGHT });
+
+function drawPin(pin) {
+  const outline = svg("rect", { ...pinBox(pin), rx: PIN_HEIGHT / 2 });
+  return svg("g.pin", outline, svg("text", { x: pin.x, y: pin.y + 4 }, pin.text));
+}
+
 /** Each leg bows to its left, so that the way there and the way back stay apart. */
-function arc(from, to) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const along = (bow) => `${from.x + dx / 2 + dy * bow} ${from.y + dy / 2 - dx * bow}`;
-  const heading = (Math.atan2(dy, dx) * 180) / Math.PI;
+function leg(from, to) {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const besideMiddle = (bow) => `${from.x + dx / 2 + dy * bow} ${from.y + dy / 2 - dx * bow}`;
+  const degrees = (Math.atan2(dy, dx) * 180) / Math.PI;
   return [
-    svg("path.leg", { d: `M${from.x} ${from.y}Q${along(0.16)} ${to.x} ${to.y}` }),
-    svg("path.arrow", { d: "M-4-4l8 4-8 4z", transform: `translate(${along(0.08)}) rotate(${heading})` }),
+    svg("path.leg", { d: `M${from.x} ${from.y}Q${besideMiddle(BOW)} ${to.x} ${to.y}` }),
+    // A quadratic curve gets half way to its control point.
+    svg("path.arrow", { d: "M-4-4l8 4-8 4z", transform: `translate(${besideMiddle(BOW / 2)}) rotate(${degrees})` }),
   ];
 }
 
-/** On the first side of the pin where it is inside the map and covers nothing. */
-function label(kind, { x, y, width, name }, taken) {
-  const text = name.length > 22 ? `${name.slice(0, 21)}…` : name;
-  const size = text.length * LETTER;
-  const left = Math.min(Math.max(4, x - size / 2), WIDTH - size - 4);
-  const clear = Math.min(width, 22) / 2 + 2;
-  const boxes = [[left, y + clear], [left, y - 14 - clear], [x + width / 2 + 3, y - 7], [x - width / 2 - 3 - size, y - 7]];
-  const isFree = ([bx, by]) => bx > 0 && bx + size < WIDTH && taken.every(([tx, ty, tw, th]) => bx > tx + tw || bx + size < tx || by > ty + th || by + 14 < ty);
-  const box = boxes.find(isFree);
+function scaleBar(scale) {
+  const metres = SCALE_BAR_METRES.findLast((step) => step * scale < MAX_SCALE_BAR_WIDTH) ?? SCALE_BAR_METRES[0];
+  return [
+    svg("path.scale", { d: `M12 ${HEIGHT - 14}v4h${metres * scale}v-4` }),
+    svg("text.key", { x: 18 + metres * scale, y: HEIGHT - 9 }, `${metres} m`),
+  ];
+}
+
+function overlap(a, b) {
+  const across = a.x <= b.x + b.width && b.x <= a.x + a.width;
+  const down = a.y <= b.y + b.height && b.y <= a.y + a.height;
+  return across && down;
+}
+
+/** On the first side of the marker where it is inside the map and covers nothing. Its box is added to `taken`. */
+function label(kind, marker, taken) {
+  const { x, y, name } = marker;
+  const text = name.length > MAX_LABEL_LETTERS ? `${name.slice(0, MAX_LABEL_LETTERS - 1)}…` : name;
+  const width = text.length * LETTER_WIDTH;
+  const centred = Math.min(Math.max(4, x - width / 2), WIDTH - width - 4);
+  const clearance = Math.min(marker.width, PIN_HEIGHT) / 2 + 2;
+  const corners = [
+    { x: centred, y: y + clearance },
+    { x: centred, y: y - clearance - LABEL_HEIGHT },
+    { x: x + marker.width / 2 + LABEL_GAP, y: y - LABEL_HEIGHT / 2 },
+    { x: x - marker.width / 2 - LABEL_GAP - width, y: y - LABEL_HEIGHT / 2 },
+  ];
+  const box = corners
+    .map((corner) => ({ ...corner, width, height: LABEL_HEIGHT }))
+    .filter((one) => one.x > 0 && one.x + width < WIDTH)
+    .find((one) => !taken.some((other) => overlap(one, other)));
   if (!box) return null;
-  taken.push([...box, size, 14]);
-  return svg(`text.${kind}`, { x: box[0] + size / 2, y: box[1] + 11 }, text);
+  taken.push(box);
+  return svg(`text.${kind}`, { x: box.x + width / 2, y: box.y + 11 }, text);
 }

@@ -3,15 +3,22 @@
 import { button, fill, h, icon, keepingFocus } from "./dom.js";
 
 const TOAST_SECONDS = 9;
+const RECHECK_MS = 2000;
 const bar = document.getElementById("toast");
 const dialog = document.getElementById("sheet");
 let timer;
 
 export const clearToast = () => keepingFocus(() => fill(bar));
 
+/** A message stays for as long as it has the focus. */
+function expire() {
+  if (bar.matches(":focus-within")) timer = setTimeout(expire, RECHECK_MS);
+  else clearToast();
+}
+
 export function toast(message, action) {
-  keepingFocus(() => fill(bar, h(".toast", h("p", message), action, button(".bare", icon("skip"), clearToast, { "aria-label": "Dismiss" }))));
-  const expire = () => (bar.matches(":focus-within") ? (timer = setTimeout(expire, 2000)) : clearToast());
+  const dismiss = button(".bare", icon("skip"), clearToast, { "aria-label": "Dismiss" });
+  keepingFocus(() => fill(bar, h(".toast", h("p", message), action, dismiss)));
   clearTimeout(timer);
   timer = setTimeout(expire, TOAST_SECONDS * 1000);
 }
@@ -31,8 +38,19 @@ export function sheet(title, ...content) {
 }
 
 /** A button that closes the sheet, then acts. */
-export const choice = (classes, label, act = () => {}, options = {}) =>
-  button(classes, label, () => (closeSheet(), act()), options);
+export function choice(classes, label, act = () => {}, options = {}) {
+  const onclick = () => {
+    closeSheet();
+    act();
+  };
+  return button(classes, label, onclick, options);
+}
 
-dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
-dialog.addEventListener("close", () => dialog.open || closeSheet());
+dialog.addEventListener("click", (event) => {
+  const isBackdrop = event.target === dialog;
+  if (isBackdrop) closeSheet();
+});
+dialog.addEventListener("close", () => {
+  // The event comes late, by when another sheet may be open.
+  if (!dialog.open) closeSheet();
+});

@@ -2,82 +2,117 @@
 
 import { api } from "./api.js";
 import { redraw } from "./dom.js";
-import { clock, nextDay, onClockOf } from "./time.js";
+import { dateOf, onClockOf } from "./time.js";
 
-const PREFIX = `daywise ${location.pathname} `;
-const PRIVATE = { me: null, details: {}, queue: [], links: {}, friends: [] };
-const KEPT = { ...PRIVATE, event: null, time: null };
+const STORAGE_PREFIX = `daywise ${location.pathname} `;
+// Likes come in runs, and the details need to be fetched only after the last.
+const DETAILS_DELAY_MS = 1000;
 
-export const state = { ...KEPT, offline: false };
+const PRIVATE = {
+  me: null,
+  details: {}, // of the planned and liked activities, by id
+  queue: [], // batches of picks that the server does not have yet
+  links: {},
+  friends: [],
+};
+const PERSISTED = { ...PRIVATE, event: null, time: null };
 
-function recall() {
+export const state = { ...PERSISTED, offline: false };
+
+function restore() {
   try {
-    for (const [name, empty] of Object.entries(KEPT)) state[name] = JSON.parse(localStorage.getItem(PREFIX + name)) ?? empty;
-  } catch {} // Where storage is blocked or full, the app still works online.
+    for (const [name, empty] of Object.entries(PERSISTED)) {
+      state[name] = JSON.parse(localStorage.getItem(STORAGE_PREFIX + name)) ?? empty;
+    }
+  } catch {
+    // Where storage is blocked, the app still works online.
+  }
 }
 
-export function keep(values) {
+/** Sets parts of the state, and stores them on the device. */
+export function persist(values) {
   Object.assign(state, values);
   try {
-    for (const [name, value] of Object.entries(values)) localStorage.setItem(PREFIX + name, JSON.stringify(value));
-  } catch {}
+    for (const [name, value] of Object.entries(values)) {
+      localStorage.setItem(STORAGE_PREFIX + name, JSON.stringify(value));
+    }
+  } catch {
+    // Where storage is blocked or full, the app still works online.
+  }
 }
 
-recall();
+restore();
 addEventListener("storage", () => {
-  recall();
+  restore();
   redraw();
 });
 
-export const forget = () => keep(PRIVATE);
+/** Removes all that belongs to the attendee from this device. */
+export const forget = () => persist(PRIVATE);
 
-const setClock = (now) => keep({ time: { model: now, ahead: Date.parse(now) - Date.now() } });
+function setClock(serverTime) {
+  persist({ time: { model: serverTime, ahead: Date.parse(serverTime) - Date.now() } });
+}
 
 /** The server's time, which a wrongly set device cannot spoil. */
 export const now = () => onClockOf(state.time.model, Date.now() + state.time.ahead);
-export const today = () => nextDay(now().slice(0, 10), clock(now()) < state.event.day_change ? -1 : 0);
 export const isPast = (time) => Date.parse(time) <= Date.parse(now());
+export const isOn = ({ start, end }) => isPast(start) && !isPast(end);
 export const isUnderWay = () => isPast(state.event.starts) && !isPast(state.event.ends);
+export const isOver = (item) => isUnderWay() && isPast(item.end);
+
+/** The event's day, by the spans that the server gave. Away from the event, it is the calendar's. */
+export const today = () => state.event.day_spans?.find(isOn)?.day ?? dateOf(now());
 
 /** The pick as the attendee last gave it, whether or not the server has it yet. */
 export function pickOf(activity) {
   const isIt = (pick) => pick.activity === activity;
-  return state.queue.flatMap((batch) => batch.picks).findLast(isIt) ?? state.me?.picks.find(isIt);
+  const queued = state.queue.flatMap((batch) => batch.picks);
+  return queued.findLast(isIt) ?? state.me?.picks.find(isIt);
 }
 
-export const visits = (day) => (state.me?.plan.visits ?? []).filter((visit) => !day || visit.day === day);
+/** The plan's visits: on one day, or all. */
+export function visits(day) {
+  const all = state.me?.plan.visits ?? [];
+  return day ? all.filter((visit) => visit.day === day) : all;
+}
 
-let stocking;
+let detailsTimer;
 
 /** Takes the server's answer, unless a later one has overtaken it. */
 export function accept(me) {
   setClock(me.now);
   if (me.version < (state.me?.version ?? 0)) return;
   if (me.version !== state.me?.version || !Object.keys(state.details).length) {
-    clearTimeout(stocking);
-    stocking = setTimeout(stockUp, state.me ? 1000 : 0);
+    clearTimeout(detailsTimer);
+    detailsTimer = setTimeout(cacheDetails, state.me ? DETAILS_DELAY_MS : 0);
   }
-  keep({ me });
+  persist({ me });
 }
 
-async function stockUp() {
-  const activities = state.me && (await api("GET", "me/activities").catch(() => null));
-  if (activities && state.me) keep({ details: Object.fromEntries(activities.map((one) => [one.activity, one])) });
+async function cacheDetails() {
+  if (!state.me) return;
+  const activities = await api("GET", "me/activities").catch(() => null);
+  // The attendee may have signed out meanwhile.
+  if (activities && state.me) persist({ details: Object.fromEntries(activities.map((one) => [one.activity, one])) });
 }
 
 export async function loadEvent() {
   const event = await api("GET", "event");
   if (state.event && state.event.uid !== event.uid) forget();
-  keep({ event });
+  persist({ event });
   setClock(event.now);
 }
 
 export async function loadMe() {
-  const known = state.me;
-  const me = await api("GET", "me").catch((refusal) => {
-    if (refusal.status !== 401) throw refusal;
+  const hadPlan = Boolean(state.me);
+  const me = await api("GET", "me").catch((error) => {
+    if (error.status !== 401) throw error;
   });
-  if (me) accept(me);
-  else if (known) forget();
-  if (me && me.revision !== state.event.revision) await loadEvent();
+  if (!me) {
+    if (hadPlan) forget();
+    return;
+  }
+  accept(me);
+  if (me.revision !== state.event.revision) await loadEvent();
 }

@@ -12,10 +12,14 @@ export function devicesPanel() {
   const move = () =>
     sheet(
       "Open on another device",
-      h("p", "This link works once, for 15 minutes. Whoever opens it can change or delete your plan, so keep it to yourself."),
+      h(
+        "p",
+        "This link works once, for 15 minutes. Whoever opens it can change or delete your plan, so keep it to yourself.",
+      ),
       loading(api("POST", "me/links/transfer"), (link) => showLink("Private link", link)),
     );
-  const signOut = () => attempt(() => api("DELETE", "me/links/session").then(() => toast("Only this device has your plan now.")));
+  const signOut = () =>
+    attempt(() => api("DELETE", "me/links/session").then(() => toast("Only this device has your plan now.")));
   return panel(
     "Devices",
     h("p.muted", "There is no account: this browser holds the key to your plan."),
@@ -36,12 +40,27 @@ export function dataPanel() {
       toast("Everything has been deleted.");
     });
   const confirm = () =>
-    sheet("Delete everything?", h("p", "Your picks, plan, settings and links go from the server and from this device. This cannot be undone."), choice(".button.danger", "Delete for good", erase), choice(".button", "Keep my plan"));
+    sheet(
+      "Delete everything?",
+      h("p", "Your picks, plan, settings and links go from the server and from this device. This cannot be undone."),
+      choice(".button.danger", "Delete for good", erase),
+      choice(".button", "Keep my plan"),
+    );
   return panel(
     "Your data",
     h("p.muted", "Your picks are private. They count in totals and in everyone’s suggestions, never by name."),
-    live("div", () => check("Researchers may use my picks, under a pseudonym", { checked: state.me.consent, onchange: consent, "data-key": "consent" })),
-    h(".tiles", h("a.button", { href: "api/me/export", download: "daywise.json" }, "Export my data"), button(".button.danger", "Delete my data", confirm)),
+    live("div", () =>
+      check("Researchers may use my picks, under a pseudonym", {
+        checked: state.me.consent,
+        onchange: consent,
+        "data-key": "consent",
+      }),
+    ),
+    h(
+      ".tiles",
+      h("a.button", { href: "api/me/export", download: "daywise.json" }, "Export my data"),
+      button(".button.danger", "Delete my data", confirm),
+    ),
   );
 }
 

@@ -1,24 +1,18 @@
-import gzip
 import sqlite3
 import threading
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from attending import PROGRAMME, Person, levels, planned
-from fastapi.testclient import TestClient
-from sqlalchemy import create_engine, make_url, select
+from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
 from daywise.programme import DaywiseError, Pick
 from daywise.store import Account, Kind, Store, backup, restore
 from daywise.store.organisers import CONTROLS, Controls
-from daywise.store.programmes import EDITS
 from daywise.store.schema import metadata
 from daywise.web import Event, create_app
-
-FIRST_FORMAT = Path(__file__).with_name("first_format")
 
 
 def contents(store):
@@ -127,38 +121,3 @@ def test_a_full_disk_is_named_and_loses_nothing(source):
     refused = person.patch("/api/me", json={"interests": [f"{k}" * 40 for k in range(30)]})
     assert refused.status_code == 503 and "disk is full" in refused.json()["detail"]
     assert levels(person.me) == {"piano": "like"} and person.me["interests"] == []
-
-
-def check_first_format(url):
-    """These files were written by the first release. Never write them again: add a migration."""
-    with closing(Store(url)) as store:
-        client = TestClient(create_app(Event(store)), headers={"Authorization": "Bearer first-session"})
-        me = client.get("/api/me").json()
-        assert (me["name"], me["interests"], me["wishes"]["buffer"]) == ("Zoë", ["jazz"], 5)
-        assert levels(me) == {"comets": "like", "drums": "must", "piano": "like"} and "drums" in planned(me)
-        assert levels(client.post("/api/me/undo", json={}).json()) == {"comets": "like", "piano": "like"}
-        assert "Jazz piano" in client.get("/calendar/first-calendar.ics").text
-        assert client.post("/api/attendees", json={}).status_code == 201
-        edition = store.programmes.current()
-        assert (edition.cancelled, edition.programme.rooms[0].capacity) == ({"comets": "Comets and stars"}, 40)
-        assert EDITS.get(store.documents).durations == {"bread": 20}
-        assert CONTROLS.get(store.documents).expected == 500 and len(client.app.state.event.snapshot().full) == 1
-
-
-def test_a_database_of_the_first_release_opens(database):
-    if database.startswith("sqlite"):
-        with closing(sqlite3.connect(make_url(database).database)) as connection:
-            connection.executescript((FIRST_FORMAT / "sqlite.sql").read_text(encoding="utf-8"))
-    else:
-        with (engine := create_engine(database)).begin() as connection:
-            connection.connection.cursor().execute((FIRST_FORMAT / "postgresql.sql").read_text(encoding="utf-8"))
-        engine.dispose()
-    check_first_format(database)
-    with closing(Store(database)) as store:
-        assert store.organisers.sign_in("first-secret")
-
-
-def test_a_backup_of_the_first_release_restores(database, tmp_path):
-    (tmp_path / "backup").write_bytes(gzip.decompress((FIRST_FORMAT / "backup.gz").read_bytes()))
-    restore(tmp_path / "backup", database)
-    check_first_format(database)

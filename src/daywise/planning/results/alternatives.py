@@ -37,6 +37,14 @@ class _Anchor(NamedTuple):
     same_day: bool
 
 
+class _Fit(NamedTuple):
+    stop: int
+    start: int
+    free: int
+    walk: int
+    value: float
+
+
 def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
     """The steps that have an alternative, and the best one for each. `merit` is by stop."""
     timed = itinerary.timed
@@ -103,39 +111,57 @@ def _best_fits(
         in_plan[problem.group[stop]] = True
         spare[constraints.day[stop]] -= constraints.busy[stop] + route.walk[step]
 
-    found = np.full((4, len(slots.day)), NOTHING)
-    stops, starts, frees, walks = found[0], found[1], found[2], found[3]
-    best = np.full(len(slots.day), -np.inf)
+    offered = merit * ~in_plan[problem.group]
+    found = np.empty((4, len(slots.day)), np.int64)
+    values = np.empty(len(slots.day))
     for slot, day in enumerate(slots.day):
         before = _anchor_before(problem, constraints, route, moves, slots.first[slot], day)
         after = _anchor_after(problem, constraints, route, moves, slots.after[slot], day)
         budget = spare[day] + (route.walk[slots.after[slot]] if after.same_day else 0)
         for step in range(slots.first[slot], slots.after[slot]):
             budget += constraints.busy[route.stop[step]] + route.walk[step]
+        best = _best_fit(problem, constraints, offered, slots, slot, before, after, budget)
+        found[0, slot] = best.stop
+        found[1, slot] = best.start
+        found[2, slot] = best.free
+        found[3, slot] = best.walk
+        values[slot] = best.value
+    return found, values
 
-        for stop in range(len(merit)):
-            duration = problem.duration[stop]
-            latest = problem.latest[stop]
-            # Where there is a choice, at least half of it falls after the slot's start.
-            soonest = max(problem.earliest[stop], slots.since[slot] - duration // 2)
-            if soonest >= slots.until[slot] or latest + duration <= slots.since[slot]:
-                continue
-            if merit[stop] <= 0 or in_plan[problem.group[stop]] or constraints.day[stop] != day:
-                continue
-            walk_in = problem.travel[before.place, problem.place[stop]]
-            walk_out = problem.travel[problem.place[stop], after.place]
-            walked = walk_in * before.same_day + walk_out * after.same_day
-            value = merit[stop] - problem.travel_cost * walked
-            if value <= best[slot] or walked + constraints.busy[stop] > budget:
-                continue
-            start = _start(constraints.breaks, before, after, walk_in, walk_out, min(soonest, latest), latest, duration)
-            if start != FAR_OFF:
-                best[slot] = value
-                stops[slot] = stop
-                starts[slot] = start
-                frees[slot] = start + duration
-                walks[slot] = walk_in * before.same_day
-    return found, best
+
+@inner
+def _best_fit(
+    problem: Problem,
+    constraints: SideConstraints,
+    merit: Floats,
+    slots: _Slots,
+    slot: int,
+    before: _Anchor,
+    after: _Anchor,
+    budget: int,
+) -> _Fit:
+    since = slots.since[slot]
+    until = slots.until[slot]
+    best = _Fit(NOTHING, 0, 0, 0, -np.inf)
+    for stop in range(len(merit)):
+        duration = problem.duration[stop]
+        latest = problem.latest[stop]
+        # Where there is a choice, at least half of it falls after the slot's start.
+        soonest = max(problem.earliest[stop], since - duration // 2)
+        if soonest >= until or latest + duration <= since:
+            continue
+        if merit[stop] <= 0 or constraints.day[stop] != slots.day[slot]:
+            continue
+        walk_in = problem.travel[before.place, problem.place[stop]]
+        walk_out = problem.travel[problem.place[stop], after.place]
+        walked = walk_in * before.same_day + walk_out * after.same_day
+        value = merit[stop] - problem.travel_cost * walked
+        if value <= best.value or walked + constraints.busy[stop] > budget:
+            continue
+        start = _start(constraints.breaks, before, after, walk_in, walk_out, min(soonest, latest), latest, duration)
+        if start != FAR_OFF:
+            best = _Fit(stop, start, start + duration, walk_in * before.same_day, value)
+    return best
 
 
 @inner

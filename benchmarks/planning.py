@@ -15,15 +15,19 @@ import numpy as np
 from daywise import Activity, Attendee, Break, Clock, Guide, Planner, Programme, Room, Showing, Wishes
 
 DAWN = datetime(2027, 7, 23, 8, tzinfo=UTC)
+SHOWINGS_A_ROOM = 13  # in a day
 LUNCH = Wishes(breaks=(Break.parse("12:00-14:00/45"),))
 
 
 def convention(showings, days, seed=0):
     """Like Gen Con: about 40% of the showings are an activity's first, and a few activities run very often."""
-    rng, activities, rooms = np.random.default_rng(seed), int(0.4 * showings), showings // days // 13
+    rng = np.random.default_rng(seed)
+    activities = int(0.4 * showings)
+    rooms = showings // days // SHOWINGS_A_ROOM
     often = 1 / np.arange(1, activities + 1) ** 0.75
     owners = np.append(np.arange(activities), rng.choice(activities, showings - activities, p=often / often.sum()))
-    minutes, runs = rng.choice([30, 45, 60, 60, 90, 120, 240], activities), {}
+    minutes = rng.choice([30, 45, 60, 60, 90, 120, 240], activities)
+    runs = {}
     for owner in owners.tolist():
         length = timedelta(minutes=int(minutes[owner]))
         opens = DAWN + timedelta(days=int(rng.integers(days)), minutes=15 * int(rng.integers(52)))
@@ -54,7 +58,8 @@ def time_plans(programme, count):
 
 
 def size():
-    day, event = time_plans(convention(640, 1), 300), time_plans(convention(8727, 5), 40)
+    day = time_plans(convention(640, 1), 300)
+    event = time_plans(convention(8727, 5), 40)
     print(f"Gen Con's size takes {event / day:.1f} times as long as one day (goal: at most 20)")
 
 

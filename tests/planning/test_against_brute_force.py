@@ -1,5 +1,6 @@
 """Small random events with every combination of rules, against trying every order of everything."""
 
+import json
 import random
 from dataclasses import replace
 from datetime import time, timedelta
@@ -8,6 +9,7 @@ from itertools import product
 import pytest
 from builders import DAY, activity, at, programme
 
+from daywise.formats.plans.messages import decode, encode
 from daywise.planning import Planner, faults
 from daywise.programme import (
     Appointment,
@@ -208,3 +210,18 @@ def test_each_alternative_fits_and_the_first_is_as_good_as_the_fallback():
                 assert faults(again, event, wishes) == []
                 offers += 1
     assert offers > 50
+
+
+def test_obstacles_and_conflicts_say_the_same_after_being_stored():
+    said = set()
+    for event, wishes, attendee, scores in cases(7):
+        likes = tuple(Pick(id, daily=number == 0) for number, id in enumerate(event.ids))
+        try:
+            plan = Planner(event, wishes).plan(scores, Attendee(picks=likes + attendee.picks))
+            said.update(missed.reason for missed in plan.missed)
+        except ConflictError as conflict:
+            said.add(conflict.message)
+    assert len({message.kind for message in said}) >= 8
+    for message in said:
+        stored = decode(json.loads(json.dumps(encode(message))))
+        assert (stored, str(stored)) == (message, str(message))

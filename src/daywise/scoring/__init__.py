@@ -1,7 +1,8 @@
 """How much each attendee wants each activity, and why."""
 
+from daywise.programme.plan import NO_REASON
 from daywise.scoring.methods import fit_scorer, method
-from daywise.scoring.protocol import NO_REASON, Evidence, Method, Scorer, SupportsScore, as_scorer
+from daywise.scoring.protocol import Evidence, Method, Scorer, SupportsScore, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.recommending import Recommendation, recommend
 from daywise.scoring.weights import Weights

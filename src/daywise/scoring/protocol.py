@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from daywise.machine import batched
 from daywise.programme import Activity, Attendee, Crowd, Programme
-from daywise.programme.messages import Message, Text
+from daywise.programme.messages import Message
+from daywise.programme.plan import NO_REASON
 from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.top_k import TopK, batch_size, best_positions, rule_out
-
-NO_REASON = Text("")
 
 
 @dataclass(frozen=True, slots=True)

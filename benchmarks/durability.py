@@ -28,7 +28,9 @@ from servers import Client, Server, postgres, wait_for
 from daywise.formats import example
 from daywise.store import Kind, Store
 
-WRITERS, LIKES_EACH, MOST_REQUESTS = 8, 12, 50_000
+WRITERS = 8
+LIKES_EACH = 12
+MAX_REQUESTS = 50_000
 IDS = example().ids
 
 
@@ -55,7 +57,7 @@ class Ledger:
     def _write(self, server: Server, stopped: threading.Event, seed: int) -> None:
         draw = random.Random(seed)
         with suppress(OSError, http.client.HTTPException):  # the server has been killed
-            while not stopped.is_set() and len(self.likes) + len(self.refusals) < MOST_REQUESTS:
+            while not stopped.is_set() and len(self.likes) + len(self.refusals) < MAX_REQUESTS:
                 client = Client(server.port)
                 for id in draw.sample(IDS, LIKES_EACH):
                     if stopped.is_set():

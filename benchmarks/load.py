@@ -33,7 +33,9 @@ from daywise.formats import read_programme, write_programme, write_rooms
 from daywise.programme import Programme
 from daywise.store import Account, Kind, Store
 
-BASELINE, LIKES_EACH, MOST_SECONDS = 1000, 10, 30
+BASELINE = 1000
+LIKES_EACH = 10
+MAX_SECONDS = 30
 PRESET, PAGES = PRESETS["comic-con"], ("forecast", "clashes", "swaps", "flow", "statistics", "doors", "programme")
 REFITTED = "Refitted the model"
 
@@ -68,7 +70,7 @@ def time_likes(
 ) -> list[float]:
     """Milliseconds, for at least `count` likes by newcomers. The first newcomer warms the server up."""
     draw, times = random.Random(0), []
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + MAX_SECONDS
     while len(times) < LIKES_EACH + count or not (done() or time.monotonic() > deadline):
         client = newcomer()
         for id in draw.sample(ids, LIKES_EACH):

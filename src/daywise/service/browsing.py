@@ -50,7 +50,9 @@ def recommend(snapshot: Snapshot, query: Query, page: slice, attendee: Attendee)
     rows = index.by_score(query, scores)
     shown = rows[page].tolist()
     reasons = snapshot.guide.scorer.reasons(attendee, index.activity[shown].tolist())
-    return Results(len(rows), [Hit(*index.rows[row], reason) for row, reason in zip(shown, reasons, strict=True)])
+    listed = (index.rows[row] for row in shown)
+    hits = [Hit(activity, showing, reason) for (activity, showing), reason in zip(listed, reasons, strict=True)]
+    return Results(len(rows), hits)
 
 
 def upcoming_since(snapshot: Snapshot, now: datetime) -> datetime | None:

@@ -12,6 +12,7 @@ from daywise.formats.tables import Table, Target, write_csv
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.times import parse_when
 from daywise.programme import LEVELS, Activity, Crowd, DaywiseError, Level, Pick, Programme, fold
+from daywise.programme.identity import showings_at
 
 _OPTIONAL_COLUMNS = ("level", "start", "daily", "interests", "friends")
 _LEVEL_SPELLINGS = {
@@ -97,7 +98,7 @@ def _parse_start(text: str, activity: Activity, programme: Programme) -> datetim
             when = parse_when(text, day_first, activity.showings[0].opens.date())
             days = [when.day] if when.day else [start.date() for start in starts]
             readings |= {programme.clock.instant(when.on(day)) for day in days}
-    named = readings & starts or {t for t in readings if any(s.opens <= t < s.closes for s in activity.showings)}
+    named = readings & starts or {reading for reading in readings if showings_at(activity, reading)}
     if len(named) != 1:
         listed = ", ".join(f"{start:%Y-%m-%d %H:%M}" for start in sorted(starts)[:MAX_LISTED_STARTS])
         raise DaywiseError(f"the start {text[:40]!r} does not name one showing of {activity.title!r} ({listed})")

@@ -82,7 +82,7 @@ def test_picks_plans_marks_and_undo_of_an_event_under_way_keep_their_showings(da
         assert visit["showing"] == first.id and "like" in visit["reason"]
         account = store.accounts.get(2)
         assert account.picks["moons"].showing == first.id
-        assert account.replanning.full == (programme.activity("piano").showings[0].id,)
+        assert account.replanning.full_showings(programme) == set(programme.activity("piano").showings)
         assert (account.replanning.room, account.replanning.free_from.minute) == ("A", 50)
 
 

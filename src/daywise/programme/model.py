@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from daywise.programme.messages import Message
 
 SUBCATEGORY = " > "
 """Joins a category's two levels, as in "Music > Jazz"."""
+NO_TIME = timedelta(0)
 MAX_WALK_MINUTES = 24 * 60
 ID_BYTES = 6  # short enough for a form, and long enough that two of a million showings hardly ever need a second draw
 
@@ -58,11 +59,13 @@ class Showing:
     id: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "opens", pinned(self.opens))
-        object.__setattr__(self, "closes", pinned(self.closes))
-        if self.closes <= self.opens:
+        if not (isinstance(self.opens.tzinfo, timezone) and isinstance(self.closes.tzinfo, timezone)):
+            object.__setattr__(self, "opens", pinned(self.opens))
+            object.__setattr__(self, "closes", pinned(self.closes))
+        window = self.closes - self.opens
+        if window <= NO_TIME:
             raise DaywiseError(faults.ShowingEndsFirst())
-        if not timedelta(0) < self.duration <= self.closes - self.opens:
+        if not NO_TIME < self.duration <= window:
             raise DaywiseError(faults.DurationDoesNotFit())
 
     @property

@@ -8,7 +8,8 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from daywise.formats.plans.records import Named, Stop
-from daywise.programme import Pick, Wishes
+from daywise.programme import Pick, Programme, Showing, Wishes
+from daywise.programme.identity import marked_showings
 
 
 class Change(Named):
@@ -20,21 +21,34 @@ class Change(Named):
 
 
 @dataclass(frozen=True, slots=True)
+class FoundFull:
+    """The id of a showing that the attendee found full, and when it opened then."""
+
+    showing: str
+    opens: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class ReplanningState:
     """Stored as JSON, so a field that a later release adds must have a default.
 
     Attributes:
-        full: The ids of the showings that the attendee found full.
+        full: The showings that the attendee found full.
         free_from, room: When and where they last said that they could set off.
         waived: The ids of must-gos that a revision made impossible, and that are planned as likes.
         changes: What revisions did to the plan, until they have seen it.
     """
 
-    full: tuple[str, ...] = ()
+    full: tuple[FoundFull, ...] = ()
     free_from: datetime | None = None
     room: str = ""
     waived: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+
+    def full_showings(self, programme: Programme) -> frozenset[Showing]:
+        """Those of `full` that have kept their time. At another, there may be room."""
+        showings = marked_showings(programme, (found.showing for found in self.full))
+        return frozenset(showing for showing in showings if FoundFull(showing.id, showing.opens) in self.full)
 
 
 @dataclass(frozen=True, slots=True)

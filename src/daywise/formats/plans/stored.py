@@ -10,7 +10,7 @@ from daywise.formats.plans.messages import EncodedMessage, decode, encode
 from daywise.formats.plans.records import PlanRecord, VisitRecord, record_saying
 from daywise.programme import Appointment, Plan, Programme, ScheduledBreak, Showing, Visit
 from daywise.programme.identity import find_showing
-from daywise.programme.messages import Message, Text
+from daywise.programme.messages import Message
 
 StoredPlan = PlanRecord[EncodedMessage]
 StoredVisit = VisitRecord[EncodedMessage]
@@ -19,9 +19,7 @@ MAX_CACHED_MESSAGES = 2**14  # those of a few hundred plans, in a few megabytes
 
 
 def dump_plan(programme: Programme, plan: Plan) -> bytes:
-    return orjson.dumps(
-        record_saying(programme, plan, lambda said: encode(Text(said) if isinstance(said, str) else said))
-    )
+    return orjson.dumps(record_saying(programme, plan, encode))
 
 
 def load_plan(content: bytes) -> StoredPlan:

@@ -15,6 +15,7 @@ from daywise.service.messages import EventNotUnderWay, PickLimitReached, VisitNo
 from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
+from daywise.store.replanning import FoundFull
 
 MAX_PICKS = 1000
 MAX_REMEMBERED = 50
@@ -156,7 +157,8 @@ class PlanService:
             raise DaywiseError(VisitNotAhead())
         others = tuple(other for other in self.visits if other is not visit)
         state = self.account.replanning
-        state = replace(state, full=(*state.full, visit.showing.id)[-MAX_REMEMBERED:])
+        found = FoundFull(visit.showing.id, visit.showing.opens)
+        state = replace(state, full=(*state.full, found)[-MAX_REMEMBERED:])
         is_busy = any(other.start <= now < other.end for other in others)
         if visit.start - now <= AT_THE_DOOR and not is_busy:
             state = replace(state, free_from=now, room=visit.room)

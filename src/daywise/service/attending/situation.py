@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daywise.programme import Situation, Visit
-from daywise.programme.identity import marked_showings
 from daywise.service.snapshot import Snapshot
 from daywise.store.replanning import ReplanningState
 
@@ -21,7 +20,7 @@ def situation_of(
 ) -> Situation:
     """By what the organiser has marked and the attendee has reported. `now` is None unless the event is under way."""
     programme = snapshot.programme
-    full = snapshot.full | marked_showings(programme, state.full)
+    full = snapshot.full | state.full_showings(programme)
     # Whoever is inside already keeps their seat when the organiser closes the door.
     full -= {visit.showing for visit in previous if has_begun(visit, now)}
     situation = Situation(previous, now, full=full, crowded=snapshot.crowded)

@@ -139,9 +139,9 @@ def replanning_state(plans: PlanService) -> dict[str, object]:
     """For the export, which names a full showing by its activity and the time at which it opens."""
     state = plans.account.replanning
     showings = plans.programme.showings
-    full = (showings[id] for id in state.full if id in showings)
+    full = (found for found in state.full if found.showing in showings)
     return {
-        "full": [[activity.id, showing.opens] for activity, showing in full],
+        "full": [[showings[found.showing].activity.id, found.opens] for found in full],
         "free_from": state.free_from,
         "room": state.room,
         "waived": state.waived,

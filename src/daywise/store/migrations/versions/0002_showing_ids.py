@@ -170,7 +170,9 @@ def _message(text: str) -> Json:
 
 def _replanning(showings: _Showings, circumstances: Json) -> Json:
     full = (showings.opening(activity, opens) for activity, opens in circumstances.get("full", ()))
-    return circumstances | {"full": [one["id"] for opening in full for one in opening]}
+    return circumstances | {
+        "full": [{"showing": one["id"], "opens": one["opens"]} for opening in full for one in opening]
+    }
 
 
 def _undo(showings: _Showings, attendee: int, content: bytes) -> bytes:

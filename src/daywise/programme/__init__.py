@@ -4,13 +4,14 @@ from daywise.programme.attendees import LEVELS, Attendee, Crowd, Level, Pick, Sc
 from daywise.programme.clock import Clock
 from daywise.programme.errors import ConflictError, DaywiseError
 from daywise.programme.lookup import find_activity, find_room, fold
-from daywise.programme.model import SUBCATEGORY, Activity, Programme, Room, Showing, Skipped
+from daywise.programme.model import MEALS, SUBCATEGORY, Activity, Programme, Room, Showing, Skipped, State
 from daywise.programme.plan import Missed, Plan, ScheduledBreak, Situation, Visit
 from daywise.programme.walking import Pace, Walks
 from daywise.programme.wishes import Appointment, Break, Hours, Wishes
 
 __all__ = [
     "LEVELS",
+    "MEALS",
     "SUBCATEGORY",
     "Activity",
     "Appointment",
@@ -33,6 +34,7 @@ __all__ = [
     "Showing",
     "Situation",
     "Skipped",
+    "State",
     "Visit",
     "Walks",
     "Wishes",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta, timezone
+from enum import StrEnum
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -19,11 +20,27 @@ SUBCATEGORY = " > "
 NO_TIME = timedelta(0)
 MAX_WALK_MINUTES = 24 * 60
 ID_BYTES = 6  # short enough for a form, and long enough that two of a million showings hardly ever need a second draw
+MEALS = ("breakfast", "lunch", "dinner")
+
+
+class State(StrEnum):
+    """Who can get into a showing."""
+
+    OPEN = "open"
+    NEEDS_BOOKING = "needs-booking"
+    SOLD_OUT = "sold-out"
+    BY_INVITATION = "by-invitation"
+    CANCELLED = "cancelled"
+
+    @property
+    def available(self) -> bool:
+        """Whether someone without a ticket or an invitation can still go."""
+        return self in (State.OPEN, State.NEEDS_BOOKING)
 
 
 @dataclass(frozen=True, slots=True)
 class Room:
-    """A place, with whatever is known of where it is and how many it seats."""
+    """A place, with whatever is known of where it is and how many it seats. One that is `online` needs no walk."""
 
     name: str
     latitude: float | None = None
@@ -31,6 +48,7 @@ class Room:
     floor: int | None = None
     building: str = ""
     capacity: int | None = None
+    online: bool = False
 
     def __post_init__(self) -> None:
         if (self.latitude is None) != (self.longitude is None):
@@ -49,6 +67,10 @@ class Showing:
         uid: The source file's own identifier for the entry, where it has one.
         id: Daywise's name for it, unique in its programme and kept through a server's revisions. Its activity gives
             it one if it has none.
+        seats: Its own limit, which goes before its room's capacity.
+        price, link: Its own, where they are not its activity's.
+        sitting: Showings that share this name share a room and a time, and one visit takes them all in.
+        end_guessed: The source gives no end, or one that cannot be right.
     """
 
     room: str
@@ -57,6 +79,12 @@ class Showing:
     duration: timedelta
     uid: str = ""
     id: str = ""
+    state: State = State.OPEN
+    seats: int | None = None
+    price: float | None = None
+    link: str = ""
+    sitting: str = ""
+    end_guessed: bool = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.opens.tzinfo, timezone) and isinstance(self.closes.tzinfo, timezone)):
@@ -76,7 +104,20 @@ class Showing:
 
 @dataclass(frozen=True, slots=True)
 class Activity:
-    """Something that a person can like. A `filler` (a break, a desk, a closed room) is never recommended."""
+    """Something that a person can like. Each name of a set, a cohort or a series is "" where there is none.
+
+    Attributes:
+        price: The highest of its showings' prices.
+        filler: A break, a desk or a closed room, which is never recommended.
+        one_of: Names a set of alternatives of which one is enough for the event, such as one show for two seatings.
+        one_a_day: Names a set of alternatives of which one is enough for a day.
+        meal: One of `MEALS`. The activities of one meal are alternatives for a day too.
+        cohort: Whom it is for, such as a team. Nobody is in two of a programme's cohorts.
+        series, part: A part makes sense only after the series' parts with lower numbers. Parts with one number are
+            ways to do the same step.
+        all_parts: Its series is taken whole or not at all.
+        plenary: Meant for everybody, as a keynote is.
+    """
 
     id: str
     title: str
@@ -92,12 +133,37 @@ class Activity:
     language: str = ""
     recorded: bool | None = None
     filler: bool = False
+    max_age: int | None = None
+    one_of: str = ""
+    one_a_day: str = ""
+    meal: str = ""
+    cohort: str = ""
+    series: str = ""
+    part: int = 0
+    all_parts: bool = False
+    plenary: bool = False
 
     def __post_init__(self) -> None:
         if not (self.id and self.title and self.showings):
             raise DaywiseError(faults.IncompleteActivity(self.id or self.title))
         if not all(showing.id for showing in self.showings):
             object.__setattr__(self, "showings", with_ids(self.id, self.showings, set()))
+
+    @property
+    def daily_set(self) -> str:
+        """The name of the alternatives for a day that it is among, whether as a meal or otherwise."""
+        return self.meal or self.one_a_day
+
+    @property
+    def available(self) -> bool:
+        """Whether any of its showings can still be had."""
+        return any(showing.state.available for showing in self.showings)
+
+    def price_of(self, showing: Showing) -> float | None:
+        return self.price if showing.price is None else showing.price
+
+    def link_of(self, showing: Showing) -> str:
+        return showing.link or self.link
 
 
 def with_ids(activity_id: str, showings: Iterable[Showing], taken: set[str]) -> tuple[Showing, ...]:
@@ -107,16 +173,17 @@ def with_ids(activity_id: str, showings: Iterable[Showing], taken: set[str]) -> 
     named = []
     for showing in showings:
         if not showing.id or showing.id in taken:
-            id = _new_id(activity_id, showing, taken, reserved)
-            showing = Showing(showing.room, showing.opens, showing.closes, showing.duration, showing.uid, id)
+            showing = replace(showing, id=showing_id(activity_id, showing.room, showing.opens, taken, reserved))
         taken.add(showing.id)
         named.append(showing)
     return tuple(named)
 
 
-def _new_id(activity_id: str, showing: Showing, taken: Container[str], reserved: Container[str]) -> str:
+def showing_id(
+    activity_id: str, room: str, opens: datetime, taken: Container[str], reserved: Container[str] = ()
+) -> str:
     """A digest of what, where and when, so that the same file always gives the same ids, in whatever order."""
-    source = f"{activity_id}|{showing.room}|{showing.opens.timestamp()}"
+    source = f"{activity_id}|{room}|{opens.timestamp()}"
     while True:
         id = blake2b(source.encode(errors="replace"), digest_size=ID_BYTES).hexdigest()
         if id not in taken and id not in reserved:
@@ -199,6 +266,10 @@ class Programme:
     @property
     def days(self) -> tuple[date, ...]:
         return tuple(self.by_day)
+
+    @cached_property
+    def cohorts(self) -> tuple[str, ...]:
+        return tuple(sorted({activity.cohort for activity in self.activities} - {""}))
 
     def activity(self, id: str) -> Activity:
         """The activity with this id, which must exist."""

@@ -114,8 +114,10 @@ def _estimate(rooms: Sequence[Room], pace: Pace) -> tuple[NDArray[np.float64], N
     minutes = on_the_level + pace.per_floor * np.nan_to_num(floors)
     minutes = np.ceil(np.maximum(minutes, pace.minimum) - ROUNDING_SLACK)
     assumed = np.isnan(metres) & ~buildings_known
-    np.fill_diagonal(minutes, 0)
-    np.fill_diagonal(assumed, False)
+    online = np.array([room.online for room in rooms], bool)
+    no_walk = online[:, None] | online | np.eye(len(rooms), dtype=bool)
+    minutes[no_walk] = 0
+    assumed[no_walk] = False
     return minutes, assumed
 
 

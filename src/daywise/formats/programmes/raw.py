@@ -1,14 +1,15 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
+from typing import Any
 
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.places import At
 from daywise.formats.values.dates import UnsettledDatesError
 from daywise.formats.values.times import DAY, MAX_DAYS
-from daywise.programme import DaywiseError, Room
+from daywise.programme import DaywiseError, Room, State
 from daywise.programme.messages import Message
 
 USUAL_DAY_CHANGE = time(5)
@@ -23,7 +24,9 @@ class Entry:
         stay: How long a visit takes, where the file says so.
         all_day: Only the dates of `start` and `end`, the last day, count.
         id: May be shared by repeats, or by accident. `uid` is meant to be this entry's alone.
-        filler, drop_in: What the file says; None leaves it to a guess.
+        filler, drop_in, state, plenary: What the file says; None leaves it to a guess.
+        seats: How many it admits in all.
+        said: What else the file says of its activity or its showing, by the model's names for the fields.
         where: Its place in the file, for messages.
     """
 
@@ -48,6 +51,11 @@ class Entry:
     recorded: bool | None = None
     filler: bool | None = None
     drop_in: bool | None = None
+    state: State | None = None
+    seats: int | None = None
+    max_age: int | None = None
+    plenary: bool | None = None
+    said: Mapping[str, Any] = field(default_factory=dict)
     where: str = ""
 
 

@@ -1,14 +1,15 @@
 """A whole programme as versioned JSON, which every later release must be able to load."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import timedelta
 from functools import cache
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Skipped
+from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -64,13 +65,24 @@ def load_programme(content: bytes) -> Programme:
 def fingerprint(programme: Programme) -> str:
     """A digest that tells whether a source has changed. Databases hold it, so it must stay the same across releases.
 
-    It leaves out the showings' ids, which no source states.
+    It leaves out the showings' ids, which no source states, and any field that the first release lacked and that says
+    nothing.
     """
     document = orjson.loads(dump_programme(programme))
-    for activity in document["activities"]:
-        for showing in activity["showings"]:
-            del showing["id"]
+    showings = [showing for activity in document["activities"] for showing in activity["showings"]]
+    for showing in showings:
+        del showing["id"]
+    _drop_later_defaults(showings, Showing, since="state")
+    _drop_later_defaults(document["activities"], Activity, since="max_age")
+    _drop_later_defaults(document["rooms"], Room, since="online")
     return hashlib.sha256(orjson.dumps(document)).hexdigest()
+
+
+def _drop_later_defaults(records: list[dict[str, Any]], shape: type, since: str) -> None:
+    for later in dropwhile(lambda field: field.name != since, fields(shape)):
+        for record in records:
+            if record[later.name] == later.default:
+                del record[later.name]
 
 
 @cache

@@ -91,10 +91,9 @@ def test_unusable_entries_are_listed_with_the_reason(read, caplog):
     assert reasons == {
         "line 1 (Vague)": "'TBA' is not a date or a time",
         "line 1 (Blink)": "it does not end after it starts",
-        "line 1 (Open)": "it has no end and no duration",
         "line 1": "it has no title",
     }
-    assert "and 3 more" in caplog.text
+    assert "and 2 more" in caplog.text
 
 
 def test_text_that_is_not_html_keeps_its_brackets(read):

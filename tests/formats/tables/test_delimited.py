@@ -21,7 +21,6 @@ def table(text):
         (b"", "empty"),
         ("title,start,end\nCafé,2027-07-23 10:00,11:00\n".encode("cp1252"), "not UTF-8"),
         ("title,start,end\nSoil,2027-07-23 10:00,11:00\n".encode("utf-16"), "not UTF-8"),
-        (b'title,start,end\n"Soil,2027-07-23 10:00,11:00\n', "row 2: a quotation mark"),
         (b"title,start,end,Start\n", "two columns"),
         (b"title,start,end\nSoil, sand,2027-07-23 10:00,11:00\n", "row 2: it has more cells"),
     ],

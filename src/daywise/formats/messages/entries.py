@@ -33,8 +33,10 @@ class NoCalendarStart(Message, kind="no-calendar-start"):
     template = "it has no usable start (DTSTART)"
 
 
-class NoEnd(Message, kind="no-end"):
-    template = "it has no end and no duration"
+@dataclass(frozen=True)
+class NotTakingPlace(Message, kind="not-taking-place"):
+    template = "its state is {state!r}"
+    state: str
 
 
 class CancelledEntry(Message, kind="cancelled-entry"):

@@ -1,6 +1,7 @@
 """Messages that say where another one applies. Each holds that one as its `cause`."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from daywise.programme import DaywiseError
@@ -55,6 +56,12 @@ def causes(message: Message) -> Iterator[Message]:
     cause = message.values.get("cause")
     if isinstance(cause, Message):
         yield from causes(cause)
+
+
+def commonest_cause(faults: Sequence[At]) -> At:
+    """The first of these that has the kind of cause which most have."""
+    counts = Counter(fault.cause.kind for fault in faults)
+    return max(faults, key=lambda fault: counts[fault.cause.kind])
 
 
 def as_message(cause: Message | Exception | str) -> Message:

@@ -9,9 +9,13 @@ from daywise.programme.messages import Message
 
 
 class Question(Message):
-    """The base of these kinds. `option` is the field of `ReadOptions` that takes the answer."""
+    """The base of these kinds. `option` is the field of `ReadOptions` that takes the answer.
+
+    `suggestion` is the likeliest answer, written as it would be typed; empty if the file gives no hint.
+    """
 
     option: ClassVar[str]
+    suggestion: str = ""
 
 
 class MissingZone(Question, kind="missing-zone"):
@@ -24,11 +28,17 @@ class MissingYear(Question, kind="missing-year"):
     option = "first_day"
     template = "the date {text!r} has no year"
     text: str
+    suggestion: str = ""
 
 
 class OnlyWeekdays(Question, kind="only-weekdays"):
     option = "first_day"
     template = "it has weekdays but no dates"
+
+
+class OnlyDayNumbers(Question, kind="only-day-numbers"):
+    option = "first_day"
+    template = "its days have numbers but no dates"
 
 
 class OnlyTimes(Question, kind="only-times"):
@@ -43,6 +53,7 @@ class AmbiguousDateOrder(Question, kind="ambiguous-date-order"):
     option = "date_order"
     template = "the date {text!r} could have the day or the month first; write dates as 2027-07-23"
     text: str
+    suggestion: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,8 +83,29 @@ class UnknownField(Question, kind="unknown-field"):
 
 
 @dataclass(frozen=True)
+class ColumnGuessed(Question, kind="column-guessed"):
+    """`suggestion` is FIELD=HEADING."""
+
+    option = "columns"
+    template = "the column {heading!r} is read as the {field}, going by what it holds"
+    heading: str
+    field: str
+    suggestion: str = ""
+
+
+@dataclass(frozen=True)
+class ReadAsGrid(Question, kind="read-as-grid"):
+    """Said where the headings might also be those of a list. To name a title column makes it one."""
+
+    option = "columns"
+    template = "it is read as a grid, with the rooms {rooms}"
+    rooms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class SmallHoursMoved(Question, kind="small-hours-moved"):
     option = "small_hours"
+    suggestion = "next-day"
     template = (
         "{count} entries start before {day_change:%H:%M} and appear to carry the evening's date, so they are "
         "read as the next morning"
@@ -85,6 +117,7 @@ class SmallHoursMoved(Question, kind="small-hours-moved"):
 @dataclass(frozen=True)
 class SmallHoursUnsure(Question, kind="small-hours-unsure"):
     option = "small_hours"
+    suggestion = "as-dated"
     template = "{count} entries start before {day_change:%H:%M} and are read as dated"
     count: int
     day_change: time

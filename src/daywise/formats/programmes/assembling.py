@@ -8,7 +8,7 @@ from datetime import timedelta
 from hashlib import blake2s
 
 from daywise.formats.messages.faults import NoEntries
-from daywise.formats.messages.places import NoUsableEntry
+from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
 from daywise.formats.programmes.guesses import floor_of, is_filler
 from daywise.formats.programmes.options import ReadOptions
@@ -31,7 +31,7 @@ def assemble(raw: RawProgramme, options: ReadOptions) -> Programme:
     placed, unplaced = place(_with_one_spelling_per_room(raw.entries), clock, raw.literal)
     skipped = raw.skipped + unplaced
     if not placed:
-        raise DaywiseError(NoUsableEntry(skipped[0]) if skipped else NoEntries())
+        raise DaywiseError(NoUsableEntry(commonest_cause(skipped)) if skipped else NoEntries())
     room_names = sorted({showing.room for _, showing in placed if showing.room})
     programme = Programme(
         raw.title,

@@ -1,11 +1,13 @@
 """Puts entries on the event's clock, which gives each its showing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from daywise.formats.messages.entries import NoEnd, NoTitle
+from daywise.formats.messages.entries import NoTitle
 from daywise.formats.messages.places import At, as_message
+from daywise.formats.programmes.ends import Slot, guessed_ends, lacking_ends
 from daywise.formats.programmes.guesses import DROP_IN_STAY, is_drop_in
 from daywise.formats.programmes.raw import Entry, at_entry
 from daywise.programme import Clock, DaywiseError, Showing
@@ -25,13 +27,15 @@ def place(entries: Sequence[Entry], clock: Clock, literal: bool) -> tuple[list[P
     """The usable entries in their order, each with its showing; and what is wrong with the others."""
     windows = _Windows(clock)
     any_all_day = any(entry.all_day for entry in entries)
+    ends = _guessed_ends(entries, windows)
     placed = {}
     skipped = []
     # All-day entries come last, because they run for as long as the rest of their day does.
     for number, entry in sorted(enumerate(entries), key=lambda numbered: numbered[1].all_day):
         try:
             opens, closes = windows.all_day(entry.start.date()) if entry.all_day else windows.timed(entry)
-            placed[number] = Placed(entry, _showing(entry, opens, closes, literal))
+            closes = ends.get(number, closes)
+            placed[number] = Placed(entry, _showing(entry, opens, closes, literal, number in ends))
         except (DaywiseError, OverflowError) as error:
             skipped.append(at_entry(entry.where, entry.title, as_message(error)))
             continue
@@ -73,11 +77,23 @@ class _Windows:
         return self._instants.get(key) or self._instants.setdefault(key, self._clock.instant(moment))
 
 
-def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool) -> Showing:
+def _guessed_ends(entries: Sequence[Entry], windows: _Windows) -> dict[int, datetime]:
+    """By the positions of the entries that have none."""
+    lacking = lacking_ends(entries)
+    if not lacking:
+        return {}
+    slots = {}
+    for number, entry in enumerate(entries):
+        if not entry.all_day:
+            with suppress(DaywiseError, OverflowError):  # reported when the entry is placed
+                opens, closes = windows.timed(entry)
+                slots[number] = Slot(entry.room.casefold(), opens, None if number in lacking else closes)
+    return guessed_ends(slots)
+
+
+def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool, end_guessed: bool) -> Showing:
     if not entry.title:
         raise DaywiseError(NoTitle())
-    if entry.end is None and entry.length is None and not entry.all_day:
-        raise DaywiseError(NoEnd())
     window = closes - opens
     may_guess = entry.all_day or not literal
     if entry.stay:
@@ -86,4 +102,4 @@ def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool) -> 
         stay = DROP_IN_STAY
     else:
         stay = window
-    return Showing(entry.room, opens, closes, min(stay, window), entry.uid)
+    return Showing(entry.room, opens, closes, min(stay, window), entry.uid, end_guessed=end_guessed)

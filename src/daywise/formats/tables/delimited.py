@@ -2,8 +2,9 @@
 
 import csv
 import io
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import BinaryIO
 
 from daywise.formats.files import HEAD_BYTES
@@ -16,6 +17,7 @@ from daywise.programme import DaywiseError
 SEPARATORS = ",;\t|"
 BATCH_CHARACTERS = 1 << 15  # about as much text as a batch of rows of picks has
 MAX_CELL_CHARACTERS = 10**7  # the module's default is too small for some descriptions
+MAX_LINES_REREAD = 10**6  # after stray quotation marks, each of which may have swallowed the rest of the file
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 
@@ -29,16 +31,18 @@ def csv_sheet(stream: BinaryIO, columns: Columns) -> Sheet:
 
 
 def _separator(head: str, columns: Columns) -> str:
-    recognised = {}
+    """The one that shows the most of these columns; in a tie, that gives the most rows of one width."""
+    merits = {}
     for separator in SEPARATORS:
         # Not strict, because the head may stop anywhere.
-        rows = csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True)
-        header = columns.find_header(list(islice(rows, HEADER_ROWS)))
-        recognised[separator] = len(header.positions)
+        reader = csv.reader(io.StringIO(head, ""), delimiter=separator, skipinitialspace=True)
+        rows = list(islice(reader, HEADER_ROWS))
+        header = columns.find_header(rows)
         if not columns.missing(header.positions):
-            break
-    # In a tie the comma wins, and otherwise the last that was tried.
-    return max(reversed(recognised), key=lambda separator: (recognised[separator], separator == ","))
+            return separator
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        merits[separator] = len(header.positions), max(widths.values(), default=0)
+    return max(merits, key=merits.__getitem__)
 
 
 def _batches(stream: BinaryIO, separator: str) -> Iterator[Batch]:
@@ -53,18 +57,43 @@ def _batches(stream: BinaryIO, separator: str) -> Iterator[Batch]:
 
 
 def _parse(text: str, rest: Iterator[str], separator: str, rows_read: int) -> list[Row]:
-    """The rows that begin in `text`. A quoted cell, or the rows that may hold the header, can run on into `rest`."""
-    lines = io.StringIO(text, "").readlines()
-    reader = csv.reader(chain(lines, rest), delimiter=separator, skipinitialspace=True, strict=True)
+    """The rows that begin in `text`. A quoted cell, or the rows that may hold the header, can run on into `rest`.
+
+    A stray quotation mark spoils only its own line: reading starts again on the next.
+    """
+    waiting = deque(io.StringIO(text, ""))
+    taken: list[str] = []  # the lines of the row that is being read
+
+    def lines() -> Iterator[str]:
+        while line := waiting.popleft() if waiting else next(rest, ""):
+            taken.append(line)
+            yield line
+
     rows: list[Row] = []
-    try:
-        for row in reader:
-            rows.append(row)
-            if reader.line_num >= len(lines) and rows_read + len(rows) >= HEADER_ROWS:
-                break
-    except csv.Error as error:
-        raise DaywiseError(At(f"row {rows_read + len(rows) + 1}", UnmatchedQuote(str(error)))) from None
-    return rows
+    lines_reread = 0
+    while True:
+        try:
+            for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
+                rows.append(row)
+                taken.clear()
+                if not waiting and rows_read + len(rows) >= HEADER_ROWS:
+                    break
+            return rows
+        except csv.Error as error:
+            lines_reread += len(taken)
+            if lines_reread > MAX_LINES_REREAD or len(taken[0]) > MAX_CELL_CHARACTERS:
+                raise DaywiseError(At(f"row {rows_read + len(rows) + 1}", UnmatchedQuote(str(error)))) from None
+            rows.append(_mended(taken[0], separator))
+            waiting.extendleft(reversed(taken[1:]))
+            taken.clear()
+
+
+def _mended(line: str, separator: str) -> Row:
+    """The cells of a line with a stray quotation mark. One that is never closed quotes nothing."""
+    [cells] = csv.reader([line.rstrip("\r\n") + "\n"], delimiter=separator, skipinitialspace=True)
+    if cells[-1].endswith("\n"):
+        return [*cells[:-1], *cells[-1].rstrip("\n").split(separator)]
+    return cells
 
 
 def _split_plain(text: str, separator: str) -> ColumnBatch | None:

@@ -1,6 +1,7 @@
 """Reads moments, times of day and durations as people and programs write them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -14,16 +15,19 @@ from daywise.programme import DaywiseError, fold
 
 DAY = timedelta(days=1)
 MAX_DAYS = 366  # that one entry may last
+MAX_STRAY_SHARE = 0.1  # of a column: so few cells that are written another way are slips, and stop no file
 _MAX_LENGTH = 80  # of a date with its time; cutting there bounds the work of the patterns
 _MAX_HOUR = 30  # 25:30 is how some write the small hours
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = re.compile(r"\d{5}([.,]\d+)?|0[.,]\d{3,}")
 _UNIX_TIME = re.compile(r"\d{10}(\d{3}|\.\d+)?")
 _COMPACT_ISO = re.compile(r"\d{8}(t\d{4,6}z?)?")
+_NOON = re.compile(r"\b(?:12(?::00)? ?)?(?:noon|midday)\b")
+_MIDNIGHT = re.compile(r"\b(?:12(?::00)? ?)?midnight\b")
 _TIME_OF_DAY = re.compile(
     r"(?:^|(?<=[\st,@]))(?P<hour>\d{1,2})"
-    r"(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?=\s?[ap]\.?m|h$))"
-    r"\s?(?:(?P<half>[ap])\.?m?\.?|h|uhr)?"
+    r"(?:(?:[:.u]| ?h ?)(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?=\s?(?:[ap]\.?m|(?:[aphu]|uhr|uur)$)))"
+    r"\s?(?:(?P<half>[ap])\.? ?m?\.?|h|hrs?|u|uhr|uur)?"
     r"\s?(?P<utc>z|utc|gmt)?(?:(?P<sign>[-+])(?P<offset_hours>\d\d?):?(?P<offset_minutes>\d\d)?)?$"
 )
 _AMOUNT_AND_UNIT = re.compile(r"(\d+(?:[.,]\d+)?)\s*(d|h|m|s|$)[a-z]*[\s,]*")
@@ -31,12 +35,16 @@ _MINUTES_IN = {"d": 1440, "h": 60, "m": 1, "": 1, "s": 1 / 60}
 
 
 class When(NamedTuple):
-    """As much as one cell says: a date, or just a weekday (0 is Monday); a time since midnight; an offset."""
+    """As much as one cell says: a date, or just a weekday (0 is Monday); a time since midnight; an offset.
+
+    `either_half` marks a time such as 1:45, which a twelve-hour clock shows twice a day.
+    """
 
     day: date | None = None
     wall: timedelta | None = None
     offset: timezone | None = None
     weekday: int | None = None
+    either_half: bool = False
 
     def on(self, day: date) -> datetime:
         """This time on that day; midnight if there is no time."""
@@ -44,9 +52,10 @@ class When(NamedTuple):
 
 
 def day_comes_first(cells: Iterable[str]) -> bool | None:
-    """Whether dates such as 03/04/2027 have the day first, as far as any of these cells shows."""
+    """Whether dates such as 03/04/2027 have the day first, as far as these cells show. A stray one is outvoted."""
+    votes: Counter[bool] = Counter()
     examples: dict[bool, str] = {}
-    for cell in cells:
+    for cell, count in Counter(cells).items():
         if cell[:4].isdecimal():
             continue
         found = NUMERIC_DATE.search(_TIME_OF_DAY.sub("", cell[:_MAX_LENGTH].lower()))
@@ -54,10 +63,11 @@ def day_comes_first(cells: Iterable[str]) -> bool | None:
             continue
         first, second = map(int, found.group(1, 2))
         if min(first, second) <= 12 < max(first, second) <= 31:
+            votes[first > 12] += count
             examples.setdefault(first > 12, cell)
-    if len(examples) > 1:
+    if min(votes[True], votes[False]) > MAX_STRAY_SHARE * votes.total():
         raise UnsettledDatesError(MixedDateOrders(examples[True], examples[False]))
-    return next(iter(examples), None)
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 @lru_cache(4096)
@@ -97,11 +107,16 @@ def _as_programs_write(text: str) -> When | None:
 
 
 def _as_people_write(text: str, day_first: bool | None, near: date | None) -> When:
-    text = re.sub(r"^(\d\d?)(\d\d)$", r"\1:\2", text).replace("noon", "12:00").replace("midnight", "0:00")
+    text = re.sub(r"^(\d\d?)(\d\d)$", r"\1:\2", text)
+    text = _MIDNIGHT.sub("0:00", _NOON.sub("12:00pm", text))
     clock = _TIME_OF_DAY.search(text)
     day = parse_day(text[: clock.start()] if clock else text, day_first, near)
     when = When(day) if isinstance(day, date) else When(weekday=day)
-    return when._replace(wall=_wall(clock), offset=_offset(clock)) if clock else when
+    if not clock:
+        return when
+    offset = _offset(clock)
+    either_half = not clock["half"] and offset is None and 1 <= int(clock["hour"]) <= 12
+    return when._replace(wall=_wall(clock), offset=offset, either_half=either_half)
 
 
 def _wall(clock: re.Match[str]) -> timedelta:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any, BinaryIO
 
 from daywise.formats.limits import check_showings
+from daywise.formats.messages.entries import CancelledEntry, NotTakingPlace
 from daywise.formats.messages.faults import OverlongRow, RowsDiffer
 from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
 from daywise.formats.programmes.options import ReadOptions
@@ -17,10 +18,11 @@ from daywise.formats.programmes.readers.small_hours import on_true_dates
 from daywise.formats.tables import Table, chunks, column_key, joined
 from daywise.formats.tables.reading import NoHeaderError, sheet_chunks
 from daywise.formats.tables.records import record_sheet
-from daywise.formats.values.details import parse_age, parse_bool, parse_price
+from daywise.formats.values.details import is_off, parse_age, parse_bool, parse_price
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import parse_moment, parse_when
 from daywise.programme import SUBCATEGORY, DaywiseError, Room
+from daywise.programme.messages import Message
 
 _MAIN_COLUMNS = {"title", "start", "end"}
 _UNSAID = {"", (), None}  # the defaults of an entry's fields
@@ -63,8 +65,11 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     titles = table.values("title", line if raw.literal else lambda cell: line(unescape(cell)))
     room_names, raw.rooms = _rooms(table, raw.literal)
     details = _details(table, raw.literal)
+    off = _reasons_off(table)
 
     def read_row(row: int) -> Entry:
+        if reason := off[row]:
+            raise DaywiseError(reason)
         timing = times.of_row(row)
         return Entry(
             titles[row],
@@ -89,6 +94,13 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     for position, entry in zip(dated_apart, redated, strict=True):
         raw.entries[position] = entry
     return raw
+
+
+def _reasons_off(table: Table) -> list[Message | None]:
+    """For each row, why it does not take place, if it does not."""
+    states = table.values("state", lambda state: NotTakingPlace(line(state)[:40]) if is_off(state) else None)
+    cancelled = table.values("cancelled", parse_bool)
+    return [CancelledEntry() if flag else state for flag, state in zip(cancelled, states, strict=True)]
 
 
 def _without_entries(table: Table) -> RawProgramme:

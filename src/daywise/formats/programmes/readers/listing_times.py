@@ -60,7 +60,7 @@ class TimeColumns:
         if options.date_order:
             day_first: bool | None = options.date_order == "day-first"
         else:
-            day_first = day_comes_first(dict.fromkeys(chain(starts, ends, dates, end_dates)))
+            day_first = day_comes_first(chain(starts, ends, dates, end_dates))
         self._when = partial(parse_when, day_first=day_first, near=options.first_day)
         self._first_day = options.first_day
         self._has_date_column = "date" in table

@@ -10,12 +10,15 @@ from hashlib import blake2s
 from daywise.formats.messages.faults import NoEntries
 from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
-from daywise.formats.programmes.guesses import floor_of, is_filler
+from daywise.formats.programmes.guessing.drafts import Draft, Booking
+from daywise.formats.programmes.guessing.fillers import is_filler
+from daywise.formats.programmes.guessing.repeats import group_repeats, merged
+from daywise.formats.programmes.guessing.rooms import with_guesses
+from daywise.formats.programmes.guessing.stays import stay_of
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.overrides import with_stays
-from daywise.formats.programmes.placing import Placed, place
+from daywise.formats.programmes.placing import place
 from daywise.formats.programmes.raw import Entry, RawProgramme
-from daywise.formats.programmes.repeats import group_repeats, merged
 from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped, fold
 
 _HOUR = timedelta(hours=1)
@@ -28,16 +31,16 @@ def assemble(raw: RawProgramme, options: ReadOptions) -> Programme:
     """The programme that the entries describe, with those that cannot be used listed as skipped."""
     zone = options.timezone or raw.zone or _zone_from_offsets(raw.entries)
     clock = Clock(zone, raw.zone_changes, raw.day_change)
-    placed, unplaced = place(_with_one_spelling_per_room(raw.entries), clock, raw.literal)
+    placed, unplaced = place(_with_one_spelling_per_room(raw.entries), clock)
     skipped = raw.skipped + unplaced
     if not placed:
         raise DaywiseError(NoUsableEntry(commonest_cause(skipped)) if skipped else NoEntries())
-    room_names = sorted({showing.room for _, showing in placed if showing.room})
+    room_names = sorted({booking.entry.room for booking in placed} - {""})
     programme = Programme(
         raw.title,
         clock,
-        tuple(_activities(group_repeats(placed, raw.literal))),
-        tuple(_with_floor(raw.rooms.get(name) or Room(name)) for name in room_names),
+        tuple(_activities(group_repeats(placed, raw.literal), raw.literal)),
+        tuple(with_guesses(raw.rooms.get(name) or Room(name)) for name in room_names),
         skipped=tuple(Skipped(entry.where, str(entry.cause)) for entry in skipped),
     )
     return with_stays(programme, options.drop_in, options.whole)
@@ -62,17 +65,22 @@ def _with_one_spelling_per_room(entries: Sequence[Entry]) -> list[Entry]:
     return [entry if usual[entry.room] == entry.room else replace(entry, room=usual[entry.room]) for entry in entries]
 
 
-def _with_floor(room: Room) -> Room:
-    floor = floor_of(room.name)
-    return room if floor is None else replace(room, floor=floor)
-
-
-def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
+def _activities(groups: Sequence[Sequence[Booking]], literal: bool) -> Iterator[Activity]:
     stated_ids = {group[0].entry.id for group in groups}
     given_ids: set[str] = set()
     for group in groups:
         entry = merged([placed.entry for placed in group])
-        showings = tuple([placed.showing for placed in group])
+        showings = tuple(
+            Showing(
+                s.entry.room,
+                s.opens,
+                s.closes,
+                stay_of(s.entry, s.window, literal),
+                s.entry.uid,
+                end_guessed=s.end_guessed,
+            )
+            for s in group
+        )
         activity_id = entry.id
         if not activity_id or activity_id in given_ids:
             activity_id = _new_id(entry, showings[0], stated_ids, given_ids)
@@ -91,7 +99,7 @@ def _activities(groups: Sequence[Sequence[Placed]]) -> Iterator[Activity]:
             min_age=entry.min_age,
             language=entry.language,
             recorded=entry.recorded,
-            filler=is_filler(fold(entry.title), entry.categories) if entry.filler is None else entry.filler,
+            filler=is_filler(Draft(entry, group)) if entry.filler is None else entry.filler,
         )
 
 

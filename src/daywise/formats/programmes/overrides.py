@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from daywise.formats.programmes.guesses import DROP_IN_STAY
+from daywise.formats.programmes.guessing.stays import DROP_IN_STAY
 from daywise.programme import SUBCATEGORY, Activity, Programme, find_activity, fold
 
 _NAME_AND_MINUTES = re.compile(r"(.+)=\s*([1-9]\d{0,3})")

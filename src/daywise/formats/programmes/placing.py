@@ -1,16 +1,15 @@
-"""Puts entries on the event's clock, which gives each its showing."""
+"""Puts entries on the event's clock, which gives each its booking."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
 
 from daywise.formats.messages.entries import NoTitle
 from daywise.formats.messages.places import At, as_message
 from daywise.formats.programmes.ends import Slot, guessed_ends, lacking_ends
-from daywise.formats.programmes.guesses import DROP_IN_STAY, is_drop_in
+from daywise.formats.programmes.guessing.drafts import Booking
 from daywise.formats.programmes.raw import Entry, at_entry
-from daywise.programme import Clock, DaywiseError, Showing
+from daywise.programme import Clock, DaywiseError, faults
 
 # An all-day entry is open for at least these hours.
 _USUAL_OPENING = time(9)
@@ -18,13 +17,8 @@ _USUAL_CLOSING = time(18)
 Window = tuple[datetime, datetime]
 
 
-class Placed(NamedTuple):
-    entry: Entry
-    showing: Showing
-
-
-def place(entries: Sequence[Entry], clock: Clock, literal: bool) -> tuple[list[Placed], list[At]]:
-    """The usable entries in their order, each with its showing; and what is wrong with the others."""
+def place(entries: Sequence[Entry], clock: Clock) -> tuple[list[Booking], list[At]]:
+    """The usable entries in their order, each with its times; and what is wrong with the others."""
     windows = _Windows(clock)
     any_all_day = any(entry.all_day for entry in entries)
     ends = _guessed_ends(entries, windows)
@@ -35,7 +29,7 @@ def place(entries: Sequence[Entry], clock: Clock, literal: bool) -> tuple[list[P
         try:
             opens, closes = windows.all_day(entry.start.date()) if entry.all_day else windows.timed(entry)
             closes = ends.get(number, closes)
-            placed[number] = Placed(entry, _showing(entry, opens, closes, literal, number in ends))
+            placed[number] = _booking(entry, opens, closes, number in ends)
         except (DaywiseError, OverflowError) as error:
             skipped.append(at_entry(entry.where, entry.title, as_message(error)))
             continue
@@ -91,15 +85,9 @@ def _guessed_ends(entries: Sequence[Entry], windows: _Windows) -> dict[int, date
     return guessed_ends(slots)
 
 
-def _showing(entry: Entry, opens: datetime, closes: datetime, literal: bool, end_guessed: bool) -> Showing:
+def _booking(entry: Entry, opens: datetime, closes: datetime, end_guessed: bool) -> Booking:
     if not entry.title:
         raise DaywiseError(NoTitle())
-    window = closes - opens
-    may_guess = entry.all_day or not literal
-    if entry.stay:
-        stay = entry.stay
-    elif may_guess and is_drop_in(entry, window):
-        stay = DROP_IN_STAY
-    else:
-        stay = window
-    return Showing(entry.room, opens, closes, min(stay, window), entry.uid, end_guessed=end_guessed)
+    if closes <= opens:
+        raise DaywiseError(faults.ShowingEndsFirst())
+    return Booking(entry, opens, closes, end_guessed)

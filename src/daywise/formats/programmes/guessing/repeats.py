@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from daywise.formats.programmes.guesses import is_generic
-from daywise.formats.programmes.placing import Placed
+from daywise.formats.programmes.guessing.drafts import Booking
+from daywise.formats.programmes.guessing.words import is_generic
 from daywise.formats.programmes.raw import Entry
 from daywise.programme import fold
 
@@ -13,17 +13,18 @@ OPENING_LENGTH = 50  # of two descriptions that must agree: repeats often differ
 MAX_NAMES = 200  # people, tags or categories gathered from repeats, so that thousands of them take linear time
 
 
-def group_repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]:
+def group_repeats(bookings: Sequence[Booking], literal: bool) -> list[list[Booking]]:
     """Entries are one activity if they share a title and an id, an opening, their people, or all there is.
 
     In a `literal` programme, an entry that has an id goes by that alone. Groups and members keep the file's order.
     """
-    folded = {title: fold(title) for title in {entry.title for entry, _ in placed}}
-    counts = Counter(folded[entry.title] for entry, _ in placed)
+    folded = {title: fold(title) for title in {booking.entry.title for booking in bookings}}
+    counts = Counter(folded[booking.entry.title] for booking in bookings)
     generic = {title: is_generic(title) for title, count in counts.items() if count > 1}
-    sets = _DisjointSets(len(placed))
+    sets = _DisjointSets(len(bookings))
     first_with_key: dict[Hashable, int] = {}
-    for number, (entry, _) in enumerate(placed):
+    for number, booking in enumerate(bookings):
+        entry = booking.entry
         title = folded[entry.title]
         if literal and entry.id:
             keys: list[Hashable] = [entry.id]
@@ -35,8 +36,8 @@ def group_repeats(placed: Sequence[Placed], literal: bool) -> list[list[Placed]]
             earlier = first_with_key.setdefault(key, number)
             if earlier != number:
                 sets.union(earlier, number)
-    groups: dict[int, list[Placed]] = {}
-    for number, member in enumerate(placed):
+    groups: dict[int, list[Booking]] = {}
+    for number, member in enumerate(bookings):
         groups.setdefault(sets.find(number), []).append(member)
     return list(groups.values())
 

@@ -1,0 +1,1 @@
+"""What programmes rarely state, guessed from general signs."""

@@ -14,6 +14,10 @@ MAX_LISTED = 6  # candidates in an error
 # Comparing two texts takes quadratic time, and their beginnings are enough to suggest by.
 MAX_COMPARED_TEXT = 100
 MAX_COMPARED_NAME = 200
+# Unicode does not take these apart into a letter and an accent.
+_ON_ANY_KEYBOARD = str.maketrans("łøđðħıŧ‘’‚ʼ“”„«»‐–—", "loddhit''''" + '"' * 5 + "---") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 
 
 def fold(text: str) -> str:
@@ -23,16 +27,25 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+def plain(text: str) -> str:
+    """As `fold`, and as it is typed on any keyboard: "lodz" for "Łódź", and straight quotes for curly ones.
+
+    This is for searching. Ids are made with `fold`, which therefore cannot change.
+    """
+    folded = fold(text)
+    return folded if folded.isascii() else folded.translate(_ON_ANY_KEYBOARD)
+
+
 def find_activity(programme: Programme, text: str) -> Activity:
     """The activity with this id, else the only one with this title or part of a title."""
     if text in programme.index:
         return programme.activity(text)
     activities = programme.activities
-    titles = [fold(activity.title) for activity in activities]
-    found = _matches(fold(text), titles)
+    titles = [plain(activity.title) for activity in activities]
+    found = _matches(plain(text), titles)
     if len(found) == 1:
         return activities[found[0]]
-    candidates = (activities[position] for position in found or _nearest(fold(text), titles))
+    candidates = (activities[position] for position in found or _nearest(plain(text), titles))
     lines = _lines(f"{activity.title} (id {activity.id})" for activity in candidates)
     if found:
         raise DaywiseError(faults.SeveralActivitiesMatch(text, len(found), lines))
@@ -44,11 +57,11 @@ def find_room(programme: Programme, text: str) -> str:
     names = [room.name for room in programme.rooms]
     if text in names:
         return text
-    folded = [fold(name) for name in names]
-    found = _matches(fold(text), folded)
+    folded = [plain(name) for name in names]
+    found = _matches(plain(text), folded)
     if len(found) == 1:
         return names[found[0]]
-    lines = _lines(names[position] for position in found or _nearest(fold(text), folded))
+    lines = _lines(names[position] for position in found or _nearest(plain(text), folded))
     if found:
         raise DaywiseError(faults.SeveralRoomsMatch(text, len(found), lines))
     raise DaywiseError(faults.NoRoomMatches(text, lines))

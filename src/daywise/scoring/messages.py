@@ -160,12 +160,6 @@ class WeightOutOfRange(Message, kind="weight-out-of-range"):
 
 
 @dataclass(frozen=True)
-class ModelNeedsExtra(Message, kind="model-needs-extra"):
-    template = "DAYWISE_MODEL is {name!r}, which needs the extra: in Daywise's folder, run pip install '.[semantic]'"
-    name: str
-
-
-@dataclass(frozen=True)
 class IncompleteModel(Message, kind="incomplete-model"):
     template = "{folder}: a model's folder needs tokenizer.json and one of {files}"
     folder: str

@@ -1,24 +1,24 @@
 import socket
 
+import huggingface_hub as hub
 import numpy as np
 import pytest
 from builders import activity, programme, showing
 
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Evidence, Ranker
-from daywise.scoring.text.embeddings import DEFAULT_MODEL, Encoder
+from daywise.scoring.text.embeddings import Encoder
+from daywise.scoring.text.model_files import ENGLISH, Model
 
-hub = pytest.importorskip("huggingface_hub", reason="needs the extra `semantic`")
-pytest.importorskip("onnxruntime", reason="needs the extra `semantic`")
 TITLES = ["Training neural networks", "Washing machine repair", "Sourdough bread", "Jazz piano", "Birds of the marsh"]
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Where the default model has been downloaded to."""
-    if Encoder(DEFAULT_MODEL, tmp_path_factory.mktemp("cache")).encode(["hello"]) is None:
+    if Encoder(ENGLISH, tmp_path_factory.mktemp("cache")).encode(["hello"]) is None:
         pytest.skip("the language model cannot be downloaded")
-    return hub.hf_hub_download(DEFAULT_MODEL, "tokenizer.json", local_files_only=True).removesuffix("tokenizer.json")
+    return hub.hf_hub_download(ENGLISH.name, "tokenizer.json", local_files_only=True).removesuffix("tokenizer.json")
 
 
 def scores(interest):
@@ -29,7 +29,7 @@ def scores(interest):
 @pytest.mark.parametrize("by_name", [True, False])
 def test_an_interest_matches_by_meaning(folder, by_name, monkeypatch, tmp_path):
     assert scores("machine learning")[0] < 0.05
-    monkeypatch.setenv("DAYWISE_MODEL", DEFAULT_MODEL if by_name else folder)
+    monkeypatch.setenv("DAYWISE_MODEL", ENGLISH.name if by_name else folder)
     monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path))
     found = scores("machine learning")
     assert found.argmax() == 0
@@ -38,14 +38,14 @@ def test_an_interest_matches_by_meaning(folder, by_name, monkeypatch, tmp_path):
 
 
 def test_a_cached_text_needs_no_model(folder, tmp_path):
-    first = Encoder(DEFAULT_MODEL, tmp_path).encode(TITLES)
-    again = Encoder(DEFAULT_MODEL, tmp_path)
+    first = Encoder(ENGLISH, tmp_path).encode(TITLES)
+    again = Encoder(ENGLISH, tmp_path)
     np.testing.assert_array_equal(again.encode(TITLES[::-1]), first[::-1])
     assert "_runtime" not in vars(again)
 
 
 def test_a_broken_cache_is_reported_and_does_no_harm(folder, tmp_path, caplog):
-    encoder = Encoder(folder, tmp_path)
+    encoder = Encoder(Model(folder), tmp_path)
     encoder.cache_file.write_text("not a database, and long enough to be taken for one")
     assert np.linalg.norm(encoder.encode(["jazz"])) == pytest.approx(1, abs=0.01)
     assert "cannot be cached" in caplog.text
@@ -64,8 +64,8 @@ def test_without_a_network_it_says_so_and_goes_by_words(monkeypatch, tmp_path, c
 
 def test_a_folder_without_a_model_is_an_error(tmp_path):
     with pytest.raises(DaywiseError, match=r"needs tokenizer\.json"):
-        Encoder(str(tmp_path), tmp_path)
+        Encoder(Model(str(tmp_path)), tmp_path)
     for name in ("tokenizer.json", "model.onnx"):
         (tmp_path / name).write_text("{}")
     with pytest.raises(DaywiseError, match="cannot be loaded"):
-        Encoder(str(tmp_path), tmp_path).encode(["jazz"])
+        Encoder(Model(str(tmp_path)), tmp_path).encode(["jazz"])

@@ -13,6 +13,7 @@ from daywise.programme import SUBCATEGORY, Activity, Programme, fold
 from daywise.programme.memo import Memo
 from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.text.embeddings import Encoder, configured_encoder
+from daywise.scoring.text.languages import languages_of
 from daywise.scoring.text.term_index import TermIndex, membership, numbered
 from daywise.scoring.text.words import names_a_subject
 
@@ -43,7 +44,7 @@ class ItemFeatures:
     @classmethod
     def of(cls, programme: Programme) -> Self:
         """The same features for as long as the programme lives, so that a refit repeats only the crowd's part."""
-        encoder = configured_encoder()
+        encoder = configured_encoder(programme.memo.get(languages_of, lambda: _languages(programme.activities)))
         return programme.memo.get((cls, encoder), lambda: cls(programme.activities, encoder))
 
     @cached_property
@@ -59,7 +60,7 @@ class ItemFeatures:
     @cached_property
     def term_index(self) -> TermIndex:
         subjects = [(*tags, theme) for tags, theme in zip(self._subject_tags, self._themes, strict=True)]
-        return TermIndex(self.activities, subjects)
+        return TermIndex(self.activities, subjects, _languages(self.activities))
 
     @cached_property
     def embeddings(self) -> Floats32 | None:
@@ -104,6 +105,10 @@ class ItemFeatures:
     def series(self) -> Positions:
         """A number that "Quest 1: The Cave" and "Quest 2: The Tower" share."""
         return numbered(_series_name(fold(activity.title)) for activity in self.activities).codes
+
+
+def _languages(activities: Sequence[Activity]) -> tuple[str, ...]:
+    return languages_of([_joined(activity.title, activity.description) for activity in activities])
 
 
 def _joined(*parts: str) -> str:

@@ -1,30 +1,26 @@
-"""Sentence embeddings on ONNX Runtime, cached on disk by text. The runtime loads only for a text that is new."""
+"""Sentence embeddings. Those of a programme are cached on disk by text; those of what people type never are."""
 
 import logging
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cache, cached_property
 from hashlib import blake2b
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from daywise.machine import batched, cache_folder
-from daywise.programme import DaywiseError
+from daywise.machine import batched, cache_folder, map_on_cores
 from daywise.scoring.algebra import Floats32
-from daywise.scoring.messages import ModelNeedsExtra, UnloadableModel
-from daywise.scoring.text.model_files import ModelFiles, files_from_hub, files_in_folder
+from daywise.scoring.text.model_files import ENGLISH, MULTILINGUAL, Model, files_from_hub, files_in_folder
+from daywise.scoring.text.runtime import Runtime
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-MAX_TOKENS = 256
-"""The default model's own limit."""
-MAX_CHARACTERS = 10 * MAX_TOKENS
-"""Spares the tokenizer the rest of a huge text, which would be cut anyway."""
 REPORT_SECONDS = 5
+TEXTS_PER_BATCH = 64
+"""Each batch is cached at once, so that an interrupted run loses little, and other processes need not repeat it."""
 KEYS_PER_QUERY = 500
 """Below the limit of every SQLite on the parameters of a query."""
 STORED_TYPE = "<f2"
@@ -36,28 +32,40 @@ Vectors = dict[bytes, bytes]
 log = logging.getLogger(__name__)
 
 
-def configured_encoder() -> "Encoder | None":
-    """The model that DAYWISE_MODEL names; None if that is `none`, or if the extra `semantic` is not installed."""
+def configured_encoder(languages: Sequence[str]) -> "Encoder | None":
+    """The model that DAYWISE_MODEL names, else the one for text in these languages. None if it names `none`."""
     name = os.environ.get("DAYWISE_MODEL", "")
     if name.lower() == "none":
         return None
-    if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-        if name:
-            raise DaywiseError(ModelNeedsExtra(name))
-        return None
-    return _shared_encoder(name or DEFAULT_MODEL, cache_folder())
+    if name:
+        model = {ENGLISH.name: ENGLISH, MULTILINGUAL.name: MULTILINGUAL}.get(name, Model(name))
+    else:
+        model = ENGLISH if set(languages) <= {"en"} else MULTILINGUAL
+    return _shared_encoder(model, cache_folder())
 
 
 class Encoder:
-    """A model, by its name on Hugging Face or as a folder, with a folder for its cache."""
+    """A model, with a folder for its cache. It is downloaded and loaded only for a text that is new."""
 
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = name
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.model = model
         self.cache_file = folder / "embeddings-1.sqlite"
-        self._local_files = files_in_folder(name) if Path(name).is_dir() else None
-        self._identity = name
+        self._loading = threading.Lock()
+        self._local_files = files_in_folder(model) if Path(model.name).is_dir() else None
+        self._identity = model.name
         if self._local_files:
-            self._identity = " ".join(f"{path.resolve()} {path.stat().st_mtime_ns}" for path in self._local_files)
+            paths = filter(None, self._local_files)
+            self._identity = " ".join(f"{path.resolve()} {path.stat().st_mtime_ns}" for path in paths)
+
+    def load(self) -> Runtime | None:
+        """None if the model cannot be had."""
+        with self._loading:
+            return self._runtime
+
+    def encode_typed(self, text: str) -> Floats32 | None:
+        """A unit vector, of which nothing is kept. None if the model cannot be had."""
+        runtime = self.load()
+        return None if runtime is None else runtime.embed(text)
 
     def encode(self, texts: Sequence[str]) -> Floats32 | None:
         """A unit vector for each text, or None if the model cannot be had."""
@@ -65,21 +73,29 @@ class Encoder:
         vectors = self._read_cache(keys)
         new_texts = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
         if new_texts:
-            if self._runtime is None:
+            runtime = self.load()
+            if runtime is None:
                 return None
-            for batch in _embed_in_batches(self._runtime, new_texts):
-                vectors |= batch
-                self._write_cache(batch)
+            for batch in _reported_batches(list(new_texts)):
+                vectors |= self._embed(runtime, {key: new_texts[key] for key in batch})
         stored = np.frombuffer(b"".join(vectors[key] for key in keys), STORED_TYPE)
         return stored.reshape(len(keys), -1).astype(np.float32)
+
+    def _embed(self, runtime: Runtime, texts: dict[bytes, str]) -> Vectors:
+        vectors = self._read_cache(texts)  # Another process may have got here first.
+        missing = [key for key in texts if key not in vectors]
+        embedded = map_on_cores(runtime.embed, map(texts.__getitem__, missing))
+        vectors |= {key: vector.astype(STORED_TYPE).tobytes() for key, vector in zip(missing, embedded, strict=True)}
+        self._write_cache(vectors)
+        return vectors
 
     def _key(self, text: str) -> bytes:
         return blake2b(f"{self._identity}\0{text}".encode(errors="replace"), digest_size=16).digest()
 
     @cached_property
-    def _runtime(self) -> "_Runtime | None":
-        files = self._local_files or files_from_hub(self.name)
-        return None if files is None else _Runtime(self.name, files)
+    def _runtime(self) -> Runtime | None:
+        files = self._local_files or files_from_hub(self.model)
+        return None if files is None else Runtime(self.model, files, self.cache_file.parent)
 
     def _read_cache(self, keys: Iterable[bytes]) -> Vectors:
         vectors: Vectors = {}
@@ -95,56 +111,22 @@ class Encoder:
             self.cache_file.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.cache_file)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB)")
-                database.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", vectors.items())
+                database.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", vectors.items())
         except (OSError, sqlite3.Error) as error:
-            log.warning(
-                "%s: embeddings cannot be cached (%s). Set DAYWISE_CACHE to another folder.", self.cache_file, error
+            _warn_once(
+                f"{self.cache_file}: embeddings cannot be cached ({error}). Choose another DAYWISE_CACHE."
             )
 
 
 _shared_encoder = cache(Encoder)
+_warn_once = cache(log.warning)
 
 
-class _Runtime:
-    """A model that has been loaded."""
-
-    def __init__(self, name: str, files: ModelFiles) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        options = onnxruntime.SessionOptions()
-        # Idle threads would otherwise keep the cores busy between texts.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        try:
-            tokenizer = Tokenizer.from_file(str(files.tokenizer))
-            self._session = onnxruntime.InferenceSession(files.network, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # Neither library has a narrower class.
-            raise DaywiseError(UnloadableModel(name, str(error))) from None
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        self._input_names = [given.name for given in self._session.get_inputs()]
-
-    def embed(self, text: str) -> Floats32:
-        """One text at a time: no padding is computed, and a quantised model's result depends on no other text."""
-        # The tokenizer refuses lone surrogates.
-        valid_text = text[:MAX_CHARACTERS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(valid_text).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        outputs = self._session.run(None, {name: inputs[name] for name in self._input_names})
-        mean_token = outputs[0][0].mean(0)
-        return mean_token / np.linalg.norm(mean_token)
-
-
-def _embed_in_batches(runtime: _Runtime, texts: dict[bytes, str]) -> Iterator[Vectors]:
-    """A batch every few seconds, so that an interrupted run loses little."""
-    batch: Vectors = {}
+def _reported_batches(keys: list[bytes]) -> Iterator[list[bytes]]:
+    """Says how far the work has got every few seconds."""
     reported = time.monotonic()
-    for done, (key, text) in enumerate(texts.items(), 1):
-        batch[key] = runtime.embed(text).astype(STORED_TYPE).tobytes()
+    for first in range(0, len(keys), TEXTS_PER_BATCH):
         if time.monotonic() > reported + REPORT_SECONDS:
-            log.warning("Reading the programme for meaning, once: %d of %d texts.", done, len(texts))
-            yield batch
-            batch = {}
+            log.warning("Reading the programme for meaning, once: %d of %d texts.", first, len(keys))
             reported = time.monotonic()
-    yield batch
+        yield keys[first : first + TEXTS_PER_BATCH]

@@ -89,10 +89,10 @@ class InterestMatcher:
         embeddings = self._features.embeddings
         if encoder is None or embeddings is None or len(text) < MIN_EMBEDDED_LENGTH:
             return None
-        vectors = encoder.encode([text])
-        if vectors is None:
+        vector = encoder.encode_typed(text)
+        if vector is None:
             return None
-        to_headline, to_whole_text = embeddings @ vectors[0]
+        to_headline, to_whole_text = embeddings @ vector
         # A headline can only help: many are too witty to say what they are about.
         cosines = (np.maximum(to_headline, to_whole_text) + to_whole_text) / 2
         threshold = max(MIN_COSINE, np.median(cosines) + MIN_COSINE_MARGIN)

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.programme.lookup import plain
 from daywise.scoring.algebra import TINY, Floats32
 from daywise.scoring.text.term_index import Field, TermIndex
-from daywise.scoring.text.words import is_fragment, terms
+from daywise.scoring.text.words import MAX_ABBREVIATION, is_fragment, term_of, terms, words
 
 Floats64 = NDArray[np.float64]
 
@@ -65,15 +66,15 @@ class LexicalMatcher:
 
     def coverage(self, text: str) -> Floats32:
         """From 0 to 1: how much of the text each activity covers. Rare words and whole phrases count most."""
-        wanted = terms(text)[:MAX_TERMS]
-        forms = [self._forms(term) for term in wanted]
-        words = [self._strength(form[self._index.term]) for form in forms]
+        wanted = words(text)[:MAX_TERMS]
+        forms = [self._forms(word) for word in wanted]
+        singles = [self._strength(form[self._index.term]) for form in forms]
         phrases = [self._phrase_strength(first, second) for first, second in pairwise(forms)]
 
-        weights = [self._word_weight(term, strength) for term, strength in zip(wanted, words, strict=True)]
+        weights = [self._word_weight(term, strength) for term, strength in zip(wanted, singles, strict=True)]
         weights += [self._phrase_weight(term, strength) for term, strength in zip(wanted, phrases, strict=False)]
         covered = np.zeros(self._size)
-        for weight, strength in zip(weights, words + phrases, strict=True):
+        for weight, strength in zip(weights, singles + phrases, strict=True):
             covered += weight * strength
         covered /= sum(weights) + TINY
         if phrases:
@@ -90,7 +91,7 @@ class LexicalMatcher:
         return self._strength(np.append(first, 0)[self._index.previous_term] * second[self._index.term])
 
     def _acronym_strength(self, wanted: list[str], spelt_out: NDArray[np.bool_]) -> Floats64 | float:
-        acronym = terms("".join(term[0] for term in wanted).upper())
+        acronym = terms("".join(term[0] for term in wanted).upper(), self._index.languages)
         if len(acronym) != 1:
             return 0
         strength = self._strength(self._index.term == self._index.vocabulary.get(acronym[0], -1))
@@ -110,35 +111,50 @@ class LexicalMatcher:
         holders = int(np.count_nonzero(strength))
         return self._rarity(strength) * holders / (holders + PHRASE_PRIOR)
 
-    def _forms(self, term: str) -> Floats32:
-        """How well each term of the programme stands for this one: "postgres" is in PostgreSQL, and the reverse."""
-        vocabulary = self._index.vocabulary
-        forms = np.zeros(len(vocabulary), np.float32)
-        for word in self._longer_words(term):
-            is_most_of_it = len(term) >= min(MIN_INFIX, MIN_PREFIX_SHARE * len(word))
-            forms[vocabulary[word]] = LONGER_WORD_STRENGTH if is_most_of_it else WEAK_PREFIX_STRENGTH
-        for length in range(max(MIN_SHORTER_WORD, len(term) - MAX_ENDING), len(term)):
-            if term[:length] in vocabulary:
-                forms[vocabulary[term[:length]]] = SHORTER_WORD_STRENGTH
-        # Capitals first: whoever asks for "go" means the name, not the verb.
-        for spelling in (term.upper(), term, term.lower()):
-            if spelling in vocabulary:
-                forms[vocabulary[spelling]] = 1
-                break
+    def _forms(self, word: str) -> Floats32:
+        """How well each term of the programme stands for this word: "postgres" is in PostgreSQL, and the reverse."""
+        spellings = self._index.spellings
+        forms = np.zeros(len(self._index.vocabulary), np.float32)
+        own_terms = self._own_terms(word)
+        base = min([plain(word), *(self._shortest_spellings[term] for term in own_terms)], key=len)
+        for longer in self._longer_words(base, own_terms):
+            is_most_of_it = len(base) >= min(MIN_INFIX, MIN_PREFIX_SHARE * len(longer))
+            strength = LONGER_WORD_STRENGTH if is_most_of_it else WEAK_PREFIX_STRENGTH
+            forms[spellings[longer]] = max(strength, forms[spellings[longer]])
+        for length in range(max(MIN_SHORTER_WORD, len(base) - MAX_ENDING), len(base)):
+            if base[:length] in spellings:
+                forms[spellings[base[:length]]] = SHORTER_WORD_STRENGTH
+        forms[own_terms] = 1
         return forms
 
-    def _longer_words(self, term: str) -> list[str]:
-        if len(term) < MIN_PREFIX:
-            return []
+    def _own_terms(self, word: str) -> list[int]:
+        """The word's term, and that of the same word with accents, which may have another stem."""
         vocabulary = self._index.vocabulary
-        before = ".*" if len(term) >= MIN_INFIX else ""
-        words = re.findall(rf"^{before}{re.escape(term)}.*", self._vocabulary_lines, re.MULTILINE)
-        if term not in vocabulary:
-            return words
-        max_uses = max(OTHER_WORD_RATIO * self._uses[vocabulary[term]], OTHER_WORD_SHARE * self._size, OTHER_WORD_USES)
-        return [word for word in words if self._uses[vocabulary[word]] <= max_uses]
+        term = term_of(word, self._index.languages)
+        if len(word) <= MAX_ABBREVIATION and term.upper() in vocabulary:
+            return [vocabulary[term.upper()]]  # Whoever asks for "go" means the name, not the verb.
+        found = {vocabulary.get(term), self._index.spellings.get(plain(word))}
+        return [number for number in found if number is not None]
+
+    def _longer_words(self, base: str, own_terms: list[int]) -> list[str]:
+        if len(base) < MIN_PREFIX:
+            return []
+        before = ".*" if len(base) >= MIN_INFIX else ""
+        longer = re.findall(rf"^{before}{re.escape(base)}.*", self._spelling_lines, re.MULTILINE)
+        if not own_terms:
+            return longer
+        max_uses = max(OTHER_WORD_RATIO * self._uses[own_terms].sum(), OTHER_WORD_SHARE * self._size, OTHER_WORD_USES)
+        return [word for word in longer if self._uses[self._index.spellings[word]] <= max_uses]
 
     @cached_property
-    def _vocabulary_lines(self) -> str:
-        """One search of this is far quicker than a loop over the terms."""
-        return "\n".join(self._index.vocabulary)
+    def _shortest_spellings(self) -> list[str]:
+        """By term. A stem would not do to find longer words by: that of "party" begins "participant"."""
+        shortest = list(self._index.vocabulary)
+        for word in sorted(self._index.spellings, key=len, reverse=True):
+            shortest[self._index.spellings[word]] = word
+        return shortest
+
+    @cached_property
+    def _spelling_lines(self) -> str:
+        """One search of this is far quicker than a loop over the words."""
+        return "\n".join(self._index.spellings)

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from daywise.programme import Activity
+from daywise.programme.lookup import plain
 from daywise.scoring.algebra import Positions
-from daywise.scoring.text.words import terms
+from daywise.scoring.text.words import term_of, words
 
 Item = TypeVar("Item", bound=Hashable)
 # The R of "Ann R. Lee" is not the language.
@@ -47,12 +48,17 @@ class TermIndex:
         term: For each occurrence, that number; likewise its `activity` and its `field`.
     """
 
-    def __init__(self, activities: Sequence[Activity], subjects: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self, activities: Sequence[Activity], subjects: Sequence[Sequence[str]], languages: Sequence[str]
+    ) -> None:
+        self.languages = languages
         texts = chain.from_iterable(map(_fields, activities, subjects))
         chunks_by_text = [text.split() for text in texts]
         # Most chunks between spaces recur, so each is analysed only once, and its terms are copied to all its uses.
         chunks = numbered(chain.from_iterable(chunks_by_text))
-        terms_by_chunk = list(map(terms, chunks.numbers))
+        words_by_chunk = list(map(words, chunks.numbers))
+        self._terms = {word: term_of(word, languages) for word in dict.fromkeys(chain.from_iterable(words_by_chunk))}
+        terms_by_chunk = [[self._terms[word] for word in some] for some in words_by_chunk]
         self.vocabulary, distinct_terms = numbered(chain.from_iterable(terms_by_chunk))
         distinct_sizes = _sizes(terms_by_chunk)
         sizes = distinct_sizes[chunks.codes]
@@ -72,6 +78,11 @@ class TermIndex:
         values = self.field_weights(weights)
         counted = values > 0
         return csr_array((values[counted], (self.activity[counted], self.term[counted])), self._shape)
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """The number of each word's term, by the word without case or accents."""
+        return {plain(word): self.vocabulary[term] for word, term in self._terms.items()}
 
     @cached_property
     def previous_term(self) -> Positions:

@@ -7,7 +7,7 @@ from daywise.programme.lookup import find_activity, find_room, fold
 from daywise.programme.model import MEALS, SUBCATEGORY, Activity, Programme, Room, Showing, Skipped, State
 from daywise.programme.plan import Missed, Plan, ScheduledBreak, Situation, Visit
 from daywise.programme.walking import Pace, Walks
-from daywise.programme.wishes import Appointment, Break, Hours, Wishes
+from daywise.programme.wishes import Appointment, Break, Fullness, Hours, Split, Wishes
 
 __all__ = [
     "LEVELS",
@@ -21,6 +21,7 @@ __all__ = [
     "ConflictError",
     "Crowd",
     "DaywiseError",
+    "Fullness",
     "Hours",
     "Level",
     "Missed",
@@ -34,6 +35,7 @@ __all__ = [
     "Showing",
     "Situation",
     "Skipped",
+    "Split",
     "State",
     "Visit",
     "Walks",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import Self
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from daywise.programme import faults
 from daywise.programme.clock import pinned
 from daywise.programme.errors import DaywiseError
-from daywise.programme.lookup import find_activity
+from daywise.programme.lookup import find_activities, find_activity
 from daywise.programme.model import Programme
 
 
@@ -38,6 +38,7 @@ class Pick:
         start: Names one showing, by a time at which it opens or is on.
         daily: Asks for the activity on every day.
         showing: Names one showing by its id, which counts before `start` and outlasts a change of time.
+        except_days: The days on which a daily pick is not wanted after all.
     """
 
     activity: str
@@ -45,17 +46,28 @@ class Pick:
     start: datetime | None = None
     daily: bool = False
     showing: str = ""
+    except_days: tuple[date, ...] = ()
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
             raise DaywiseError(faults.UnknownPickLevel(self.level, LEVELS))
         object.__setattr__(self, "level", Level(self.level))
+        object.__setattr__(self, "except_days", tuple(self.except_days))
         if self.start is not None:
             object.__setattr__(self, "start", pinned(self.start))
 
     @property
     def names_showing(self) -> bool:
         return bool(self.showing or self.start)
+
+
+def all_matching(programme: Programme, text: str, cohort: str = "") -> tuple[Pick, ...]:
+    """A like for each activity with this in its title that can be had, but for those of cohorts other than `cohort`.
+
+    Where they are of several cohorts all the same, a plan keeps those of one.
+    """
+    found = find_activities(programme, text)
+    return tuple(Pick(one.id) for one in found if one.available and (not cohort or one.cohort in ("", cohort)))
 
 
 @dataclass(frozen=True, slots=True)

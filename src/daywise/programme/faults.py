@@ -209,3 +209,15 @@ class PaceOutOfRange(Message, kind="pace-out-of-range"):
     template = "minutes per floor and per change of room must be 0 to {minutes}, and the detour 1 to {detour}"
     minutes: int
     detour: int
+
+
+@dataclass(frozen=True)
+class UnknownCohort(Message, kind="unknown-cohort"):
+    template = "{text!r} does not name one of the programme's groups: {cohorts}"
+    text: str
+    cohorts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NoCohorts(Message, kind="no-cohorts"):
+    template = "the programme has no teams or other groups to be in"

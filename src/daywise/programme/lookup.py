@@ -52,6 +52,21 @@ def find_activity(programme: Programme, text: str) -> Activity:
     raise DaywiseError(faults.NoActivityMatches(text, lines))
 
 
+def find_activities(programme: Programme, text: str) -> list[Activity]:
+    """All activities with this in their title. There must be one."""
+    wanted = plain(text)
+    found = [activity for activity in programme.activities if wanted and wanted in plain(activity.title)]
+    return found or [find_activity(programme, text)]
+
+
+def find_cohort(programme: Programme, text: str) -> str:
+    """The only cohort with this name or part of a name."""
+    found = _matches(plain(text), [plain(name) for name in programme.cohorts])
+    if len(found) != 1:
+        raise DaywiseError(faults.UnknownCohort(text, programme.cohorts) if programme.cohorts else faults.NoCohorts())
+    return programme.cohorts[found[0]]
+
+
 def find_room(programme: Programme, text: str) -> str:
     """The name of the only room with this name or part of a name."""
     names = [room.name for room in programme.rooms]

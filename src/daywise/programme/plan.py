@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from daywise.programme.messages import Message, Text
-from daywise.programme.model import Activity, Showing
-from daywise.programme.wishes import Appointment
+from daywise.programme.model import Activity, Showing, State
+from daywise.programme.wishes import Appointment, Split
 
 NO_REASON = Text("")
 
@@ -40,6 +40,16 @@ class Visit:
     def room(self) -> str:
         return self.showing.room
 
+    @property
+    def price(self) -> float | None:
+        return self.activity.price_of(self.showing)
+
+    @property
+    def needs_booking(self) -> bool:
+        """Whether there is a place to reserve or a ticket to buy. Whoever picks what is sold out has theirs."""
+        state = self.showing.state
+        return state is State.NEEDS_BOOKING or (state is State.OPEN and bool(self.price))
+
 
 @dataclass(frozen=True, slots=True)
 class ScheduledBreak:
@@ -48,14 +58,27 @@ class ScheduledBreak:
     day: date
     start: datetime
     end: datetime
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SplitOffer:
+    """Leave `first` at `leave`, and be at `second` by `arrive`. To accept, add `split` to the wishes."""
+
+    split: Split
+    first: Activity
+    second: Activity
+    leave: datetime
+    arrive: datetime
 
 
 @dataclass(frozen=True, slots=True)
 class Missed:
-    """A liked activity that is not in the plan, and why."""
+    """A liked activity that is not in the plan, why, and how part of it could be had."""
 
     activity: Activity
     reason: Message
+    offer: SplitOffer | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +91,7 @@ class Plan:
         notes: What the attendee should know, such as walking times that are only assumed.
         interrupted: Whether Ctrl-C cut the planning short.
         waived: The ids of the must-gos that were planned as likes, to settle a conflict.
+        appointment_walks: The minutes to each appointment from the place before, where there is a walk.
     """
 
     attendee: str
@@ -82,6 +106,16 @@ class Plan:
     notes: tuple[Message, ...] = ()
     interrupted: bool = False
     waived: tuple[str, ...] = ()
+    appointment_walks: Mapping[Appointment, int] = field(default_factory=dict)
+
+    @property
+    def total(self) -> float:
+        """What its visits cost together."""
+        return round(sum(visit.price or 0.0 for visit in self.visits), 2)
+
+    @property
+    def to_book(self) -> tuple[Visit, ...]:
+        return tuple(visit for visit in self.visits if visit.needs_booking)
 
     @property
     def optimal(self) -> bool:

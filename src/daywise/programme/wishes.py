@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from enum import StrEnum
 from functools import lru_cache
 from typing import Self
 
@@ -16,7 +17,17 @@ MINUTES_A_DAY = 24 * 60
 MAX_BREAKS = 6  # a day; the solver has to try orders of those whose windows overlap
 MAX_APPOINTMENTS = 100
 MAX_MINUTE_DIGITS = 4
-_LIMITS = {"budget": MINUTES_A_DAY, "buffer": 120, "leave_early": 60, "arrive_late": 60, "age": 150, "max_price": 10**9}
+MAX_BREAK_NAME = 100
+_LIMITS = {
+    "budget": MINUTES_A_DAY,
+    "buffer": 120,
+    "leave_early": 60,
+    "arrive_late": 60,
+    "age": 150,
+    "max_price": 10**9,
+    "max_total": 10**9,
+    "night": 12 * 60,
+}
 """Beyond these, a wish is a slip of the finger."""
 _WALL_TIME = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
 _LANGUAGE_NAMES = {
@@ -64,8 +75,10 @@ class Break:
     since: time
     until: time
     minutes: int
+    name: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "name", " ".join(self.name.split())[:MAX_BREAK_NAME])
         if not 0 < self.minutes <= _minutes(self.since, self.until):
             raise DaywiseError(faults.BreakExceedsWindow(self.minutes, self.since, self.until))
 
@@ -74,12 +87,13 @@ class Break:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From "12:00-14:00/45". Without the minutes, the break fills its window."""
-        window, slash, minutes = (part.strip() for part in text.partition("/"))
+        """From "12:00-14:00/45" or "Lunch=12:00-14:00/45". Without the minutes, the break fills its window."""
+        name, _, times = text.rpartition("=")
+        window, slash, minutes = (part.strip() for part in times.partition("/"))
         since, until = parse_span(window)
         if slash and not (minutes.isdecimal() and len(minutes) <= MAX_MINUTE_DIGITS):
             raise DaywiseError(faults.NotABreak(text))
-        return cls(since, until, int(minutes) if slash else _minutes(since, until))
+        return cls(since, until, int(minutes) if slash else _minutes(since, until), name)
 
 
 def _minutes(since: time, until: time) -> int:
@@ -104,6 +118,22 @@ class Appointment:
 
 
 @dataclass(frozen=True, slots=True)
+class Split:
+    """Settles a clash: the start of one showing and the end of another will do. Both are named by their ids."""
+
+    first: str
+    second: str
+
+
+class Fullness(StrEnum):
+    """How much is suggested around the attendee's own picks."""
+
+    LIGHT = "light"
+    NORMAL = "normal"
+    PACKED = "packed"
+
+
+@dataclass(frozen=True, slots=True)
 class Wishes:
     """The rules of one person's plan. All lengths of time are minutes.
 
@@ -115,7 +145,10 @@ class Wishes:
         leave_early, arrive_late: How much of a talk may be missed to make another one fit.
         age, max_price, languages: Leave out what the programme says is beyond these.
         prefer_unrecorded: In a clash, take what cannot be watched later.
-        fill: Use every slot, even where nothing is worth the walk.
+        fill: Use every slot, even where nothing is worth the walk. It overrides `fullness`, `night` and `meals`.
+        cohort: Which of the programme's cohorts the attendee is in, if they have said.
+        max_total: The most to pay for all visits of the event together.
+        night, meals: How long a night suggestions leave, and whether they leave time for lunch and dinner.
     """
 
     days: tuple[date, ...] = ()
@@ -134,10 +167,17 @@ class Wishes:
     languages: tuple[str, ...] = ()
     prefer_unrecorded: bool = False
     fill: bool = False
+    cohort: str = ""
+    fullness: Fullness = Fullness.NORMAL
+    max_total: float | None = None
+    night: int = 7 * 60
+    meals: bool = True
+    splits: tuple[Split, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in ("days", "hours", "breaks", "appointments", "languages"):
+        for name in ("days", "hours", "breaks", "appointments", "languages", "splits"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
+        object.__setattr__(self, "fullness", Fullness(self.fullness))
         for name, limit in _LIMITS.items():
             if not 0 <= (getattr(self, name) or 0) <= limit:
                 raise DaywiseError(faults.WishOutOfRange(name.replace("_", " "), limit))

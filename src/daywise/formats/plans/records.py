@@ -1,18 +1,19 @@
 """The one shape of a plan as JSON: for `--json` and `--previous`, the API and the store.
 
 Times are ISO 8601 on the event's clocks, with their offset. Reasons and notes are `Said` as text, except in the store,
-which keeps them as data. A change to these shapes needs a migration.
+which keeps them as data. Plans that were stored earlier lack the fields that are not required.
 """
 
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Generic, NotRequired, TypeVar
 
 from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
 
-from daywise.programme import SUBCATEGORY, Activity, Plan, Programme, Visit
+from daywise.programme import SUBCATEGORY, Activity, Missed, Plan, Programme, Showing, Visit
 from daywise.programme.messages import Message
+from daywise.programme.plan import SplitOffer
 
 Said = TypeVar("Said")
 _WEB_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -49,16 +50,40 @@ class VisitRecord(Stop, Generic[Said]):
     reason: Said
     steered: bool
     fallback: "VisitRecord[Said] | None"
+    price: NotRequired[float | None]
+    state: NotRequired[str]
 
 
 class PeriodRecord(TypedDict):
-    """A break, or one of the attendee's appointments."""
+    """A break, or one of the attendee's appointments with the minutes of the `walk` to it."""
 
     title: str
     room: str
     day: str
     start: str
     end: str
+    walk: NotRequired[int]
+
+
+class SplitRecord(TypedDict):
+    """An offer to leave the showing `first` early, and to come late to `second`."""
+
+    first: str
+    second: str
+    first_title: str
+    second_title: str
+    leave: str
+    arrive: str
+
+
+class BookingRecord(Named):
+    """A visit to reserve or pay for. `uid` is the organiser's own id for it."""
+
+    showing: str
+    uid: str
+    start: str
+    price: float | None
+    link: str
 
 
 class MissedRecord(Named, Generic[Said]):
@@ -67,6 +92,7 @@ class MissedRecord(Named, Generic[Said]):
     days: list[str]
     reason: Said
     recorded: bool
+    split: NotRequired[SplitRecord | None]
 
 
 class RecordingRecord(Named):
@@ -88,6 +114,8 @@ class PlanRecord(TypedDict, Generic[Said]):
     watch_later: list[RecordingRecord]
     shares: dict[str, float]
     notes: list[Said]
+    total: NotRequired[float]
+    to_book: NotRequired[list[BookingRecord]]
 
 
 def plan_record(programme: Programme, plan: Plan) -> PlanRecord[str]:
@@ -107,12 +135,17 @@ def record_saying(programme: Programme, plan: Plan, say: Callable[[Message], Sai
         "score": float(plan.score),
         "bound": float(plan.bound),
         "visits": [_visit(programme, visit, say) for visit in plan.visits],
-        "breaks": [_period(programme, "Break", "", pause.start, pause.end) for pause in plan.breaks],
-        "appointments": [_period(programme, own.title, own.room, own.start, own.end) for own in plan.appointments],
-        "missed": [_missed(programme, missed.activity, say(missed.reason)) for missed in plan.missed],
+        "breaks": [_period(programme, pause.name or "Break", "", pause.start, pause.end) for pause in plan.breaks],
+        "appointments": [
+            _period(programme, own.title, own.room, own.start, own.end, plan.appointment_walks.get(own, 0))
+            for own in plan.appointments
+        ],
+        "missed": [_missed(programme, missed, say(missed.reason)) for missed in plan.missed],
         "watch_later": [{"activity": one.id, "title": one.title, "link": web_link(one)} for one in plan.watch_later],
         "shares": {member: float(share) for member, share in plan.shares.items()},
         "notes": [say(note) for note in plan.notes],
+        "total": plan.total,
+        "to_book": [_booking(visit) for visit in plan.to_book],
     }
 
 
@@ -147,9 +180,10 @@ def category(activity: Activity) -> str:
     return activity.categories[0].partition(SUBCATEGORY)[0] if activity.categories else ""
 
 
-def web_link(activity: Activity) -> str:
-    """The activity's link, unless it leads elsewhere than to the web, as `javascript:` does."""
-    return activity.link if _WEB_LINK.fullmatch(activity.link) else ""
+def web_link(activity: Activity, showing: Showing | None = None) -> str:
+    """The showing's or the activity's link, unless it leads elsewhere than to the web, as `javascript:` does."""
+    link = activity.link_of(showing) if showing else activity.link
+    return link if _WEB_LINK.fullmatch(link) else ""
 
 
 def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -> VisitRecord[Said]:
@@ -167,10 +201,24 @@ def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -
         "reason": say(visit.reason),
         "steered": visit.steered,
         "fallback": _visit(programme, visit.fallback, say) if visit.fallback else None,
+        "price": visit.price,
+        "state": showing.state.value,
     }
 
 
-def _period(programme: Programme, title: str, room: str, start: datetime, end: datetime) -> PeriodRecord:
+def _booking(visit: Visit) -> BookingRecord:
+    return {
+        "activity": visit.activity.id,
+        "title": visit.activity.title,
+        "showing": visit.showing.id,
+        "uid": visit.showing.uid,
+        "start": visit.start.isoformat(),
+        "price": visit.price,
+        "link": web_link(visit.activity, visit.showing),
+    }
+
+
+def _period(programme: Programme, title: str, room: str, start: datetime, end: datetime, walk: int = 0) -> PeriodRecord:
     clock = programme.clock
     return {
         "title": title,
@@ -178,14 +226,28 @@ def _period(programme: Programme, title: str, room: str, start: datetime, end: d
         "day": clock.day_of(start).isoformat(),
         "start": clock.local(start).isoformat(),
         "end": clock.local(end).isoformat(),
+        "walk": walk,
     }
 
 
-def _missed(programme: Programme, activity: Activity, reason: Said) -> MissedRecord[Said]:
+def _missed(programme: Programme, missed: Missed, reason: Said) -> MissedRecord[Said]:
+    activity = missed.activity
     return {
         "activity": activity.id,
         "title": activity.title,
         "days": sorted({programme.clock.day_of(showing.opens).isoformat() for showing in activity.showings}),
         "reason": reason,
         "recorded": bool(activity.recorded),
+        "split": _split(missed.offer) if missed.offer else None,
+    }
+
+
+def _split(offer: SplitOffer) -> SplitRecord:
+    return {
+        "first": offer.split.first,
+        "second": offer.split.second,
+        "first_title": offer.first.title,
+        "second_title": offer.second.title,
+        "leave": offer.leave.isoformat(),
+        "arrive": offer.arrive.isoformat(),
     }

@@ -10,7 +10,7 @@ from hashlib import blake2s
 from daywise.formats.messages.faults import NoEntries
 from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
-from daywise.formats.programmes.guessing.drafts import Draft, Booking
+from daywise.formats.programmes.guessing.drafts import Booking, Draft
 from daywise.formats.programmes.guessing.fillers import is_filler
 from daywise.formats.programmes.guessing.repeats import group_repeats, merged
 from daywise.formats.programmes.guessing.rooms import with_guesses

@@ -10,15 +10,18 @@ from daywise.programme import (
     Appointment,
     Break,
     DaywiseError,
+    Fullness,
     Hours,
     Level,
     Pace,
     Pick,
     Programme,
+    Split,
     Wishes,
     find_room,
 )
 from daywise.programme.identity import showings_at
+from daywise.programme.lookup import find_cohort
 from daywise.programme.wishes import MAX_APPOINTMENTS, MAX_BREAKS
 from daywise.service.attending.plans import MAX_PICKS
 from daywise.web.messages import (
@@ -143,6 +146,12 @@ class WishesIn(Input):
     languages: tuple[Line, ...] = Field(default=(), max_length=50)
     prefer_unrecorded: bool = False
     fill: bool = False
+    cohort: RoomName = ""
+    fullness: Fullness = Fullness.NORMAL
+    max_total: float | None = None
+    night: int = Wishes().night
+    meals: bool = True
+    splits: tuple[Split, ...] = Field(default=(), max_length=MAX_APPOINTMENTS)
 
     def applied_to(self, wishes: Wishes, programme: Programme) -> Wishes:
         """`wishes` with the fields that were sent. Raises DaywiseError for a day or room that the programme lacks."""
@@ -154,6 +163,8 @@ class WishesIn(Input):
         changed: dict[str, Any] = {name: getattr(self, name) for name in self.model_fields_set}
         for name in {"start", "end"} & changed.keys():
             changed[name] = _known_room(programme, changed[name])
+        if self.cohort:
+            changed["cohort"] = find_cohort(programme, self.cohort)
         if "appointments" in changed:
             changed["appointments"] = tuple(own.to_appointment(programme) for own in self.appointments)
         return replace(wishes, **changed)

@@ -36,7 +36,7 @@ class Draft:
         fields: Of `Activity`: what the file states, to which the guesses add.
     """
 
-    __slots__ = ("entry", "fields", "filler", "bookings", "title", "words")
+    __slots__ = ("bookings", "entry", "fields", "filler", "title", "words")
 
     def __init__(self, entry: Entry, bookings: Sequence[Booking]) -> None:
         self.entry = entry

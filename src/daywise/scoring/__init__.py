@@ -5,6 +5,7 @@ from daywise.scoring.methods import fit_scorer, method
 from daywise.scoring.protocol import Evidence, Method, Scorer, SupportsScore, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.recommending import Recommendation, recommend
+from daywise.scoring.text.feedback import read_interests
 from daywise.scoring.weights import Weights
 
 __all__ = [
@@ -19,5 +20,6 @@ __all__ = [
     "as_scorer",
     "fit_scorer",
     "method",
+    "read_interests",
     "recommend",
 ]

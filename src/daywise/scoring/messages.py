@@ -89,6 +89,24 @@ class WeaklyMatchedInterest(UnmatchedInterest, kind="weakly-matched-interest"):
     template = "Nothing in the programme quite matches the interest {interest!r}."
 
 
+@dataclass(frozen=True)
+class MistypedInterest(Message, kind="mistyped-interest"):
+    template = "The programme does not say {interest!r}. Did you mean {suggestion!r}?"
+    interest: str
+    suggestion: str
+
+
+class NoSubject(UnmatchedInterest, kind="no-subject"):
+    template = "No subject was found in {interest!r}. Name one in a word or two."
+
+
+class OnlyNames(Message, kind="only-names"):
+    template = (
+        "This programme gives little but names, which say nothing of taste. Suggestions go by stage, genre and tags "
+        "where it has them, and time is left free: pick the acts that you know."
+    )
+
+
 class NothingToScore(Message, kind="nothing-to-score"):
     template = "the programme has no activities"
 

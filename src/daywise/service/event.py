@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from daywise.guide import Guide
 from daywise.programme import Attendee, Programme
 from daywise.programme.identity import marked_showings
+from daywise.scoring.signals.item_features import defer_meaning, read_meaning
 from daywise.service.overview import Overview
 from daywise.service.search_index import SearchIndex
 from daywise.service.snapshot import Snapshot
@@ -73,6 +74,8 @@ class Event:
         stopped = threading.Event()
         thread = threading.Thread(target=self._poll, args=(stopped,), name="daywise-refresh", daemon=True)
         thread.start()
+        # Not waited for at the end, since it may be in the middle of a download.
+        threading.Thread(target=self._gain_meaning, args=(stopped,), name="daywise-meaning", daemon=True).start()
         try:
             yield
         finally:
@@ -92,6 +95,26 @@ class Event:
             else:
                 delay = POLL_SECONDS
 
+    def _gain_meaning(self, stopped: threading.Event) -> None:
+        """Reads each programme with the language model, while requests are answered by words."""
+        programme = None
+        while not stopped.wait(POLL_SECONDS if programme else 0):
+            if programme is self._snapshot.programme:
+                continue
+            programme = self._snapshot.programme
+            try:
+                if read_meaning(programme):
+                    self._refit_if_current(programme)
+            except Exception:
+                if not stopped.is_set():
+                    log.exception("Could not read the programme for meaning. Going on by words alone.")
+
+    def _refit_if_current(self, programme: Programme) -> None:
+        with self._refreshing:
+            if programme is self._snapshot.programme:
+                self._snapshot = replace(self._snapshot, guide=self._fit(programme))
+                log.info("Interests now match by meaning too.")
+
     def _with_marks(self, snapshot: Snapshot) -> Snapshot:
         controls = CONTROLS.get(self.store.documents)
         full = marked_showings(snapshot.programme, controls.full)
@@ -100,6 +123,7 @@ class Event:
 
     def _load(self) -> Snapshot:
         edition = self.store.programmes.current()
+        defer_meaning(edition.programme)
         guide = self._fit(edition.programme)
         return Snapshot(
             edition=edition,

@@ -4,7 +4,7 @@ from builders import activity, programme, showing
 
 from daywise.formats import example, read_programme
 from daywise.programme import Attendee, Crowd
-from daywise.scoring import Evidence, Ranker, recommend
+from daywise.scoring import Evidence, Ranker, read_interests, recommend
 from daywise.scoring.text.words import terms
 
 TALKS = {
@@ -77,7 +77,8 @@ def test_an_interest_finds_its_activities_and_no_others(ranker, interest, expect
 @pytest.mark.parametrize("interest", ["football", "", "the", "(*", "coffee", "x" * 10**6], ids=lambda text: text[:10])
 def test_an_interest_that_matches_nothing_says_so(ranker, interest, caplog):
     assert not ranker.interest_matches(Attendee(interests=(interest,))).any()
-    assert "Nothing in the programme matches" in caplog.text
+    assert read_interests(ranker.programme, [interest]).all_notes
+    assert not caplog.text
 
 
 @pytest.mark.parametrize("words", ["game games gaming", "run running", "story stories", "paint painted paintings"])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from daywise.cli.options.audience import Attendees, Audience
 from daywise.cli.options.groups import option
 from daywise.cli.options.source import read_history
+from daywise.cli.printing.terminal import warn
 
 if TYPE_CHECKING:
     from daywise.programme import Attendee, Crowd, Programme, Scores
@@ -47,6 +48,8 @@ class WhoOptions:
         scores = read_scores(self.scores, programme) if self.scores else None
         history = tuple(read_history(self.history, programme))
         typed = self._typed_attendee(programme)
+        if scores is None and self.method == "default":
+            _say_how_it_is_read(programme, typed, crowd)
         if self.names_attendees:
             ids = self._named_ids(crowd if scores is None else scores, history)
             return Audience(Attendees(ids, crowd, typed), crowd, history, scores)
@@ -109,3 +112,10 @@ class WhoOptions:
             if not any(id in known.index for known in (table, *history)):
                 raise DaywiseError(f"{self.picks or self.scores or '--history'}: there is no attendee {id!r}")
         return ids
+
+
+def _say_how_it_is_read(programme: "Programme", typed: "Attendee", crowd: "Crowd") -> None:
+    from daywise.scoring import read_interests
+
+    for note in read_interests(programme, typed.interests, crowd).all_notes:
+        warn(str(note))

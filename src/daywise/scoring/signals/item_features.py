@@ -12,9 +12,10 @@ from scipy.sparse import csr_array
 from daywise.programme import SUBCATEGORY, Activity, Programme, fold
 from daywise.programme.memo import Memo
 from daywise.scoring.algebra import Floats32, Positions
+from daywise.scoring.text import prose
 from daywise.scoring.text.embeddings import Encoder, configured_encoder
 from daywise.scoring.text.languages import languages_of
-from daywise.scoring.text.term_index import TermIndex, membership, numbered
+from daywise.scoring.text.term_index import TermIndex, Texts, membership, numbered
 from daywise.scoring.text.words import names_a_subject
 
 MAX_THEME_SIZE = 25
@@ -24,6 +25,8 @@ SERIES_WORDS = 3
 MIN_LONG_WORD = 4
 """In letters. Shorter words are mostly articles and prepositions."""
 _SUBTITLE = re.compile(r" [-–—] |[:(#\d]")
+# The R of "Ann R. Lee" is not the language.
+_INITIAL = re.compile(r"\b[A-Za-z]\b(?!\S*\w)")
 
 
 class ItemFeatures:
@@ -44,8 +47,25 @@ class ItemFeatures:
     @classmethod
     def of(cls, programme: Programme) -> Self:
         """The same features for as long as the programme lives, so that a refit repeats only the crowd's part."""
-        encoder = configured_encoder(programme.memo.get(languages_of, lambda: _languages(programme.activities)))
+        encoder = None if programme.memo.get(_Deferral, _Deferral).is_on else _encoder_for(programme)
+        return cls._with(programme, encoder)
+
+    @classmethod
+    def _with(cls, programme: Programme, encoder: Encoder | None) -> Self:
         return programme.memo.get((cls, encoder), lambda: cls(programme.activities, encoder))
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        return languages_of([_joined(activity.title, activity.description) for activity in self.activities])
+
+    @cached_property
+    def is_line_up(self) -> bool:
+        """Whether the titles are names, whose words say nothing of taste."""
+        return prose.is_line_up(self.activities, self.languages)
+
+    @cached_property
+    def _descriptions(self) -> list[str]:
+        return list(map(prose.description_of, self.activities))
 
     @cached_property
     def _themes(self) -> list[str]:
@@ -59,27 +79,43 @@ class ItemFeatures:
 
     @cached_property
     def term_index(self) -> TermIndex:
-        subjects = [(*tags, theme) for tags, theme in zip(self._subject_tags, self._themes, strict=True)]
-        return TermIndex(self.activities, subjects, _languages(self.activities))
+        return TermIndex(list(map(self._texts, range(self.size))), self.languages)
+
+    def _texts(self, position: int) -> Texts:
+        activity = self.activities[position]
+        subjects = (*self._subject_tags[position], self._themes[position])
+        facts = [*activity.categories, *(_INITIAL.sub("", name) for name in activity.people)]
+        facts += [label for label in (*activity.tags, activity.block) if label not in subjects]
+        title = prose.title_of(activity)
+        if self.is_line_up:
+            # The stage is then most of what is known, and its name often tells the genre.
+            facts += [title, *dict.fromkeys(showing.room for showing in activity.showings)]
+            title = ""
+        return Texts(title, " ".join(subjects), " ".join(facts), self._descriptions[position])
 
     @cached_property
     def embeddings(self) -> Floats32 | None:
         """(2, activities, dimensions): of each headline, then of each whole text. None without a language model."""
         if self.encoder is None or not self.size:
             return None
-        headlines = [
-            _joined(theme, activity.title, ", ".join(tags))
-            for activity, theme, tags in zip(self.activities, self._themes, self._subject_tags, strict=True)
-        ]
-        whole_texts = [
-            _joined(activity.title, ", ".join(activity.tags), activity.description) for activity in self.activities
-        ]
-        vectors = self.encoder.encode(headlines + whole_texts)
+        vectors = self.encoder.encode(self.embedded_texts)
         return None if vectors is None else vectors.reshape(2, self.size, -1)
+
+    @property
+    def embedded_texts(self) -> list[str]:
+        headlines = []
+        whole_texts = []
+        for position, activity in enumerate(self.activities):
+            title = prose.title_of(activity)
+            headlines.append(_joined(self._themes[position], title, ", ".join(self._subject_tags[position])))
+            whole_texts.append(_joined(title, ", ".join(activity.tags), self._descriptions[position]))
+        return headlines + whole_texts
 
     @cached_property
     def people(self) -> csr_array:
-        return membership([[fold(name) for name in activity.people] for activity in self.activities])
+        """In a line-up, the acts too."""
+        names = [(*one.people, *(prose.acts_in(one.title) if self.is_line_up else ())) for one in self.activities]
+        return membership([list(map(fold, some)) for some in names])
 
     @cached_property
     def categories(self) -> csr_array:
@@ -107,8 +143,30 @@ class ItemFeatures:
         return numbered(_series_name(fold(activity.title)) for activity in self.activities).codes
 
 
-def _languages(activities: Sequence[Activity]) -> tuple[str, ...]:
-    return languages_of([_joined(activity.title, activity.description) for activity in activities])
+class _Deferral:
+    is_on = False
+
+
+def defer_meaning(programme: Programme) -> None:
+    """Makes new rankers of the programme go by words until `read_meaning`, if they would have to wait for the model."""
+    encoder = _encoder_for(programme)
+    if encoder is not None and not encoder.is_ready_for(ItemFeatures._with(programme, encoder).embedded_texts):
+        programme.memo.get(_Deferral, _Deferral).is_on = True
+
+
+def read_meaning(programme: Programme) -> bool:
+    """Loads the model and embeds the programme, which can take minutes. Returns whether new rankers gain by it."""
+    encoder = _encoder_for(programme)
+    if encoder is None or encoder.load() is None or ItemFeatures._with(programme, encoder).embeddings is None:
+        return False
+    deferral = programme.memo.get(_Deferral, _Deferral)
+    was_deferred = deferral.is_on
+    deferral.is_on = False
+    return was_deferred
+
+
+def _encoder_for(programme: Programme) -> Encoder | None:
+    return configured_encoder(ItemFeatures._with(programme, None).languages)
 
 
 def _joined(*parts: str) -> str:

@@ -128,7 +128,7 @@ def _linking_idf(activities: int, frequency: NDArray[np.intp]) -> NDArray[np.flo
 
 def _embedding_vectors(features: ItemFeatures, weight: float) -> Floats32:
     """Each activity's two embeddings side by side, less what the whole programme is about."""
-    if not weight or features.embeddings is None:
+    if not weight or features.is_line_up or features.embeddings is None:
         return np.zeros((features.size, 1), np.float32)
     centred = features.embeddings - features.embeddings.mean(1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=2, keepdims=True)

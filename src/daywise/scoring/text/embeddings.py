@@ -62,6 +62,12 @@ class Encoder:
         with self._loading:
             return self._runtime
 
+    def is_ready_for(self, texts: Sequence[str]) -> bool:
+        """Whether `encode` would take no more than a moment."""
+        keys = set(map(self._key, texts))
+        missing = len(keys) - len(self._read_cache(keys))
+        return missing <= (TEXTS_PER_BATCH if "_runtime" in vars(self) else 0)
+
     def encode_typed(self, text: str) -> Floats32 | None:
         """A unit vector, of which nothing is kept. None if the model cannot be had."""
         runtime = self.load()
@@ -113,9 +119,7 @@ class Encoder:
                 database.execute("CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB)")
                 database.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", vectors.items())
         except (OSError, sqlite3.Error) as error:
-            _warn_once(
-                f"{self.cache_file}: embeddings cannot be cached ({error}). Choose another DAYWISE_CACHE."
-            )
+            _warn_once(f"{self.cache_file}: embeddings cannot be cached ({error}). Choose another DAYWISE_CACHE.")
 
 
 _shared_encoder = cache(Encoder)

@@ -1,26 +1,20 @@
 """Finds the activities that are about what someone typed, by its words and, with a model, by its meaning."""
 
-import logging
-import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from daywise.scoring.algebra import Floats32
-from daywise.scoring.messages import UnmatchedInterest, WeaklyMatchedInterest
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text.lexical import LexicalMatcher
+from daywise.scoring.text.subjects import Subject, SubjectReader
 
-# These bound the work and the memory that typed text can take.
-MAX_LENGTH = 300
-MAX_ALTERNATIVES = 24
-REMEMBERED_INTERESTS = 512
+REMEMBERED_TEXTS = 512
 
 MIN_STRENGTH = 0.03
 """Anything weaker is no match at all."""
-MIN_GOOD_STRENGTH = 0.3
-"""An interest whose best match is weaker gets a warning."""
 MIN_BEST_STRENGTH = 0.55
 """Strengths are relative to the best, or to this if that is lower, so that a poor best match stays poor."""
 SHARPNESS = 1.75
@@ -45,41 +39,61 @@ MIN_COSINE_MARGIN = 0.12
 MIN_COSINE_RANGE = 0.28
 """How far above that threshold a cosine must be, at least, to count in full."""
 
-log = logging.getLogger(__name__)
+EXCLUDING_COVERAGE = 0.6
+"""What covers this much of an excluded subject is ruled out. A single mention is somewhat less."""
 
 
 class InterestMatcher:
-    """`match(interest)` gives a read-only strength from 0 to 1 for each activity, and remembers it."""
+    """Matches typed interests. `subjects(interest)` and `strengths(subject's text)` remember their answers."""
 
     def __init__(self, features: ItemFeatures) -> None:
         self._features = features
-        self._lexical = LexicalMatcher(features.term_index, features.size)
-        self.match = lru_cache(REMEMBERED_INTERESTS)(self._match)
+        self.lexical = LexicalMatcher(features.term_index, features.size)
+        self.subjects = lru_cache(REMEMBERED_TEXTS)(SubjectReader(features, self.lexical).read)
+        self.strengths = lru_cache(REMEMBERED_TEXTS)(self._strengths)
+        self.match = lru_cache(REMEMBERED_TEXTS)(self._ranked_match)
+        self._coverage = lru_cache(REMEMBERED_TEXTS)(self.lexical.coverage)
 
     @classmethod
     def of(cls, features: ItemFeatures) -> Self:
         """Built once for each set of features."""
         return features.memo.get(cls, lambda: cls(features))
 
-    def _match(self, interest: str) -> Floats32:
-        interest = interest[:MAX_LENGTH]
-        alternatives = [part.strip() for part in re.split("[,;]", interest) if part.strip()]
-        strengths = np.zeros(self._features.size, np.float32)
-        for alternative in alternatives[:MAX_ALTERNATIVES]:
-            strengths = np.maximum(strengths, self._strengths(alternative))
-        strengths[~self._features.offered] = 0
-        if strengths.max() < MIN_GOOD_STRENGTH:
-            log.warning(WeaklyMatchedInterest(interest) if strengths.any() else UnmatchedInterest(interest))
+    def matches(self, interests: Sequence[str]) -> Floats32:
+        """(interests, activities), from 0 to 1. What one interest excludes, none matches."""
+        matches = np.array(list(map(self.match, interests)), np.float32).reshape(len(interests), self._features.size)
+        return matches * self.allowed(interests)
 
+    def allowed(self, interests: Sequence[str]) -> Floats32:
+        """For each activity, from 1 down to 0 for one that is about a subject which the interests exclude."""
+        allowed = np.ones(self._features.size, np.float32)
+        subjects = [subject for interest in interests for subject in self.subjects(interest)]
+        for subject in subjects:
+            if subject.excluded:
+                by_words = (self._coverage(subject.text) / EXCLUDING_COVERAGE).clip(max=1)
+                # PostgreSQL is near to MySQL in meaning, so meaning rules out only what was not asked for.
+                by_meaning = self.strengths(subject.text) * (self._wanted(subjects) == 0)
+                allowed *= 1 - np.maximum(by_words, by_meaning)
+        return allowed
+
+    def _wanted(self, subjects: Sequence[Subject]) -> Floats32:
+        """A noisy-or, so that what matches two subjects comes first."""
+        missed = np.ones(self._features.size, np.float32)
+        for subject in subjects:
+            if not subject.excluded:
+                missed *= 1 - self.strengths(subject.text)
+        return 1 - missed
+
+    def _ranked_match(self, interest: str) -> Floats32:
+        strengths = self._wanted(self.subjects(interest))
         ranks = np.searchsorted(np.sort(-strengths), -strengths)
-        matches = np.array(strengths / (1 + ranks / HALF_RANK), np.float32)
-        matches.flags.writeable = False
-        return matches
+        return np.array(strengths / (1 + ranks / HALF_RANK), np.float32)
 
     def _strengths(self, text: str) -> Floats32:
-        by_words = self._lexical.coverage(text)
+        by_words = self._coverage(text)
         by_meaning = self._by_meaning(text)
         strengths = by_words if by_meaning is None else _fused(by_words, by_meaning)
+        strengths = strengths * self._features.offered
         sharpened = (strengths / max(strengths.max(), MIN_BEST_STRENGTH)) ** SHARPNESS
         return np.where(sharpened < MIN_STRENGTH, 0, sharpened).astype(np.float32)
 

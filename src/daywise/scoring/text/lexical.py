@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from daywise.programme.lookup import plain
 from daywise.scoring.algebra import TINY, Floats32
+from daywise.scoring.text.languages import commonness
 from daywise.scoring.text.term_index import Field, TermIndex
 from daywise.scoring.text.words import MAX_ABBREVIATION, is_fragment, term_of, terms, words
 
@@ -50,6 +51,14 @@ OTHER_WORD_RATIO = 2
 OTHER_WORD_SHARE = 0.05
 OTHER_WORD_USES = 20
 
+DWELLING_STRENGTH = 0.55
+"""That of a word in a headline, or about three times in a description."""
+COLLOCATION = 0.9
+"""In summed strengths: a pair in two titles, or in three descriptions."""
+MIN_CORRECTED = 4
+LETTERS_PER_EXTRA_EDIT = 8
+MAX_EDITS = 2
+
 
 class LexicalMatcher:
     """Ranks by words and phrases, for a programme of `size` activities."""
@@ -80,6 +89,41 @@ class LexicalMatcher:
         if phrases:
             covered = np.maximum(covered, self._acronym_strength(wanted, spelt_out=np.all(phrases, 0)))
         return (covered / FULL_COVERAGE).clip(0, 1).astype(np.float32)
+
+    def knows(self, word: str) -> bool:
+        """Whether the programme uses the word, in any form."""
+        return bool(self._own_terms(word))
+
+    def dwelling(self, word: str) -> float:
+        """From 0 to 1: the share of the activities that use the word which are about it, by headline or repetition."""
+        strength = self._strength(np.isin(self._index.term, self._own_terms(word)))
+        return float(np.count_nonzero(strength >= DWELLING_STRENGTH) / (np.count_nonzero(strength) + 1))
+
+    def is_collocation(self, first: str, second: str) -> bool:
+        """Whether the programme makes much of these two words, one after the other."""
+        follows = np.isin(self._index.previous_term, self._own_terms(first))
+        return bool(self._strength(follows & np.isin(self._index.term, self._own_terms(second))).sum() >= COLLOCATION)
+
+    def correction(self, word: str) -> str | None:
+        """The programme's word for which this is probably a slip. None for any word of it or of its languages."""
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        typed = plain(word)
+        if (
+            len(typed) < MIN_CORRECTED
+            or not typed.isalpha()
+            or self._forms(word).max(initial=0) >= LONGER_WORD_STRENGTH
+        ):
+            return None
+        if any(commonness(word.lower(), language) for language in ("en", *self._index.languages)):
+            return None
+        spellings = self._index.spellings
+        candidates = [known for known in spellings if known[:1] == typed[0]]
+        edits = 1 + len(typed) // LETTERS_PER_EXTRA_EDIT
+        near = extract(typed, candidates, scorer=OSA.distance, score_cutoff=min(edits, MAX_EDITS), limit=None)
+        best = min(near, key=lambda found: (found[1], -self._uses[spellings[found[0]]]), default=None)
+        return None if best is None else self._index.as_written[best[0]]
 
     def _strength(self, occurrences: np.ndarray) -> Floats64:
         """From a value for each word of the programme to one for each activity, where repeats add less and less."""

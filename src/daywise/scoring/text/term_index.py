@@ -1,6 +1,5 @@
 """A programme's text as arrays of numbered terms, and labels as sparse matrices."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -11,14 +10,11 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.programme import Activity
 from daywise.programme.lookup import plain
 from daywise.scoring.algebra import Positions
 from daywise.scoring.text.words import term_of, words
 
 Item = TypeVar("Item", bound=Hashable)
-# The R of "Ann R. Lee" is not the language.
-_INITIAL = re.compile(r"\b[A-Za-z]\b(?!\S*\w)")
 
 
 class Field(IntEnum):
@@ -28,6 +24,15 @@ class Field(IntEnum):
     SUBJECTS = 1
     FACTS = 2
     DESCRIPTION = 3
+
+
+class Texts(NamedTuple):
+    """An activity's texts, in the order of `Field`."""
+
+    title: str
+    subjects: str
+    facts: str
+    description: str
 
 
 class Numbering(NamedTuple, Generic[Item]):
@@ -40,19 +45,14 @@ class Numbering(NamedTuple, Generic[Item]):
 class TermIndex:
     """Every occurrence of a term in the activities, in reading order.
 
-    Args:
-        subjects: For each activity, those of its tags and block that name a subject.
-
     Attributes:
         vocabulary: Each term's number.
         term: For each occurrence, that number; likewise its `activity` and its `field`.
     """
 
-    def __init__(
-        self, activities: Sequence[Activity], subjects: Sequence[Sequence[str]], languages: Sequence[str]
-    ) -> None:
+    def __init__(self, activities: Sequence[Texts], languages: Sequence[str]) -> None:
         self.languages = languages
-        texts = chain.from_iterable(map(_fields, activities, subjects))
+        texts = chain.from_iterable(activities)
         chunks_by_text = [text.split() for text in texts]
         # Most chunks between spaces recur, so each is analysed only once, and its terms are copied to all its uses.
         chunks = numbered(chain.from_iterable(chunks_by_text))
@@ -85,17 +85,14 @@ class TermIndex:
         return {plain(word): self.vocabulary[term] for word, term in self._terms.items()}
 
     @cached_property
+    def as_written(self) -> dict[str, str]:
+        """Each of the `spellings` with its accents, and with capitals if it is never without."""
+        return {plain(word): word for word in sorted(self._terms)}
+
+    @cached_property
     def previous_term(self) -> Positions:
         """For each occurrence, the term just before it in the same field, or -1."""
         return np.where(self._text == np.roll(self._text, 1), np.roll(self.term, 1), -1)
-
-
-def _fields(activity: Activity, subjects: Sequence[str]) -> list[str]:
-    """The activity's texts, in the order of `Field`."""
-    names = [_INITIAL.sub("", name) for name in activity.people]
-    other_labels = [label for label in (*activity.tags, activity.block) if label not in subjects]
-    facts = " ".join((*activity.categories, *names, *other_labels))
-    return [activity.title, " ".join(subjects), facts, activity.description]
 
 
 def numbered(items: Iterable[Item]) -> Numbering[Item]:

@@ -13,6 +13,7 @@ REMEDIES: dict[type[Message], str] = {
     questions.OnlyDayNumbers: "; give the date of the first day with --first-day",
     questions.ColumnGuessed: " (--column FIELD=HEADING names another)",
     questions.ReadAsGrid: "; if it is a list, name its titles with --column title=HEADING",
+    questions.OnlyOpeningHours: "; give the days of the trip with --first-day and --last-day",
     questions.OnlyTimes: "; for an event of one day, give that with --first-day",
     questions.AmbiguousDateOrder: ", or give --date-order day-first or month-first",
     questions.UnnamedColumns: _NAME_A_COLUMN,

@@ -71,6 +71,7 @@ class Showing:
         price, link: Its own, where they are not its activity's.
         sitting: Showings that share this name share a room and a time, and one visit takes them all in.
         end_guessed: The source gives no end, or one that cannot be right.
+        spot: Where in its room it is, such as "table 12". There is no walk between the spots of one room.
     """
 
     room: str
@@ -85,6 +86,7 @@ class Showing:
     link: str = ""
     sitting: str = ""
     end_guessed: bool = False
+    spot: str = ""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.opens.tzinfo, timezone) and isinstance(self.closes.tzinfo, timezone)):
@@ -95,6 +97,11 @@ class Showing:
             raise DaywiseError(faults.ShowingEndsFirst())
         if not NO_TIME < self.duration <= window:
             raise DaywiseError(faults.DurationDoesNotFit())
+
+    @property
+    def place(self) -> str:
+        """Where to go, as people are told."""
+        return f"{self.room}, {self.spot}" if self.room and self.spot else self.room or self.spot
 
     @property
     def drop_in(self) -> bool:

@@ -42,6 +42,7 @@ class SourceOptions:
     zone_changes: Annotated[str | None, _option("FILE", "When a ship changes to which zone.")] = None
     column: Annotated[list[str] | None, _option("FIELD=HEADING", "Which column of a table holds a field.")] = None
     first_day: Annotated[str | None, _option("DATE", "The first date, for a table with only weekdays.")] = None
+    last_day: Annotated[str | None, _option("DATE", "The last date of a trip, for a list of sights.")] = None
     date_order: Annotated[DateOrder | None, _option(None, "How to read 03/04/2027.")] = None
     small_hours: Annotated[SmallHours | None, _option(None, "Whether 01:00 on Friday's list is on Saturday.")] = None
     drop_in: Annotated[list[str] | None, _option("NAME[=MINUTES]", "A category or activity to drop in on.")] = None
@@ -70,7 +71,8 @@ class SourceOptions:
             "travel": self.travel,
             "zone_changes": self.zone_changes,
             "columns": dict(map(_parse_column, self.column or ())),
-            "first_day": _parse_first_day(self.first_day) if self.first_day else None,
+            "first_day": _parse_date("--first-day", self.first_day) if self.first_day else None,
+            "last_day": _parse_date("--last-day", self.last_day) if self.last_day else None,
             "date_order": self.date_order,
             "small_hours": self.small_hours,
             "drop_in": self.drop_in,
@@ -95,11 +97,11 @@ def _parse_column(text: str) -> tuple[str, str]:
     return field.strip().lower(), heading
 
 
-def _parse_first_day(text: str) -> date:
+def _parse_date(option: str, text: str) -> date:
     from daywise.formats.values.times import parse_when
     from daywise.programme import DaywiseError
 
     day = parse_when(text).day
     if day is None:
-        raise DaywiseError(f"--first-day {text!r} is not a date such as 2027-07-23")
+        raise DaywiseError(f"{option} {text!r} is not a date such as 2027-07-23")
     return day

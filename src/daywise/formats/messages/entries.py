@@ -43,6 +43,16 @@ class CancelledEntry(Message, kind="cancelled-entry"):
     template = "it is cancelled"
 
 
+class ClosedThroughout(Message, kind="closed-throughout"):
+    template = "it is closed on every day of the trip"
+
+
+@dataclass(frozen=True)
+class NotOpeningHours(Message, kind="not-opening-hours"):
+    template = "{text!r} is not opening hours such as 'Mo-Fr 09:30-17:00; Sa 10:00-14:00'"
+    text: str
+
+
 # Recurrences
 
 

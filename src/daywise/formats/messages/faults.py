@@ -200,3 +200,9 @@ class MissingColumns(Message, kind="missing-columns"):
     def __str__(self) -> str:
         shortened = tuple(heading[:30] for heading in self.headings[:40])
         return Message.__str__(replace(self, headings=shortened or ("none",)))
+
+
+@dataclass(frozen=True)
+class TripOutOfRange(Message, kind="trip-out-of-range"):
+    template = "a trip's last day must not be before its first, and it can last at most {most} days"
+    most: int

@@ -41,6 +41,11 @@ class OnlyDayNumbers(Question, kind="only-day-numbers"):
     template = "its days have numbers but no dates"
 
 
+class OnlyOpeningHours(Question, kind="only-opening-hours"):
+    option = "first_day"
+    template = "it has opening hours but no dates"
+
+
 class OnlyTimes(Question, kind="only-times"):
     """Said of a row in a table that has no column of dates."""
 

@@ -11,15 +11,14 @@ from daywise.formats.messages.faults import NoEntries
 from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
 from daywise.formats.programmes.guessing.drafts import Booking, Draft
-from daywise.formats.programmes.guessing.fillers import is_filler
-from daywise.formats.programmes.guessing.repeats import group_repeats, merged
+from daywise.formats.programmes.guessing.passes import drafted
 from daywise.formats.programmes.guessing.rooms import with_guesses
-from daywise.formats.programmes.guessing.stays import stay_of
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.overrides import with_stays
 from daywise.formats.programmes.placing import place
 from daywise.formats.programmes.raw import Entry, RawProgramme
-from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped, fold
+from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped
+from daywise.programme.model import showing_id
 
 _HOUR = timedelta(hours=1)
 # An id that is made of a title stays short enough to type.
@@ -39,7 +38,7 @@ def assemble(raw: RawProgramme, options: ReadOptions) -> Programme:
     programme = Programme(
         raw.title,
         clock,
-        tuple(_activities(group_repeats(placed, raw.literal), raw.literal)),
+        tuple(_activities(drafted(placed, raw))),
         tuple(with_guesses(raw.rooms.get(name) or Room(name)) for name in room_names),
         skipped=tuple(Skipped(entry.where, str(entry.cause)) for entry in skipped),
     )
@@ -65,52 +64,71 @@ def _with_one_spelling_per_room(entries: Sequence[Entry]) -> list[Entry]:
     return [entry if usual[entry.room] == entry.room else replace(entry, room=usual[entry.room]) for entry in entries]
 
 
-def _activities(groups: Sequence[Sequence[Booking]], literal: bool) -> Iterator[Activity]:
-    stated_ids = {group[0].entry.id for group in groups}
+def _activities(drafts: Sequence[Draft]) -> Iterator[Activity]:
+    stated_ids = {draft.entry.id for draft in drafts}
     given_ids: set[str] = set()
-    for group in groups:
-        entry = merged([placed.entry for placed in group])
-        showings = tuple(
-            Showing(
-                s.entry.room,
-                s.opens,
-                s.closes,
-                stay_of(s.entry, s.window, literal),
-                s.entry.uid,
-                end_guessed=s.end_guessed,
-            )
-            for s in group
-        )
+    for draft in drafts:
+        entry = draft.entry
         activity_id = entry.id
         if not activity_id or activity_id in given_ids:
-            activity_id = _new_id(entry, showings[0], stated_ids, given_ids)
+            activity_id = _new_id(draft, stated_ids, given_ids)
         given_ids.add(activity_id)
         yield Activity(
             id=activity_id,
             title=entry.title,
-            showings=showings,
+            showings=tuple(_showings(activity_id, entry, draft.bookings)),
             description=entry.description,
             categories=entry.categories,
             tags=entry.tags,
             people=entry.people,
             block=entry.block,
-            link=entry.link if entry.link.lower().startswith(("http://", "https://")) else "",
+            link=_web_link(entry.link),
             price=entry.price,
-            min_age=entry.min_age,
             language=entry.language,
             recorded=entry.recorded,
-            filler=is_filler(Draft(entry, group)) if entry.filler is None else entry.filler,
+            filler=draft.filler,
+            **draft.fields,
         )
 
 
-def _new_id(entry: Entry, first: Showing, stated_ids: set[str], given_ids: set[str]) -> str:
+def _showings(activity_id: str, whole: Entry, bookings: Sequence[Booking]) -> Iterator[Showing]:
+    """Each has a price and a link of its own only where they differ from those of the `whole` activity."""
+    ids: set[str] = set()
+    for booking in bookings:
+        entry = booking.entry
+        window = booking.window
+        id = showing_id(activity_id, entry.room, booking.opens, ids)
+        ids.add(id)
+        yield Showing(
+            entry.room,
+            booking.opens,
+            booking.closes,
+            min(booking.stay or window, window),
+            entry.uid,
+            id,
+            state=booking.state,
+            seats=entry.seats,
+            price=None if entry.price == whole.price else entry.price,
+            link="" if entry.link == whole.link else _web_link(entry.link),
+            sitting=entry.sitting or booking.sitting,
+            end_guessed=booking.end_guessed,
+            spot=entry.spot,
+        )
+
+
+def _web_link(link: str) -> str:
+    return link if link.lower().startswith(("http://", "https://")) else ""
+
+
+def _new_id(draft: Draft, stated_ids: set[str], given_ids: set[str]) -> str:
     """Made of what the entry says, not of its position, so that it outlasts changes elsewhere in the file."""
-    title = fold(entry.title)
-    words = re.findall(r"\w+", title)[:_ID_WORDS]
+    entry = draft.entry
+    words = re.findall(r"\w+", draft.title)[:_ID_WORDS]
     stem = "-".join([entry.id, *words]).strip("-")[:_ID_LENGTH] or "entry"
-    salt = f"{title} {first.opens} {entry.room}"
     candidate = stem
+    taken = 0
     while candidate in given_ids or candidate in stated_ids:
+        salt = f"{draft.title} {draft.bookings[0].opens} {entry.room}" + str(len(given_ids)) * taken
         candidate = f"{stem}-{blake2s(salt.encode(errors='replace'), digest_size=3).hexdigest()}"
-        salt += str(len(given_ids))
+        taken += 1
     return candidate

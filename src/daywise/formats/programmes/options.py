@@ -15,6 +15,7 @@ class ReadOptions:
     Attributes:
         zone_changes: A file of the instants at which a ship changes zone.
         columns: The heading of the column that holds a field, by the field's name.
+        last_day: Of a trip, for a list of sights; by default the first.
         small_hours: Whether 01:00 on Friday's list is on Friday or on Saturday.
         drop_in: Categories or activities to drop in on, as "NAME" or "NAME=MINUTES".
         whole: Categories or activities to attend from start to end.
@@ -24,6 +25,7 @@ class ReadOptions:
     zone_changes: Location | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     first_day: date | None = None
+    last_day: date | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     small_hours: Literal["as-dated", "next-day"] | None = None
     drop_in: Sequence[str] = ()

@@ -1,9 +1,8 @@
 """What every programme reader produces: the file's entries as written, and those that cannot be used."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
-from typing import Any
 
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.places import At
@@ -24,9 +23,7 @@ class Entry:
         stay: How long a visit takes, where the file says so.
         all_day: Only the dates of `start` and `end`, the last day, count.
         id: May be shared by repeats, or by accident. `uid` is meant to be this entry's alone.
-        filler, drop_in, state, plenary: What the file says; None leaves it to a guess.
-        seats: How many it admits in all.
-        said: What else the file says of its activity or its showing, by the model's names for the fields.
+        filler, and those after it: What the file says; None leaves it to a guess.
         where: Its place in the file, for messages.
     """
 
@@ -55,7 +52,15 @@ class Entry:
     seats: int | None = None
     max_age: int | None = None
     plenary: bool | None = None
-    said: Mapping[str, Any] = field(default_factory=dict)
+    one_of: str | None = None
+    one_a_day: str | None = None
+    meal: str | None = None
+    cohort: str | None = None
+    series: str | None = None
+    part: int | None = None
+    all_parts: bool | None = None
+    sitting: str | None = None
+    spot: str = ""
     where: str = ""
 
 
@@ -66,6 +71,7 @@ class RawProgramme:
     Attributes:
         zone: Empty if the file names none.
         literal: Marks Daywise's own table, whose ids and durations mean what they say.
+        stated: The columns of such a table. What it has a column for is not guessed, even where a cell is empty.
         rooms: Those of which the file says more than the name.
     """
 
@@ -74,6 +80,7 @@ class RawProgramme:
     zone_changes: tuple[tuple[datetime, str], ...] = ()
     day_change: time = USUAL_DAY_CHANGE
     literal: bool = False
+    stated: frozenset[str] = frozenset()
     entries: list[Entry] = field(default_factory=list)
     rooms: dict[str, Room] = field(default_factory=dict)
     skipped: list[At] = field(default_factory=list)

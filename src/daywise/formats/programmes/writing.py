@@ -23,7 +23,7 @@ def _rows(programme: Programme) -> Iterator[list[object]]:
     for activity in programme.activities:
         shared = event | _activity_cells(activity)
         for showing in activity.showings:
-            cells = shared | _showing_cells(showing, programme.clock)
+            cells = shared | _showing_cells(activity, showing, programme.clock)
             yield [cells[column] for column in OWN_COLUMNS]
 
 
@@ -49,22 +49,36 @@ def _activity_cells(activity: Activity) -> Cells:
         "people": "; ".join(names(*activity.people)),
         "block": activity.block,
         "description": description,
-        "link": activity.link,
-        "price": None if activity.price is None else _price(activity.price),
         "min_age": activity.min_age,
         "language": activity.language,
         "recorded": _YES_OR_NO[activity.recorded],
         "filler": _YES_OR_NO[activity.filler],
+        "max_age": activity.max_age,
+        "meal": activity.meal,
+        "one_a_day": activity.one_a_day,
+        "one_of": activity.one_of,
+        "cohort": activity.cohort,
+        "series": activity.series,
+        "part": activity.part or None,
+        "all_parts": "yes" if activity.all_parts else "",
+        "plenary": "yes" if activity.plenary else "",
     }
 
 
-def _showing_cells(showing: Showing, clock: Clock) -> Cells:
+def _showing_cells(activity: Activity, showing: Showing, clock: Clock) -> Cells:
+    price = activity.price_of(showing)
     return {
         "start": _wall(showing.opens, clock),
         "end": _wall(showing.closes, clock),
         "duration": f"{showing.duration / timedelta(minutes=1):.10g}" if showing.drop_in else "",
         "room": showing.room,
         "uid": showing.uid,
+        "link": activity.link_of(showing),
+        "price": None if price is None else _price(price),
+        "availability": showing.state.value,
+        "seats": showing.seats,
+        "sitting": showing.sitting,
+        "spot": showing.spot,
     }
 
 

@@ -1,13 +1,19 @@
 """Activities and showings while they are being worked out. The model's own are frozen, so each is built only once."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
-from daywise.formats.programmes.guessing.words import title_words
+from daywise.formats.programmes.guessing.words import folded_names, title_words
 from daywise.formats.programmes.raw import Entry
 from daywise.programme import State, fold
+
+# The fields that an entry may state, and that are otherwise guessed.
+GUESSED = ("min_age", "max_age", "one_of", "one_a_day", "meal", "cohort", "series", "part", "all_parts", "plenary")
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(slots=True)
@@ -26,22 +32,34 @@ class Booking:
     def window(self) -> timedelta:
         return self.closes - self.opens
 
+    def overlaps(self, opens: datetime, closes: datetime) -> bool:
+        return self.opens < closes and opens < self.closes
+
 
 class Draft:
     """The bookings of one activity.
 
     Attributes:
         entry: What their entries say between them.
-        title, words: Folded.
-        fields: Of `Activity`: what the file states, to which the guesses add.
+        title, words, kinds: Folded. `kinds` are its categories in one text.
+        fields: Those of `GUESSED` that the file states, to which the guesses add.
     """
 
-    __slots__ = ("bookings", "entry", "fields", "filler", "title", "words")
+    __slots__ = ("bookings", "entry", "fields", "filler", "kinds", "title", "words")
 
     def __init__(self, entry: Entry, bookings: Sequence[Booking]) -> None:
         self.entry = entry
         self.bookings = bookings
         self.title = fold(entry.title)
         self.words = title_words(self.title)
+        self.kinds = folded_names(entry.categories)
         self.filler = bool(entry.filler)
-        self.fields: dict[str, Any] = {}
+        self.fields: dict[str, Any] = {name: value for name in GUESSED if (value := getattr(entry, name)) is not None}
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """The items by their keys, in their order."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups

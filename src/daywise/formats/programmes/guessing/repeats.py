@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from daywise.formats.programmes.guessing.drafts import Booking
+from daywise.formats.programmes.guessing.drafts import GUESSED, Booking
 from daywise.formats.programmes.guessing.words import is_generic
 from daywise.formats.programmes.raw import Entry
 from daywise.programme import fold
@@ -95,6 +95,9 @@ def merged(entries: Sequence[Entry]) -> Entry:
             whole.price = max(whole.price or 0.0, repeat.price)
         if repeat.min_age is not None:
             whole.min_age = max(whole.min_age or 0, repeat.min_age)
+        for name in GUESSED:
+            if getattr(whole, name) is None:
+                setattr(whole, name, getattr(repeat, name))
     return whole
 
 

@@ -1,9 +1,11 @@
 """How long a visit lasts: from start to end, or a while within the hours of a drop-in."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 
-from daywise.formats.programmes.guessing.words import any_word
+from daywise.formats.programmes.guessing.drafts import Draft
+from daywise.formats.programmes.guessing.words import any_word, folded_names
 from daywise.formats.programmes.raw import Entry
 from daywise.programme import fold
 
@@ -29,13 +31,24 @@ _TO_SIT_THROUGH = any_word(
 )
 
 
-def is_drop_in(entry: Entry, window: timedelta) -> bool:
+def settle_stays(drafts: Iterable[Draft], literal: bool) -> None:
+    """In a `literal` table, only an entry of a whole day can be a drop-in without saying so."""
+    for draft in drafts:
+        for booking in draft.bookings:
+            entry = booking.entry
+            if entry.stay:
+                booking.stay = entry.stay
+            elif (entry.all_day or not literal) and _is_drop_in(entry, booking.window):
+                booking.stay = DROP_IN_STAY
+
+
+def _is_drop_in(entry: Entry, window: timedelta) -> bool:
     """Whether people come when they like, rather than stay from start to end."""
     if entry.drop_in is not None:
         return entry.drop_in
     if window < _MIN_DROP_IN:
         return False
-    if _SAYS_DROP_IN.search(" ".join((entry.title, *entry.categories, *entry.tags)).lower()):
+    if _says_drop_in(entry):
         return True
     if window < _MIN_TO_BROWSE:
         return False
@@ -44,7 +57,7 @@ def is_drop_in(entry: Entry, window: timedelta) -> bool:
     if entry.price:
         return False
     title = fold(entry.title)
-    categories = fold(" ".join(entry.categories))
+    categories = folded_names(entry.categories)
     is_long = window >= _MIN_UNNAMED
     for text in (title, categories):
         if _TO_BROWSE.search(text) and (is_long or not _TO_SIT_THROUGH.search(f"{title} {categories}")):
@@ -54,8 +67,10 @@ def is_drop_in(entry: Entry, window: timedelta) -> bool:
     return entry.all_day or is_long
 
 
-def stay_of(entry: Entry, window: timedelta, literal: bool) -> timedelta:
-    may_guess = entry.all_day or not literal
-    if entry.stay:
-        return min(entry.stay, window)
-    return min(DROP_IN_STAY, window) if may_guess and is_drop_in(entry, window) else window
+def _says_drop_in(entry: Entry) -> bool:
+    return _SAYS_DROP_IN.search(" ".join((entry.title, *entry.categories, *entry.tags)).lower()) is not None
+
+
+def sounds_like_drop_in(draft: Draft) -> bool:
+    """Whether its words say so, however long it is."""
+    return _says_drop_in(draft.entry) or _TO_BROWSE.search(f"{draft.title} {draft.kinds}") is not None

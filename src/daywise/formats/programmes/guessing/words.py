@@ -1,8 +1,13 @@
 """The words of titles, as the guesses look at them. Titles are folded first."""
 
 import re
+from functools import lru_cache
+
+from daywise.programme import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
+_NOT_ALPHANUMERIC = re.compile(r"[^\w+]+")  # but C++ is not C
+MAX_TITLE = 300  # characters that the patterns look at, which bounds their time
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -32,3 +37,18 @@ GENERIC = word_set(
 def is_generic(title: str) -> bool:
     """Whether two entries could have this title and be different things."""
     return title_words(title) <= GENERIC
+
+
+def set_off(pattern: str) -> re.Pattern[str]:
+    """Finds a remark that stands apart from the rest of a title: in brackets, or after a dash, a colon or a bar."""
+    return re.compile(rf"(?:[(\[]|\s[-–—|/]|[:,])\s?(?:{pattern})!*\s?(?:[)\]]|$|(?=\s[-–—|]|:))")
+
+
+def squeezed(title: str) -> str:
+    """The same for titles that differ only in spaces and punctuation."""
+    return _NOT_ALPHANUMERIC.sub("", title)
+
+
+@lru_cache(maxsize=1024)  # a programme has few categories
+def folded_names(names: tuple[str, ...]) -> str:
+    return fold("; ".join(names))

@@ -13,7 +13,9 @@ from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listing_columns import programme_columns
+from daywise.formats.programmes.readers.listing_terms import terms
 from daywise.formats.programmes.readers.listing_times import TimeColumns
+from daywise.formats.programmes.readers.sights import lists_sights, visits
 from daywise.formats.programmes.readers.small_hours import on_true_dates
 from daywise.formats.tables import Table, chunks, column_key, joined
 from daywise.formats.tables.reading import NoHeaderError, sheet_chunks
@@ -60,6 +62,9 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     """`own_names` are the columns that are headed as Daywise heads them."""
     raw = _without_entries(table)
     raw.literal = own_names >= _MAIN_COLUMNS | (table.cells.keys() & {"id", "room"})
+    raw.stated = frozenset(own_names if raw.literal else ())
+    if of_sights := lists_sights(table):
+        table, raw.skipped = visits(table, options)
     duration_is_stay = own_names >= _MAIN_COLUMNS | {"duration"}
     times = TimeColumns(table, options, in_minutes=duration_is_stay)
     titles = table.values("title", line if raw.literal else lambda cell: line(unescape(cell)))
@@ -76,7 +81,7 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
             timing.start,
             timing.end,
             length=timing.length,
-            stay=timing.length if duration_is_stay else None,
+            stay=timing.length if duration_is_stay or of_sights else None,
             all_day=timing.all_day,
             room=room_names[row],
             **{field: column[row] for field, column in details.items()},
@@ -182,6 +187,7 @@ def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
         "recorded": values("recorded", lambda cell: False if cell == "none" else parse_bool(cell)),
         "filler": [True if published is False else filler for published, filler in published_and_filler],
         "drop_in": [False if ticketed else drop_in for ticketed, drop_in in ticketed_and_drop_in],
+        **terms(table),
     }
     return {field: column for field, column in details.items() if not _UNSAID.issuperset(column)}
 

@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 
 from daywise.formats.messages.questions import UnknownField
+from daywise.formats.programmes.readers.listing_terms import OWN_TERMS, TERM_ALIASES
 from daywise.formats.tables import Columns
 from daywise.programme import DaywiseError
 
 OWN_COLUMNS = (
     "id", "title", "start", "end", "duration", "room", "categories", "block", "tags", "people", "description",
     "link", "price", "min_age", "language", "recorded", "filler", "uid", "programme", "timezone", "day_change",
-    "zone_changes",
+    "zone_changes", *OWN_TERMS,
 )  # fmt: skip
 # Each field's other headings, as in `Columns`.
 ALIASES = {
     "title": "sessiontitle eventtitle talktitle eventname sessionname name titel titre act artist subject summary"
-    " activity activityname talk session event show film performance",
+    " activity activityname talk session event show film performance sight attraction",
     "start": "startdatetime startsat starttime eventstart sessionstart starts startat begin begins begintime beginn"
     " dtstart datetime timestart from time debut inicio uhrzeit von startdate when",
     "end": "enddatetime endsat endtime eventend sessionend ends endat finish finishtime finishes ende dtend timeend"
@@ -22,7 +23,7 @@ ALIASES = {
     "date": "startdate eventdate sessiondate datum fecha day weekday tag jour",
     "end_date": "",
     "duration": "durationminutes durationmins durationmin durationhours length lengthminutes minutes mins hours"
-    " runtime runningtime dauer duree",
+    " runtime runningtime dauer duree stay lengthofstay visitlength timeneeded",
     "id": "eventid sessionid gameid talkid activityid eventkey uniqueid code sessioncode key guid",
     "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala",
     "building": "location venue",
@@ -49,6 +50,11 @@ ALIASES = {
     "position": "latlon latlng coordinates",
     "latitude": "lat",
     "longitude": "lon lng long",
+    "opening_hours": "openingtimes openhours hoursofoperation offnungszeiten horaires",
+    "opens": "opensat openingtime opentime open",
+    "closes": "closesat closingtime closetime close",
+    "closed": "closedon closeddays closingdays",
+    **TERM_ALIASES,
 }
 FIELDS = tuple(dict.fromkeys([*ALIASES, *OWN_COLUMNS]))
 
@@ -57,4 +63,4 @@ def programme_columns(chosen: Mapping[str, str]) -> Columns:
     """The columns to look for, where the user has `chosen` the headings of some."""
     if unknown := chosen.keys() - set(FIELDS):
         raise DaywiseError(UnknownField(min(unknown), FIELDS))
-    return Columns(("title", "start"), FIELDS, ALIASES, chosen)
+    return Columns(("title", "start|opens|opening_hours"), FIELDS, ALIASES, chosen)

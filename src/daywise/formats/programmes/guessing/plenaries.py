@@ -1,0 +1,50 @@
+"""What is meant for everybody: keynotes, and the event's opening and closing."""
+
+import re
+from collections.abc import Sequence
+
+from daywise.formats.programmes.guessing.drafts import Booking, Draft
+from daywise.formats.programmes.guessing.words import title_words, word_set
+from daywise.programme import fold
+
+_KEYNOTE_WORDS = word_set("keynote keynotes plenary pleniere plenaria")
+_KEYNOTE = r"(?:keynotes?|plenary|pleniere|plenaria)(?: (?:session|talk|address|speech|lecture|panel))?"
+_KEYNOTE_KIND = re.compile(rf"(?:^|; |> )(?:(?:opening|closing|invited) )?{_KEYNOTE}(?:$|;| >)")
+_KEYNOTE_TITLE = re.compile(
+    rf"\W*(?:\w+ (?:& |and )?){{0,2}}{_KEYNOTE}(?: #?\d)? ?(?:$|[-–—:\])]|by |with )|.*\W[-–(\[] ?(?:\w+ )?keynote\W*$"
+)
+_CEREMONY_WORDS = word_set("opening closing welcome eroffnung ouverture cloture")
+_CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to the and of conference summit")
+# An opening of one stage or track is told from the event's by how much else goes on meanwhile.
+MAX_RIVAL_SHARE = 0.25  # of the rooms that are in use on its day
+MAX_PLENARY_SHARE = 0.25  # of a programme; where more is called plenary, the word names a room or a track
+MIN_FOR_SHARE = 20
+
+
+def guess_plenaries(drafts: Sequence[Draft], event: str) -> None:
+    allowed = _CEREMONY_WORDS | _CEREMONY_COMPANIONS | title_words(fold(event))
+    found = [
+        draft
+        for draft in drafts
+        if _is_keynote(draft) or (_is_ceremony(draft, allowed) and _has_few_rivals(draft.bookings[0], drafts))
+    ]
+    if len(found) <= MAX_PLENARY_SHARE * max(len(drafts), MIN_FOR_SHARE):
+        for draft in found:
+            draft.fields.setdefault("plenary", True)
+
+
+def _is_keynote(draft: Draft) -> bool:
+    if ("keynote" in draft.kinds or "plen" in draft.kinds) and _KEYNOTE_KIND.search(draft.kinds):
+        return True
+    return not _KEYNOTE_WORDS.isdisjoint(draft.words) and _KEYNOTE_TITLE.match(draft.title) is not None
+
+
+def _is_ceremony(draft: Draft, allowed: frozenset[str]) -> bool:
+    return not _CEREMONY_WORDS.isdisjoint(draft.words) and draft.words <= allowed and len(draft.bookings) == 1
+
+
+def _has_few_rivals(own: Booking, drafts: Sequence[Draft]) -> bool:
+    day = own.opens.date()
+    today = [booking for draft in drafts for booking in draft.bookings if booking.opens.date() == day]
+    rivals = {other.entry.room for other in today if other.stay is None and other.overlaps(own.opens, own.closes)}
+    return len(rivals) - 1 <= MAX_RIVAL_SHARE * len({other.entry.room for other in today})

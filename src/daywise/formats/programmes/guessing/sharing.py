@@ -1,0 +1,120 @@
+"""What it means when entries are in one room at once: a sitting, a row of stalls, or a slip of the pen."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from daywise.formats.programmes.guessing.drafts import Booking, Draft, grouped
+from daywise.formats.programmes.guessing.stays import sounds_like_drop_in
+from daywise.formats.programmes.guessing.words import any_word
+
+HALF_A_DAY = timedelta(hours=12)
+MAX_SLIPPED = timedelta(hours=2, minutes=30)  # the true length of an entry that a slip made twelve hours longer
+MIN_SWALLOWED = 2  # other entries of its room
+NEIGHBOURLY = timedelta(hours=1)
+
+STALL_STAY = timedelta(minutes=10)  # at one poster or signing table
+MIN_STALL_HOURS = 3 * STALL_STAY
+_STALL_KIND = re.compile(r"\b(?:posters?|signings?|autograph(?:s|ing)?)\b")
+_STALL_TITLE = re.compile(r"\W*(?:poster|signing|autograph(?:s|ing)?)\b ?[-–:#\d\])]|.*[(\[]poster[)\]]")
+
+MAX_SITTING = timedelta(hours=3)
+MAX_TABLE = 20  # seats
+_SIDE_BY_SIDE = any_word(
+    r"\w*games? gaming \w*rpg larp tournaments? \w*workshops? tables? tabletop exams? class(?:es)? crafts? demos?"
+    " meet-?_?ups? office_hours happy_hour kaffeeklatsch bofs? round_?tables? self_organi[sz]ed"
+    r" bar foyer lobby lounge atrium field area \w*space assembly dining pool"
+)
+
+
+class _Use(NamedTuple):
+    draft: Draft
+    booking: Booking
+
+
+def _by_room(drafts: Iterable[Draft]) -> Iterator[list[_Use]]:
+    uses = (_Use(draft, booking) for draft in drafts for booking in draft.bookings if booking.entry.room)
+    return iter(grouped(uses, lambda use: use.booking.entry.room).values())
+
+
+def mend_slips(drafts: Sequence[Draft]) -> None:
+    """A set from 12:00 to 01:15 that runs over others on its stage has one time in the wrong half of the day."""
+    suspects = [_Use(draft, booking) for draft in drafts for booking in draft.bookings if _may_be_a_slip(booking)]
+    if not suspects:
+        return
+    rooms = grouped((booking for draft in drafts for booking in draft.bookings), lambda booking: booking.entry.room)
+    for draft, booking in suspects:
+        others = [other for other in rooms[booking.entry.room] if other.window < HALF_A_DAY]
+        swallowed = sum(other.overlaps(booking.opens, booking.closes) for other in others)
+        if swallowed >= MIN_SWALLOWED and not sounds_like_drop_in(draft):
+            _mend(booking, others)
+
+
+def _may_be_a_slip(booking: Booking) -> bool:
+    entry = booking.entry
+    if not HALF_A_DAY < booking.window <= HALF_A_DAY + MAX_SLIPPED:
+        return False
+    return bool(entry.room) and not (entry.length or entry.all_day or entry.drop_in)
+
+
+def _mend(booking: Booking, others: Sequence[Booking]) -> None:
+    """Takes the reading that fits into the room's running order, if one does."""
+    readings = [(booking.opens, booking.closes - HALF_A_DAY), (booking.opens + HALF_A_DAY, booking.closes)]
+    neighbours = {
+        (opens, closes): sum(other.overlaps(opens - NEIGHBOURLY, closes + NEIGHBOURLY) for other in others)
+        for opens, closes in readings
+        if not any(other.overlaps(opens, closes) for other in others)
+    }
+    if any(neighbours.values()):
+        booking.opens, booking.closes = max(neighbours, key=neighbours.__getitem__)
+        booking.end_guessed = True
+
+
+def shorten_stalls(drafts: Sequence[Draft]) -> None:
+    """Posters and signing tables that share their hours are each a short drop-in."""
+    stalls = (booking for draft in drafts if _is_stall(draft) for booking in draft.bookings)
+    for session in grouped(stalls, lambda booking: (booking.opens, booking.closes)).values():
+        for booking in session:
+            is_open = not booking.entry.stay and booking.entry.drop_in is not False
+            if is_open and len(session) > 1 and booking.window >= MIN_STALL_HOURS:
+                booking.stay = STALL_STAY
+
+
+def _is_stall(draft: Draft) -> bool:
+    labels = f"{draft.kinds} {draft.entry.block} {draft.entry.room}".lower()
+    text = f"{labels} {draft.title}"
+    if not ("poster" in text or "signing" in text or "autograph" in text):  # quicker than the patterns
+        return False
+    return bool(_STALL_KIND.search(labels) or _STALL_TITLE.match(draft.title))
+
+
+def guess_sittings(drafts: Sequence[Draft]) -> None:
+    """Talks with one room and time, where the room holds one thing after another and nothing speaks of tables."""
+    for uses in _by_room(drafts):
+        whole = (use for use in uses if use.booking.stay is None)
+        slots = grouped(whole, lambda use: (use.booking.opens, use.booking.closes))
+        shared = [slot for slot in slots.values() if len(slot) > 1]
+        if not shared or any(later < ends for (_, ends), (later, _) in pairwise(sorted(slots))):
+            continue
+        for slot in shared:
+            if all(map(_is_talk, slot)) and len({use.draft for use in slot}) == len(slot):
+                for _, booking in slot:
+                    booking.sitting = f"{booking.entry.room} {booking.opens:%Y-%m-%d %H:%M}"
+
+
+def _is_talk(use: _Use) -> bool:
+    draft, booking = use
+    entry = booking.entry
+    if (
+        entry.price
+        or entry.spot
+        or booking.window > MAX_SITTING
+        or (entry.seats is not None and entry.seats <= MAX_TABLE)
+    ):
+        return False
+    # A talk may be about games or tables, so only the start of its title counts, as in "Workshop: ...".
+    label, *rest = re.split(r":| [-–] ", draft.title, maxsplit=1)
+    named = label if rest or not entry.people else ""
+    return not _SIDE_BY_SIDE.search(f"{draft.kinds} {entry.room.lower()} {named}")

@@ -14,6 +14,7 @@ from daywise.programme import LEVELS, Attendee, Crowd, DaywiseError, Level, Pick
 from daywise.scoring import Evidence, Ranker, Weights, method, recommend
 from daywise.scoring.messages import PickedByFriends
 from daywise.scoring.profiles import Profiles
+from daywise.scoring.signals.user_factors import PICK_SIGNALS
 
 FESTIVAL = example()
 AT = FESTIVAL.index
@@ -148,8 +149,12 @@ def test_what_was_passed_over_counts_against_its_kind():
     subjects = ["chess opening", "chess boxing", "opening night", "pottery", "sailing"]
     event = programme(*talks(0, subjects[:2] + subjects[3:]), *talks(1, subjects[1:]))
     me = fan("me", *(f"chess opening0{k}" for k in range(4)))
-    scores = ranker(event=event, day=event.days[1]).score([me])[0]
-    assert scores[event.index["opening night10"]] > 1.5 * scores[event.index["chess boxing10"]]
+
+    def odds(day):
+        scores = ranker(event=event, day=day).score([me])[0]
+        return scores[event.index["opening night10"]] / scores[event.index["chess boxing10"]]
+
+    assert odds(event.days[1]) > 1.25 * max(odds(None), 1)
 
 
 def test_one_series_does_not_fill_the_list():
@@ -220,8 +225,23 @@ def test_everyone_at_once_gets_what_each_would_alone(crowded, monkeypatch):
 def test_a_blend_standardises_each_signal(crowded):
     picks = Profiles.of(FESTIVAL, background(5)).wanted
     signals = crowded.model.user_factors.signals(picks)
-    for unit in np.eye(6, dtype=np.float32)[:4]:
+    for unit in np.eye(len(PICK_SIGNALS), dtype=np.float32)[:4]:
         assert np.sqrt((signals.blend(np.tile(unit, (5, 1))) ** 2).mean(1)) == pytest.approx(1, abs=0.1)
+
+
+def test_a_fit_sees_the_signals_that_a_blend_adds_up(crowded):
+    signals = crowded.model.user_factors.signals(Profiles.of(FESTIVAL, background(5)).wanted)
+    weights = np.random.default_rng(0).standard_normal((5, len(PICK_SIGNALS)), np.float32)
+    rows, activities = np.nonzero(np.ones((5, len(AT))))
+    by_cell = (signals.at(rows, activities) * weights[rows]).sum(1)
+    assert by_cell == pytest.approx(signals.blend(weights).ravel(), abs=1e-3)
+
+
+def test_the_crowd_counts_only_from_five_people(alone):
+    me = fan("me", "black-holes")
+    others = [fan(f"o{k}", "black-holes", "sourdough") for k in range(5)]
+    assert (ranker(*others[:4]).score([me]) == alone.score([me])).all()
+    assert ranker(*others).score([me])[0, AT["sourdough"]] > 1.2 * alone.score([me])[0, AT["sourdough"]]
 
 
 def test_likeness_may_have_no_parts():

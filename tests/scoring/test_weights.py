@@ -54,4 +54,5 @@ def test_the_keys_of_the_first_version_all_open(tmp_path):
     }
     lines = [f"{table}.{key} = 0.25" for table in keys for key in keys[table].split()]
     (tmp_path / "w.toml").write_text("\n".join(["version = 1", *lines]))
-    assert Weights.read(tmp_path / "w.toml") == Weights(**{t: dict.fromkeys(keys[t].split(), 0.25) for t in keys})
+    weights = Weights.read(tmp_path / "w.toml")
+    assert {getattr(weights, table)[key] for table in keys for key in keys[table].split()} == {0.25}

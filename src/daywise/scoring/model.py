@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from daywise.scoring.algebra import Floats32, Positions, cells, row_sizes, scaled, sigmoid
 from daywise.scoring.profiles import Profiles, picks_of
 from daywise.scoring.protocol import Evidence
+from daywise.scoring.signals.item_attributes import item_attributes
 from daywise.scoring.signals.item_bias import ITEM_BIAS_SIGNALS, ItemBias
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.signals.item_times import ItemTimes
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from daywise.scoring.signals.history import History
     from daywise.scoring.signals.item_similarity import ItemSimilarity
 
+MIN_CROWD = 5
+"""With fewer people, what is suggested to one of them would give away the others' picks."""
 MIDPOINT = 4.5
 """The log-odds at which an activity half suits someone. An average activity, at 0, then suits about 1 in 50."""
 MIN_SUITABILITY = 0.01
@@ -105,17 +108,23 @@ class Prediction:
 class Model:
     """The crowd's part of the ranker. An attendee's own picks are only read when they are scored.
 
+    Args:
+        picks: (attendees, activities), 1 for each pick of the evidence's crowd that the model may know of.
+
     Attributes:
-        crowd_picks: (attendees, activities), 1 for each pick in the evidence that is not of a filler.
+        known_picks: Those picks, without fillers.
+        crowd_picks: The same, or none if the crowd is too small to count.
         past: Which activities have no showing left on the evidence's day.
     """
 
-    def __init__(self, evidence: Evidence, weights: Weights) -> None:
+    def __init__(self, evidence: Evidence, picks: csr_array, weights: Weights) -> None:
         self.evidence = evidence
         self.weights = weights
         self.features = ItemFeatures.of(evidence.programme)
         self.times = ItemTimes.of(evidence.programme)
-        self.crowd_picks = self._without_fillers(Profiles.of(evidence.programme, evidence.crowd).wanted)
+        self.known_picks = self._without_fillers(picks)
+        large_enough = np.count_nonzero(row_sizes(self.known_picks)) >= MIN_CROWD
+        self.crowd_picks = self.known_picks if large_enough else csr_array(picks.shape, dtype=np.float32)
         self.item_bias = ItemBias(self.features, self.times, self.crowd_picks)
         self.past = self.times.past(evidence.day)
         self._weights_by_context = np.array([weights.vector(context, PICK_SIGNALS) for context in CONTEXTS])
@@ -131,7 +140,8 @@ class Model:
     @cached_property
     def user_factors(self) -> UserFactors:
         seen = self.past if self.past.any() else self.features.offered
-        return UserFactors(self.item_similarity, self.crowd_picks, self.item_bias.depth, seen, self.times.time_of_day)
+        attributes = item_attributes(self.evidence.programme, self.features)
+        return UserFactors(self.item_similarity, self.crowd_picks, self.item_bias.depth, seen, attributes)
 
     @cached_property
     def history(self) -> "History":
@@ -231,7 +241,7 @@ class Model:
         indptr = np.cumsum([0, *map(len, friends)])
         columns = np.array([row for rows in friends for row in rows], np.int64)
         friendships = csr_array((np.ones(len(columns), np.float32), columns, indptr), (len(friends), len(index)))
-        return friendships @ self.crowd_picks
+        return friendships @ self.known_picks
 
     def _probabilities(self, logits: Floats32, context: UserContext) -> Floats32:
         user_bias = context.bias_signals @ self.weights.vector("appetite", USER_BIAS_SIGNALS)

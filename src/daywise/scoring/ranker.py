@@ -19,6 +19,7 @@ from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence, Scorer
 from daywise.scoring.reasons import Explainer
 from daywise.scoring.top_k import TopK, batch_size, rule_out
+from daywise.scoring.training.adapting import adapt_weights
 from daywise.scoring.weights import Weights
 
 SERIES_DISCOUNT = 0.7
@@ -42,13 +43,17 @@ class Ranker(Scorer):
 
     Args:
         weights: The result or the file of a fit. By default DAYWISE_WEIGHTS, else the shipped ones.
+        adapt: Whether to fit them further on the crowd's own picks.
     """
 
-    def __init__(self, evidence: Evidence, weights: Weights | Path | str | None = None) -> None:
+    def __init__(self, evidence: Evidence, weights: Weights | Path | str | None = None, *, adapt: bool = True) -> None:
         super().__init__(evidence.programme)
         if not self.programme.activities:
             raise DaywiseError(NothingToScore())
-        self.model = Model(evidence, weights if isinstance(weights, Weights) else Weights.read(weights))
+        if not isinstance(weights, Weights):
+            weights = Weights.read(weights)
+        picks = Profiles.of(self.programme, evidence.crowd).wanted
+        self.model = Model(evidence, picks, adapt_weights(evidence, picks, weights) if adapt else weights)
         self._explainer = Explainer(self.model)
         self._last: _Remembered | None = None
         if self.model.crowd_picks.nnz:

@@ -8,16 +8,14 @@ from numpy.typing import NDArray
 
 from daywise.programme import Programme
 
-HARMONICS = 3
-"""Waves of 24, 12 and 8 hours: enough to tell a morning from an afternoon, and too few to tell one slot."""
-
 
 class ItemTimes:
     """Each array has an entry or a row for each activity.
 
     Attributes:
         first_day: The ordinal of the day of its first showing, as `last_day` is of its last.
-        time_of_day: Fourier features of its start, whose dot products say how near two times of day are.
+        hour_of_day: When its first showing starts, on the event's clocks.
+        hours_since_start: From the start of the event to the middle of that showing.
         minutes: Its length.
     """
 
@@ -30,11 +28,12 @@ class ItemTimes:
         self.first_day = np.array(list(map(min, days)), np.int64)
         self.last_day = np.array(list(map(max, days)), np.int64)
 
-        starts = [clock.local(activity.showings[0].opens) for activity in activities]
-        hours = [start.hour + start.minute / 60 for start in starts]
-        angles = np.outer(hours, 2 * np.pi / 24 * np.arange(1, HARMONICS + 1))
-        self.time_of_day = np.hstack([np.cos(angles), np.sin(angles)], dtype=np.float32) / HARMONICS**0.5
-        self.minutes = np.array([activity.showings[0].duration.total_seconds() / 60 for activity in activities])
+        firsts = [activity.showings[0] for activity in activities]
+        starts = [clock.local(showing.opens) for showing in firsts]
+        self.hour_of_day = np.array([start.hour + start.minute / 60 for start in starts])
+        middles = np.array([(showing.opens.timestamp() + showing.closes.timestamp()) / 2 for showing in firsts])
+        self.hours_since_start = (middles - min(openings).timestamp()) / 3600
+        self.minutes = np.array([showing.duration.total_seconds() / 60 for showing in firsts])
 
     @classmethod
     def of(cls, programme: Programme) -> Self:

@@ -1,5 +1,6 @@
 """The signals that come from picks: the attendee's own, read in the light of the crowd's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,15 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import TINY, Floats32, low_rank_factors, ridge_inverse, row_dots, row_sizes, scaled
+from daywise.scoring.algebra import (
+    TINY,
+    Floats32,
+    Positions,
+    low_rank_factors,
+    ridge_inverse,
+    row_dots,
+    row_sizes,
+    scaled,
+)
+from daywise.scoring.signals.item_attributes import ATTRIBUTES
 from daywise.scoring.signals.item_bias import confidence
 
 if TYPE_CHECKING:
+    from daywise.scoring.signals.item_neighbours import ItemNeighbours
     from daywise.scoring.signals.item_similarity import ItemSimilarity
 
 SIMILARITY_SIGNALS = ("likeness", "contrast", "taste", "taste_contrast")
 """Those that the item similarity alone can stand in for."""
-PICK_SIGNALS = (*SIMILARITY_SIGNALS, "co_picks", "time_of_day")
+PICK_SIGNALS = (*SIMILARITY_SIGNALS, "co_picks", "neighbours", *ATTRIBUTES)
 """The keys of the tables `base`, `many_picks` and `past_days`."""
 
 RANK = 64
@@ -39,8 +51,8 @@ ACTIVITY_PRIOR = 2
 ACTIVITY_SCALE = 1.8
 HALF_LINK_DEPTH = 2
 """The mean picks per activity on a day at which that day's co-picks count half."""
-TIME_OF_DAY_PRIOR = 3
-"""One or two picks say little about someone's hours: each has this many more at no time in particular."""
+ATTRIBUTE_PRIOR = 2
+"""One or two picks say little about someone's habits: each has this many more of no kind in particular."""
 
 
 class _Subspace(NamedTuple):
@@ -69,14 +81,17 @@ class PickSignals:
     Attributes:
         similarity: (attendees, activities), the signal `likeness` itself.
         contrast_scale: `contrast` is `similarity` times this, plus its term.
-        terms: The other signals, by name.
+        terms: The signals of low rank, by name.
         basis: (activities, columns).
+        picks, neighbours: What the signal `neighbours` is summed from.
     """
 
     similarity: Floats32
     contrast_scale: Floats32
     terms: dict[str, _Term]
     basis: Floats32
+    picks: csr_array
+    neighbours: "ItemNeighbours"
 
     def blend(self, weights: Floats32) -> Floats32:
         """The sum of the signals under weights of shape (attendees, PICK_SIGNALS), for the price of one product."""
@@ -86,7 +101,21 @@ class PickSignals:
             coefficients[:, term.columns] += weight[name] * term.coefficients
         total = coefficients @ self.basis.T
         total += (weight["likeness"] + weight["contrast"] * self.contrast_scale) * self.similarity
+        self.neighbours.add_signal(self.picks, weight["neighbours"][:, 0], total)
         return total
+
+    def at(self, rows: Positions, activities: Positions) -> Floats32:
+        """(cells, PICK_SIGNALS): each signal by itself at these cells, to fit its weight on."""
+        values = {
+            name: (term.coefficients @ self.basis[:, term.columns].T)[rows, activities]
+            for name, term in self.terms.items()
+        }
+        values["likeness"] = self.similarity[rows, activities]
+        values["contrast"] += self.contrast_scale[rows, 0] * values["likeness"]
+        neighbours = np.zeros_like(self.similarity)
+        self.neighbours.add_signal(self.picks, np.ones(len(neighbours), np.float32), neighbours)
+        values["neighbours"] = neighbours[rows, activities]
+        return np.column_stack([values[name] for name in PICK_SIGNALS])
 
 
 class UserFactors:
@@ -99,7 +128,7 @@ class UserFactors:
         crowd_picks: (attendees, activities), 1 for each pick.
         depth: For each activity, the crowd's mean picks per activity on its day.
         seen: The activities that an attendee has had the chance to pick.
-        time_of_day: (activities, a few), whose rows' dot products say how near two times of day are.
+        attributes: From `item_attributes`.
 
     Attributes:
         item_factors: (activities, rank), of the item similarity plus the crowd's co-picks.
@@ -111,10 +140,12 @@ class UserFactors:
         crowd_picks: csr_array,
         depth: Floats32,
         seen: NDArray[np.bool_],
-        time_of_day: Floats32,
+        attributes: Mapping[str, Floats32],
     ) -> None:
+        from daywise.scoring.signals.item_neighbours import ItemNeighbours
+
         self._similarity = similarity
-        self._time_of_day = time_of_day
+        self._neighbours = ItemNeighbours(crowd_picks, confidence(depth))
         content = similarity.factors
         pick_counts = crowd_picks.sum(0)
         damped_picks = scaled(crowd_picks, rows=(ATTENDEE_SCALE * (row_sizes(crowd_picks) + ATTENDEE_PRIOR)) ** DAMPING)
@@ -125,8 +156,10 @@ class UserFactors:
         self._content_shrinkage = identity - NOISE * ridge_inverse(content[seen], NOISE)
         self._joint_posterior = ridge_inverse(self.item_factors[seen], NOISE)
 
-        bases = [basis - basis.mean(0) for basis in (content, self.item_factors, co_picks, time_of_day)]
-        self._content, self._joint, self._co_picks, self._hours = _side_by_side(bases)
+        bases = [basis - basis.mean(0) for basis in (content, self.item_factors, co_picks)]
+        bases += attributes.values()
+        self._content, self._joint, self._co_picks, *rest = _side_by_side(bases)
+        self._attribute_columns = {name: subspace.columns for name, subspace in zip(attributes, rest, strict=True)}
         self._basis = np.hstack(bases, dtype=np.float32)
         # Co-picks count for as much as the crowd has said about the activity's day.
         self._basis[:, self._co_picks.columns] *= confidence(depth)[:, None]
@@ -153,15 +186,16 @@ class UserFactors:
         user_factors = picks @ self.item_factors
         posterior = user_factors @ self._joint_posterior
         posterior_floor = floor / FACTOR_CONTRAST_FLOOR_DIVISOR
-        usual_hours = picks @ self._time_of_day / (counts + TIME_OF_DAY_PRIOR)[:, None]
         terms = {
             "contrast": _Term(self._content.columns, -explained / contrast_spread),
             "taste": _Term(self._joint.columns, self._joint.standardised(user_factors, floor)),
             "taste_contrast": _Term(self._joint.columns, self._joint.standardised(posterior, posterior_floor)),
             "co_picks": _Term(self._co_picks.columns, self._co_picks.standardised(posterior, TINY)),
-            "time_of_day": _Term(self._hours.columns, usual_hours),
         }
-        return PickSignals(similarity, spread / contrast_spread, terms, self._basis)
+        mean_pick = picks @ self._basis / (counts + ATTRIBUTE_PRIOR)[:, None]
+        for name, columns in self._attribute_columns.items():
+            terms[name] = _Term(columns, mean_pick[:, columns])
+        return PickSignals(similarity, spread / contrast_spread, terms, self._basis, picks, self._neighbours)
 
 
 def _joint_factors(content: Floats32, damped_picks: csr_array, pick_counts: Floats32, depth: Floats32) -> Floats32:

@@ -1,7 +1,7 @@
 """Training examples: the signals that the ranker sees when some of a real crowd's picks are hidden from it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from daywise.programme import LEVELS, Crowd, Level
+from daywise.programme import Crowd, Programme
 from daywise.scoring.algebra import TINY, Floats32, Positions, cells, row_sizes
 from daywise.scoring.model import Model, suitability
 from daywise.scoring.protocol import Evidence
@@ -32,8 +32,14 @@ SHOWN_PICKS = (0, 1, 2, 3, 3, 3, 5, 8, 15)
 # These bound the time and the memory of a fit, whatever the size of the event.
 MAX_TESTED = 80
 MAX_DAYS = 4
-SAMPLED_ACTIVITIES = 80
+SAMPLED_ACTIVITIES = 50
 """For each attendee, besides their hidden picks."""
+
+# Adapting to an event runs whenever its crowd changes, so it stops at this many attendees or cells.
+MAX_EVENT_TESTED = 500
+MAX_EVENT_CELLS = 4_000_000
+MIN_DEPTH_SHARE = 0.25
+"""A day with fewer picks than this share of the busiest day's is yet to be picked for, and not unpopular."""
 
 Mask = NDArray[np.bool_]
 
@@ -74,71 +80,116 @@ class Examples:
 
 @dataclass(frozen=True, slots=True)
 class _Split:
-    """Which of the crowd's picks are `shown`, and which attendees may be `tested` on the rest."""
+    """Which of the crowd's picks are `shown`, and which attendees are `tested` on the rest."""
 
     shown: Mask
-    tested: Mask
+    tested: Positions
     day: date | None = None
 
 
 def examples_of(crowd: Crowd, picks: csr_array, weights: Weights, random: np.random.Generator) -> Iterator[Examples]:
-    """Examples from each of the situations that the ranker meets. `picks` is the crowd's matrix of wanted picks."""
-    attendee, activity = cells(picks)
-    for split in _splits(crowd, picks, random):
-        shown = Crowd(
-            crowd.programme,
-            crowd.attendees,
-            attendee[split.shown].astype(np.int32),
-            activity[split.shown].astype(np.int32),
-            np.full(split.shown.sum(), LEVELS.index(Level.LIKE), np.int8),
-        )
-        tested = random.permutation(np.flatnonzero(split.tested))[:MAX_TESTED]
-        yield _sample(Model(Evidence(shown, day=split.day), weights), tested, picks, random)
-
-
-def _splits(crowd: Crowd, picks: csr_array, random: np.random.Generator) -> Iterator[_Split]:
-    attendee, activity = cells(picks)
-
-    # Newcomers with a few picks: beside a crowd, and alone.
+    """From a past event, for each of the situations that the ranker meets. `picks` is the crowd's wanted picks."""
+    splits: list[_Split] = []
     for with_crowd in (True, False) * ROUNDS:
-        fold_of = random.permutation(len(crowd)) % FOLDS
-        limits = random.choice(SHOWN_PICKS, len(crowd))
-        random_rank = np.lexsort((random.random(len(attendee)), attendee)) - picks.indptr[attendee]
-        among_first = random_rank < limits[attendee]
-        for fold in range(FOLDS):
-            in_fold = fold_of == fold
-            yield _Split(np.where(in_fold[attendee], among_first, with_crowd), in_fold & (row_sizes(picks) > limits))
-
-    # A morning during the event: the others have picked for the days ahead, or nobody has.
-    times = ItemTimes.of(crowd.programme)
+        splits += _newcomers(picks, random, with_crowd)
     later_days = crowd.programme.days[1:]
     for day in later_days[:: len(later_days) // MAX_DAYS + 1]:
-        is_past = times.past(day)[activity]
-        has_past = np.bincount(attendee, is_past, len(crowd)) > 0
-        has_future = np.bincount(attendee, ~is_past, len(crowd)) > 0
-        for fold in range(FOLDS):
-            in_fold = fold_of == fold
-            tested = in_fold & has_past & has_future
-            yield _Split(is_past | ~in_fold[attendee], tested, day)
-            yield _Split(is_past, tested, day)
+        for with_crowd in (True, False):
+            splits += _mornings(crowd.programme, picks, day, random, with_crowd)
+    for split in splits:
+        yield _sample(Evidence(crowd), picks, split, weights, random)
 
 
-def _sample(model: Model, tested: Positions, picks: csr_array, random: np.random.Generator) -> Examples:
-    """All of these attendees' hidden picks, and an importance sample of what they did not pick."""
-    shown = model.crowd_picks[tested]
+def event_examples(
+    evidence: Evidence, picks: csr_array, weights: Weights, random: np.random.Generator
+) -> Iterator[Examples]:
+    """From the event at hand, for the situation that it is in."""
+    wanted = min(MAX_EVENT_TESTED, MAX_EVENT_CELLS // picks.shape[1])
+    # A sample in which one fold holds enough to test.
+    picks = picks[np.sort(random.permutation(picks.shape[0])[: FOLDS * MAX_EVENT_TESTED])]
+    situations = [_newcomers(picks, random, with_crowd=True, max_tested=wanted)]
+    if day := _last_picked_day(evidence, picks):
+        situations.append(_mornings(evidence.programme, picks, day, random, with_crowd=True, max_tested=wanted))
+    for splits in situations:
+        tested = 0
+        for split in splits:
+            yield _sample(evidence, picks, split, weights, random)
+            tested += len(split.tested)
+            if tested >= wanted:
+                break
+
+
+def _last_picked_day(evidence: Evidence, picks: csr_array) -> date | None:
+    """The day to be predicted or, where nobody has picked that far ahead, the last day that has picks."""
+    if evidence.day is None or not picks.nnz:
+        return None
+    last = ItemTimes.of(evidence.programme).first_day[picks.indices].max()
+    return min(evidence.day, date.fromordinal(last))
+
+
+def _newcomers(
+    picks: csr_array, random: np.random.Generator, with_crowd: bool, max_tested: int = MAX_TESTED
+) -> Iterator[_Split]:
+    """People with a few picks: beside a crowd, or among only their like."""
+    attendee, _ = cells(picks)
+    counts = row_sizes(picks)
+    limits = random.choice(SHOWN_PICKS, len(counts))
+    # Adding the attendee's number sorts their picks together, in random order.
+    random_rank = np.argsort(attendee + random.random(len(attendee))) - picks.indptr[attendee]
+    among_first = random_rank < limits[attendee]
+    for in_fold, tested in _folds(counts > limits, random, max_tested):
+        yield _Split(np.where(in_fold[attendee], among_first, with_crowd), tested)
+
+
+def _mornings(
+    programme: Programme,
+    picks: csr_array,
+    day: date,
+    random: np.random.Generator,
+    with_crowd: bool,
+    max_tested: int = MAX_TESTED,
+) -> Iterator[_Split]:
+    """A morning during the event: the others have picked for the days ahead, or nobody has."""
+    attendee, activity = cells(picks)
+    is_past = ItemTimes.of(programme).past(day)[activity]
+    has_past = np.bincount(attendee, is_past, picks.shape[0]) > 0
+    has_future = np.bincount(attendee, ~is_past, picks.shape[0]) > 0
+    for in_fold, tested in _folds(has_past & has_future, random, max_tested):
+        yield _Split(is_past | (with_crowd & ~in_fold[attendee]), tested, day)
+
+
+def _folds(eligible: Mask, random: np.random.Generator, max_tested: int) -> Iterator[tuple[Mask, Positions]]:
+    """Who is in each fold, and those of them to test."""
+    fold_of = random.permutation(len(eligible)) % FOLDS
+    for fold in range(FOLDS):
+        in_fold = fold_of == fold
+        if (in_fold & eligible).any():
+            yield in_fold, random.permutation(np.flatnonzero(in_fold & eligible))[:max_tested]
+
+
+def _sample(
+    evidence: Evidence, picks: csr_array, split: _Split, weights: Weights, random: np.random.Generator
+) -> Examples:
+    """All of the tested attendees' hidden picks, and an importance sample of what they did not pick."""
+    known = csr_array((picks.data * split.shown, picks.indices, picks.indptr), picks.shape, copy=True)
+    known.eliminate_zeros()
+    model = Model(replace(evidence, day=split.day), known, weights)
+    tested = split.tested
+    shown = model.known_picks[tested]
     truth = picks[tested].toarray()
     context = UserContext.of(shown, model.past)
     signals = model.user_factors.signals(shown)
 
     # Likely activities matter most to a ranking, so they are sampled most.
     candidates = (shown.toarray() == 0) & model.features.offered & ~model.past
+    if evidence.day:
+        candidates &= model.item_bias.depth >= MIN_DEPTH_SHARE * model.item_bias.depth.max()
     chance = suitability(signals.similarity) * candidates
     chance = SAMPLED_ACTIVITIES * chance / chance.sum(1, keepdims=True).clip(TINY)
     chance = np.maximum(chance, truth).clip(0, 1) * candidates
-    rows, activities = np.nonzero(random.random(chance.shape) < chance)
+    rows, activities = np.nonzero(random.random(chance.shape, np.float32) < chance)
 
-    units = np.eye(len(PICK_SIGNALS), dtype=np.float32)
-    pick_signals = np.column_stack([signals.blend(np.tile(unit, (len(tested), 1)))[rows, activities] for unit in units])
+    pick_signals = signals.at(rows, activities)
     by_context = [pick_signals * share[rows, None] for share in context.contexts.T]
     density = model.item_similarity.density[activities] * (context.pick_counts > 0)[rows]
     return Examples(

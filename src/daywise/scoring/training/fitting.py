@@ -1,10 +1,9 @@
 """Maximum likelihood in two steps: first the order of each attendee's activities, then how many they pick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
 
 from daywise.programme import Crowd, DaywiseError
 from daywise.scoring.algebra import TINY, Floats32, row_sizes, sigmoid
@@ -20,16 +19,16 @@ MIN_ATTENDEES = 20
 MIN_PICKS = 5
 
 PRIOR_WEIGHTS = {("base", "likeness"): 1.2, ("appeal", "popularity"): 0.5}
-"""What the fit shrinks towards; the other weights shrink towards 0. It owes nothing to any data."""
-RIDGE = 30
+"""What a fit from scratch shrinks towards; the other weights shrink towards 0. It owes nothing to any data."""
+RIDGE = 100
 """How hard it shrinks: the signals are much alike, and would otherwise get large weights that cancel out."""
 HEAVY_PICKER_DAMPING = -0.3
 """Each pick counts by this power of the attendee's number: those who pick a hundred must not drown out the rest."""
-WHITENING_RIDGE = 0.01
-"""Keeps the whitening finite for a signal that is all zeros, such as past days at a one-day event."""
+USER_BIAS_RIDGE = 10
+"""Keeps a handful of attendees from moving the calibration."""
 MAX_ITERATIONS = 60
-TOLERANCE = 1e-7
-"""About the precision of a loss that is computed from single-precision signals."""
+TOLERANCE = 1e-5
+"""The gain in log-likelihood below which a step changes no ranking."""
 
 
 def fit_weights(crowds: Sequence[Crowd], start: Weights | None = None, seed: int = 0) -> Weights:
@@ -48,42 +47,49 @@ def fit_weights(crowds: Sequence[Crowd], start: Weights | None = None, seed: int
     if not examples.picked.any():
         raise DaywiseError(OnlyFillersToFit())
 
-    ranking = _fit_ranking(examples)
-    user_bias = _fit_user_bias(examples, ranking)
+    prior = np.array([PRIOR_WEIGHTS.get(column, 0) for column in COLUMNS], np.float32)
+    return fitted(examples, _with_values(start, prior, np.zeros(len(USER_BIAS_SIGNALS), np.float32)), RIDGE)
+
+
+def fitted(examples: Examples, prior: Weights, ridge: float) -> Weights:
+    """The likeliest weights, shrunk towards the `prior`."""
+    ranking = _fit_ranking(examples, np.concatenate([prior.vector(table, [key]) for table, key in COLUMNS]), ridge)
+    user_bias = _fit_user_bias(examples, ranking, prior.vector("appetite", USER_BIAS_SIGNALS))
+    return _with_values(prior, ranking, user_bias)
+
+
+def _with_values(weights: Weights, ranking: Floats32, user_bias: Floats32) -> Weights:
     tables: dict[str, dict[str, float]] = {"appetite": dict(zip(USER_BIAS_SIGNALS, user_bias.tolist(), strict=True))}
     for (table, key), value in zip(COLUMNS, ranking.tolist(), strict=True):
         tables.setdefault(table, {})[key] = value
-    return replace(start, **tables)
+    return replace(weights, **tables)
 
 
-def _fit_ranking(examples: Examples) -> Floats32:
+def _fit_ranking(examples: Examples, prior: Floats32, ridge: float) -> Floats32:
     """Maximises the multinomial likelihood of which activities each attendee picked, given how many."""
     attendee = examples.attendee
     picked = examples.picked * np.bincount(attendee, examples.picked).clip(1)[attendee] ** HEAVY_PICKER_DAMPING
     picks_by_attendee = np.bincount(attendee, picked)
     total = picked.sum()
-    prior = np.array([PRIOR_WEIGHTS.get(column, 0) for column in COLUMNS], np.float32)
     # In whitened coordinates the search takes a few dozen steps.
     gram = examples.signals.T @ examples.signals / len(attendee)
-    whitening = np.linalg.inv(np.linalg.cholesky(gram + WHITENING_RIDGE * np.eye(len(gram)))).T
+    whitening = np.linalg.inv(np.linalg.cholesky(gram + ridge / total * np.eye(len(gram)))).T
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         change = whitening @ point
         rates = suitability(examples.signals @ (prior + change).astype(np.float32))
         rate_sums = np.bincount(attendee, rates * examples.sample_weight).clip(TINY)
-        loss = picks_by_attendee @ np.log(rate_sums) - picked @ np.log(rates) + RIDGE / 2 * change @ change
+        loss = picks_by_attendee @ np.log(rate_sums) - picked @ np.log(rates) + ridge / 2 * change @ change
 
         by_rate = (picks_by_attendee / rate_sums)[attendee] * examples.sample_weight - picked / rates
         by_logit = by_rate * (rates - MIN_SUITABILITY) * (1 - rates) / (1 - MIN_SUITABILITY)
-        gradient = whitening.T @ (by_logit.astype(np.float32) @ examples.signals + RIDGE * change)
+        gradient = whitening.T @ (by_logit.astype(np.float32) @ examples.signals + ridge * change)
         return loss / total, gradient / total
 
-    options = {"maxiter": MAX_ITERATIONS, "ftol": TOLERANCE}
-    best = minimize(loss_and_gradient, np.zeros(len(COLUMNS)), jac=True, method="L-BFGS-B", options=options)
-    return (prior + whitening @ best.x).astype(np.float32)
+    return (prior + whitening @ _minimum(loss_and_gradient, len(prior))).astype(np.float32)
 
 
-def _fit_user_bias(examples: Examples, ranking: Floats32) -> Floats32:
+def _fit_user_bias(examples: Examples, ranking: Floats32, prior: Floats32) -> Floats32:
     """A logistic regression of each pick, which calibrates the probabilities and leaves their order as it is."""
     attendee = examples.attendee
     log_rates = np.log(suitability(examples.signals @ ranking))
@@ -91,10 +97,16 @@ def _fit_user_bias(examples: Examples, ranking: Floats32) -> Floats32:
     passed_over = (1 - picked) * examples.sample_weight
 
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
-        chance = sigmoid((examples.bias_signals @ point)[attendee] + log_rates).clip(TINY, 1 - TINY)
-        loss = point @ point / 2 - picked @ np.log(chance) - passed_over @ np.log1p(-chance)
+        chance = sigmoid((examples.bias_signals @ (prior + point))[attendee] + log_rates).clip(TINY, 1 - TINY)
+        loss = USER_BIAS_RIDGE / 2 * point @ point - picked @ np.log(chance) - passed_over @ np.log1p(-chance)
         by_attendee = np.bincount(attendee, (passed_over + picked) * chance - picked, len(examples.group_sizes))
-        return loss, by_attendee @ examples.bias_signals + point
+        return loss, by_attendee @ examples.bias_signals + USER_BIAS_RIDGE * point
 
-    origin = np.zeros(len(USER_BIAS_SIGNALS))
-    return minimize(loss_and_gradient, origin, jac=True, method="L-BFGS-B", options={"ftol": TOLERANCE}).x
+    return (prior + _minimum(loss_and_gradient, len(prior))).astype(np.float32)
+
+
+def _minimum(loss_and_gradient: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int) -> np.ndarray:
+    from scipy.optimize import minimize  # Slow to import, and of no use to someone who plans without a crowd.
+
+    options = {"maxiter": MAX_ITERATIONS, "ftol": TOLERANCE}
+    return minimize(loss_and_gradient, np.zeros(size), jac=True, method="L-BFGS-B", options=options).x

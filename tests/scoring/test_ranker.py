@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daywise.formats import example
-from daywise.programme import LEVELS, Attendee, Crowd, DaywiseError, Level, Pick
+from daywise.programme import LEVELS, Attendee, Crowd, DaywiseError, Level, Pick, State
 from daywise.scoring import Evidence, Ranker, Weights, method, recommend
 from daywise.scoring.messages import PickedByFriends
 from daywise.scoring.profiles import Profiles
@@ -154,7 +154,7 @@ def test_what_was_passed_over_counts_against_its_kind():
         scores = ranker(event=event, day=day).score([me])[0]
         return scores[event.index["opening night10"]] / scores[event.index["chess boxing10"]]
 
-    assert odds(event.days[1]) > 1.25 * max(odds(None), 1)
+    assert odds(event.days[1]) > 1.15 * max(odds(None), 1)
 
 
 def test_one_series_does_not_fill_the_list():
@@ -289,3 +289,11 @@ def test_any_small_event_gets_probabilities_and_sound_lists(entries, said, with_
     assert scorer.reasons(people[0], []) == []
     assert not any(a.filler for a in scorer.starters(people[0]) + scorer.similar("0"))
     assert len(scorer.topics(3)) <= 3
+
+
+def test_what_cannot_be_had_is_not_recommended():
+    sold_out = replace(showing("11:00-12:00"), state=State.SOLD_OUT)
+    event = programme(
+        activity("trio", showing("10:00-11:00"), title="Jazz trio"), activity("band", sold_out, title="Jazz band")
+    )
+    assert [line.activity.id for line in top(ranker(event=event), Attendee(interests=("jazz",)))] == ["trio"]

@@ -33,14 +33,17 @@ def recommend(
     day: date | None = None,
     top: int = 10,
 ) -> Iterator[list[Recommendation]]:
-    """For each attendee in turn, their best activities, without fillers and without what they have picked.
+    """For each attendee in turn, their best activities, without fillers, what cannot be had, and their own picks.
 
     The default ranker is quickest when `attendees` is a `Crowd`.
     """
     if top < 1:
         raise DaywiseError(TooShortAList(top))
     on_day = {activity.id for activity, _ in programme.on(day)} if day else programme.index
-    excluded = np.flatnonzero([activity.filler or activity.id not in on_day for activity in programme.activities])
+    offered = [
+        activity.available and not activity.filler and activity.id in on_day for activity in programme.activities
+    ]
+    excluded = np.flatnonzero(np.logical_not(offered))
     batches = as_scorer(scorer, programme).top_k(attendees, top, excluded)
     return (best for batch in batches for best in _lists(batch, programme))
 

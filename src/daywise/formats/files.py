@@ -4,12 +4,12 @@ import io
 import logging
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from daywise.formats.limits import MAX_BYTES, check_size
 from daywise.formats.messages.faults import EmptyFile, NotUnicode
@@ -17,14 +17,29 @@ from daywise.formats.messages.places import InFile
 from daywise.programme import DaywiseError
 from daywise.programme.messages import Text
 
+if TYPE_CHECKING:
+    from daywise.formats.download import Download
+
+Fetch = Callable[[str], "Download"]
 HEAD_BYTES = 1 << 18  # within which a file must show what it is
-Syntax = Literal["workbook", "xml", "calendar", "json", "text"]
+Syntax = Literal["workbook", "xml", "calendar", "json", "yaml", "page", "text"]
 _OPENINGS: dict[Syntax, bytes] = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",  # a zip archive (XLSX, ODS) or a compound file (XLS)
+    "page": rb"(?is)(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body|meta|table|div|script)\b",
     "xml": rb"<[?!A-Za-z]",
     "calendar": rb"(?i)BEGIN:VCALENDAR",
-    # A list of lists, texts or objects; an object; or a script that assigns one of them.
-    "json": rb'\[\s*[]["{]|\{\s*["}]|(?://[^\n]*+\s*+)*+(?:var|let|const)\s+\w+\s*=\s*[\[{]',
+    # After any comments: a list of lists, texts or objects; an object; or a script that assigns or passes one.
+    "json": (
+        rb"(?s)(?://[^\n]*+\s*+|/\*.*?\*/\s*+|import [^\n]*+\s*+|['\"]use strict['\"];?\s*+)*+"
+        rb"(?:\[\s*[]\[\"{/]|\{\s*(?:[\"'}/]|\w+\s*:)|[\w.$]+\(\s*[\[{]|export\s+(?:default|interface|type)\s"
+        rb"|(?:(?:export\s+)?(?:var|let|const)\s+|window\.|module\.)\w+\s*[=:])"
+    ),
+    # After any comments and plain settings: an item with a key, or a key with more under it.
+    "yaml": (
+        rb"(?:(?:#|---|%YAML|[\w-]++:[ \t]++[^\s#&|>])[^\n]*+\s*+)*+"
+        rb"(?:-\s++(?:&\w++\s++)?[\"'{]?[\w -]++[\"']?:\s"
+        rb"|[^\n,;\t:]*+(?::\d\d[\"']?)?:[ \t]*+(?:[#&|>][^\n]*+)?\s*?\n(?: |-\s|#))"
+    ),
 }
 _CONTEXT_BYTES = 20  # shown on each side of a byte that is not UTF-8
 log = logging.getLogger(__name__)
@@ -71,9 +86,9 @@ def blaming(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def opened(location: Location, max_bytes: int = MAX_BYTES) -> Iterator[BinaryIO]:
-    """The bytes, seekable. Errors raised while it is open name the file."""
-    with blaming(name_of(location)), _open(location) as stream:
+def opened(location: Location, max_bytes: int = MAX_BYTES, fetch: Fetch | None = None) -> Iterator[BinaryIO]:
+    """The bytes, seekable. Errors raised while it is open name the file. `fetch` stands in for `download`."""
+    with blaming(name_of(location)), _open(location, fetch) as stream:
         if not stream.seekable():  # a pipe, which has to be held in memory
             max_bytes = min(max_bytes, MAX_BYTES)
             stream = io.BytesIO(stream.read(max_bytes + 1))
@@ -85,7 +100,7 @@ def opened(location: Location, max_bytes: int = MAX_BYTES) -> Iterator[BinaryIO]
         yield stream
 
 
-def _open(location: Location) -> BinaryIO:
+def _open(location: Location, fetch: Fetch | None) -> BinaryIO:
     if isinstance(location, Upload):
         return io.BytesIO(location.content)
     if not is_url(location):
@@ -93,10 +108,14 @@ def _open(location: Location) -> BinaryIO:
     from daywise.formats.download import download
 
     url = fspath(location)
-    downloaded = download(url)
+    downloaded = (fetch or download)(url)
     if downloaded.warning:
         log.warning(InFile(url, downloaded.warning))
     return io.BytesIO(downloaded.content)
+
+
+def is_page(content: bytes) -> bool:
+    return syntax_of(io.BytesIO(content)) == "page"
 
 
 def syntax_of(stream: BinaryIO) -> Syntax:

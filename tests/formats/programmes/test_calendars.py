@@ -2,10 +2,7 @@
 
 from datetime import date
 
-import pytest
 from samples import calendar
-
-from daywise.programme import DaywiseError
 
 START = "UID:yoga\nSUMMARY:Yoga\nDTSTART;TZID=Europe/Berlin:20271029T080000\nDTEND;TZID=Europe/Berlin:20271029T090000\n"
 
@@ -33,10 +30,10 @@ def test_an_endless_rule_stops_with_the_event(read):
     assert len(read(calendar(START + "RRULE:FREQ=DAILY", farewell)).activities[0].showings) == 3
 
 
-def test_a_rule_that_never_matches_ends_and_one_past_the_limit_is_refused(read):
+def test_a_rule_that_never_matches_ends_and_one_past_the_limit_costs_only_its_entry(read):
     assert len(read(calendar(START + "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=5")).activities[0].showings) == 1
-    with pytest.raises(DaywiseError, match="limit of 1,000 times"):
-        read(calendar(START + "RRULE:FREQ=MINUTELY;COUNT=999999999"))
+    programme = read(calendar(START + "RRULE:FREQ=MINUTELY;COUNT=999999999", START.replace("yoga", "2")))
+    assert "limit of 1,000 times" in programme.skipped[0].reason
 
 
 def test_an_all_day_entry_is_a_drop_in_on_each_of_its_days(read, spans):

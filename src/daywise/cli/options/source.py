@@ -26,6 +26,11 @@ class SmallHours(StrEnum):
     NEXT_DAY = "next-day"
 
 
+class ShipTimes(StrEnum):
+    AS_TYPED = "as-typed"
+    EXACT = "exact"
+
+
 _option = partial(option, panel="Reading the programme")
 
 
@@ -40,6 +45,7 @@ class SourceOptions:
     rooms: Annotated[str | None, _option("FILE", "A table of rooms: position, floor, building, capacity.")] = None
     travel: Annotated[str | None, _option("FILE", "A table of walks: from, to, minutes.")] = None
     zone_changes: Annotated[str | None, _option("FILE", "When a ship changes to which zone.")] = None
+    ship_times: Annotated[ShipTimes | None, _option(None, "Whether UTC times were all typed in one zone.")] = None
     column: Annotated[list[str] | None, _option("FIELD=HEADING", "Which column of a table holds a field.")] = None
     first_day: Annotated[str | None, _option("DATE", "The first date, for a table with only weekdays.")] = None
     last_day: Annotated[str | None, _option("DATE", "The last date of a trip, for a list of sights.")] = None
@@ -70,6 +76,7 @@ class SourceOptions:
             "rooms": self.rooms,
             "travel": self.travel,
             "zone_changes": self.zone_changes,
+            "ship_times": self.ship_times,
             "columns": dict(map(_parse_column, self.column or ())),
             "first_day": _parse_date("--first-day", self.first_day) if self.first_day else None,
             "last_day": _parse_date("--last-day", self.last_day) if self.last_day else None,

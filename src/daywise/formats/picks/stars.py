@@ -1,4 +1,4 @@
-"""One person's picks from another app: a calendar of starred items, EventFahrplan's JSON or Giggity's link."""
+"""One person's picks from another app: a calendar of starred items, EventFahrplan's share or Giggity's link."""
 
 import io
 import logging
@@ -21,6 +21,12 @@ from daywise.formats.values.times import parse_moment
 from daywise.programme import Activity, DaywiseError, Level, Pick, Programme, Showing, fold
 
 GIGGITY = re.compile(r"https://ggt\.gaa\.st/?[#?](\S+)")
+# EventFahrplan's text: a title; the time in the phone's language, "(Europe/Berlin)" and the room; perhaps a link.
+_SHARED = re.compile(
+    r"^(?P<title>.{1,500})\n(?P<when>.{0,60}\d[:.]\d\d\b.{0,30})\([A-Z]\w+/[\w/+-]+\), .*"
+    r"(?:\n\n(?P<link>https?://\S+))?",
+    re.MULTILINE,
+)
 MAX_STAR_BYTES = 10_000_000
 MIN_UNIQUE_LENGTH = 16  # a shorter name needs a second sign, since another event has an id 7 too
 MAX_SHIFT = timedelta(days=30)  # a star further from the showing is for last year's "Welcome"
@@ -34,6 +40,7 @@ class _Star:
     link: str = ""
     start: datetime | None = None
     level: Level = Level.LIKE
+    when: str = ""  # a start in words, in any language
 
 
 class _Match(NamedTuple):
@@ -46,7 +53,8 @@ def holds_stars(head: bytes) -> bool:
     syntax = syntax_of(io.BytesIO(head))
     from_fahrplan = syntax == "json" and b'"lectures"' in head
     from_giggity = b"https://ggt.gaa.st" in head[:1000]
-    return syntax == "calendar" or from_fahrplan or from_giggity
+    shared_as_text = _SHARED.match(_text(head[:2000]).lstrip()) is not None
+    return syntax == "calendar" or from_fahrplan or from_giggity or shared_as_text
 
 
 def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
@@ -107,9 +115,28 @@ class _ShowingIndex:
             if start:
                 near = [match for match in matches if abs(match.showing.opens - start) < MAX_SHIFT]
                 matches = [match for match in near if match.showing.opens == start] or near
+            if star.when:
+                matches = [match for match in matches if _is_at(match.showing, star.when)] or matches
             if len({match.activity.id for match in matches}) == 1:
                 return matches
         return []
+
+
+def _is_at(showing: Showing, when: str) -> bool:
+    """Whether words such as "Friday, July 23, 2027, 3:00 PM" have the showing's day of the month and time."""
+    opens = showing.opens
+    hour = opens.hour % 12 or 12 if re.search(r"\b[AP]M\b", when) else opens.hour
+    before, *clock = re.split(rf"\b0?{hour}[:.]{opens.minute:02}\b", when)
+    other_half = "PM" if opens.hour < 12 else "AM"
+    return (
+        bool(clock)
+        and other_half not in clock[0].split()
+        and re.search(rf"(?<!\d)0?{opens.day}(?!\d)", before) is not None
+    )
+
+
+def _text(content: bytes) -> str:
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def _page(link: str) -> str:
@@ -120,12 +147,14 @@ def _stars(content: bytes) -> Iterator[_Star]:
     syntax = syntax_of(io.BytesIO(content))
     if syntax == "calendar":
         return _calendar_stars(content)
-    text = content.decode("utf-8-sig", "replace")
+    text = _text(content)
     if syntax == "json":
         return _fahrplan_stars(text)
     if link := GIGGITY.search(text):
         return _giggity_stars(link[1])
-    raise DaywiseError("unknown format: give a calendar (.ics), EventFahrplan's JSON or Giggity's share link")
+    if shared := list(_SHARED.finditer(text)):
+        return (_Star("", line(star["title"]), star["link"] or "", when=star["when"]) for star in shared)
+    raise DaywiseError("unknown format: give a calendar (.ics), EventFahrplan's share or Giggity's share link")
 
 
 def _calendar_stars(content: bytes) -> Iterator[_Star]:

@@ -14,6 +14,8 @@ class ReadOptions:
 
     Attributes:
         zone_changes: A file of the instants at which a ship changes zone.
+        ship_times: Whether, with those, times with an offset are true instants, or stand for what was typed in one
+            zone. By default Sched's are as typed.
         columns: The heading of the column that holds a field, by the field's name.
         last_day: Of a trip, for a list of sights; by default the first.
         small_hours: Whether 01:00 on Friday's list is on Friday or on Saturday.
@@ -23,6 +25,7 @@ class ReadOptions:
 
     timezone: str | None = None
     zone_changes: Location | None = None
+    ship_times: Literal["as-typed", "exact"] | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     first_day: date | None = None
     last_day: date | None = None

@@ -7,13 +7,17 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from daywise.formats.files import Location, Upload, name_of, opened, syntax_of
+from daywise.formats.files import Fetch, Location, Upload, is_url, name_of, opened, syntax_of
 from daywise.formats.messages.places import At, EntriesSkipped, EntrySkipped, InFile
 from daywise.formats.programmes.assembling import assemble
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
 from daywise.formats.programmes.readers import conclar, frab, listing, sessionize
-from daywise.formats.values.json import parse_json
+from daywise.formats.programmes.readers.feeds.documents import linked_events, parse_data, parse_yaml
+from daywise.formats.programmes.readers.feeds.paging import check_whole
+from daywise.formats.programmes.readers.feeds.reading import read_document
+from daywise.formats.programmes.tidying import on_ships_clocks, without_doubles
+from daywise.formats.values.text import without_controls
 from daywise.formats.venue import read_zone_changes, with_rooms, with_travel
 from daywise.programme import Programme, Skipped
 from daywise.programme.messages import Text
@@ -27,13 +31,13 @@ def read_programme(
     """The programme in a file or at a URL, in any format that Daywise knows. `options` are those of `ReadOptions`."""
     read_options = ReadOptions(**options)
     name = name_of(location)
-    with opened(location) as stream:
+    with opened(location, fetch=_link_follower(location)) as stream:
         raw = _read_raw(stream, name, read_options)
         if not raw.title:
             raw = replace(raw, title=PurePath(name.partition("?")[0]).stem)
         if read_options.zone_changes:
             raw = replace(raw, zone_changes=read_zone_changes(read_options.zone_changes))
-        programme = assemble(raw, read_options)
+        programme = assemble(without_doubles(on_ships_clocks(raw, read_options)), read_options)
     if programme.skipped:
         _warn_of_skipped(name, programme.skipped)
     if rooms:
@@ -59,6 +63,14 @@ def example(**options: Any) -> Programme:
     return replace(festival, title="Wrenhaven Festival (fictional)")
 
 
+def _link_follower(location: Location) -> Fetch | None:
+    if not is_url(location):
+        return None
+    from daywise.formats.programmes.links import fetch
+
+    return fetch
+
+
 def _read_raw(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
     match syntax_of(stream):
         case "xml":
@@ -68,21 +80,25 @@ def _read_raw(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme
 
             return read_calendar(stream.read())
         case "json":
-            return _read_json(stream.read().decode("utf-8-sig"), name, options)
-        case "workbook" | "text":
+            return _read_data(parse_data(stream.read().decode("utf-8-sig")), name, options)
+        case "yaml":
+            return _read_data(parse_yaml(without_controls(stream.read()).decode("utf-8-sig")), name, options)
+        case "page" if events := linked_events(stream.read()):
+            return read_document(events, name, options)
+        case _:
+            stream.seek(0)
             return listing.read_file(stream, name, options)
 
 
-def _read_json(text: str, name: str, options: ReadOptions) -> RawProgramme:
-    is_script = not text.lstrip().startswith(("[", "{"))
-    document = conclar.script_variables(text) if is_script else parse_json(text)
+def _read_data(document: Any, name: str, options: ReadOptions) -> RawProgramme:
+    check_whole(document)
     if frab.recognises(document):
         return frab.read_json(document)
     if sessionize.recognises(document):
         return sessionize.read_json(document)
     if conclar.recognises(document) and not options.columns:
         return conclar.read_json(document)
-    return listing.read_json(document, name, options)
+    return read_document(document, name, options)
 
 
 def _warn_of_skipped(name: str, skipped: Sequence[Skipped]) -> None:

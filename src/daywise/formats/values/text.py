@@ -18,6 +18,8 @@ _LINE_TAG = re.compile(r"<(?=(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 # Colour codes, control characters other than white space, and halves of characters: no database or calendar takes them.
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
+_AS_SPACES = bytes.maketrans(_CONTROL_BYTES, b" " * len(_CONTROL_BYTES))
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _QUOTED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 _NAME_KEYS = ("public_name", "fullName", "name", "label", "title", "en")
@@ -34,6 +36,11 @@ def line(value: Any) -> str:
                 return line(name)
         return line(next((text for text in value.values() if isinstance(text, str)), ""))
     return "" if value is None or isinstance(value, list) else str(value)
+
+
+def without_controls(content: bytes) -> bytes:
+    """With spaces for the control characters at which a strict parser would refuse the whole file."""
+    return content.translate(_AS_SPACES)
 
 
 def unescape(text: str) -> str:

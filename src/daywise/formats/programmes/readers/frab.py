@@ -1,9 +1,11 @@
 """The schedule of frab, pentabarf, pretalx, wafer and Indico: as XML, or as the same fields in schedule.json."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from functools import partial
+from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
 from daywise.formats.limits import check_showings
@@ -12,7 +14,8 @@ from daywise.formats.messages.faults import DamagedXml, UnknownXml
 from daywise.formats.programmes.raw import USUAL_DAY_CHANGE, Entry, RawProgramme
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list, as_object
-from daywise.formats.values.text import line, names, prose, unescape
+from daywise.formats.values.markdown import markdown_as_html
+from daywise.formats.values.text import line, names, prose, unescape, without_controls
 from daywise.formats.values.times import DAY, parse_duration, parse_when
 from daywise.programme import DaywiseError, Room
 
@@ -20,6 +23,7 @@ _XML_FIELDS = {
     "title", "time_zone_name", "timezone", "day_change", "date", "start", "end", "duration", "room", "subtitle",
     "abstract", "description", "track", "type", "url", "language",
 }  # fmt: skip
+_CONTROL_REFERENCE = re.compile(rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));", re.IGNORECASE)
 _LINES = ("id", "code", "guid", "title", "date", "start", "end", "duration", "room", "track", "type", "url", "language")
 
 
@@ -38,8 +42,9 @@ def read_xml(stream: BinaryIO) -> RawProgramme:
 
     conference: dict[str, Any] = {}
     events = []
+    content = _CONTROL_REFERENCE.sub(b" ", without_controls(stream.read()))  # XML forbids them, but people paste them
     elements = etree.iterparse(
-        stream, tag=("conference", "event"), resolve_entities=False, no_network=True, load_dtd=False
+        BytesIO(content), tag=("conference", "event"), resolve_entities=False, no_network=True, load_dtd=False
     )
     try:
         for _, element in elements:
@@ -132,7 +137,7 @@ def _entry(event: _Event, day_change: timedelta) -> Entry:
         start,
         _end(text, start),
         length=parse_duration(text["duration"]),
-        room=text["room"] or line(event.room),
+        room=_room(text["room"], line(event.room)),
         id=text["id"] or text["code"] or text["guid"],
         uid=text["guid"] or text["id"],
         description=_description(fields),
@@ -144,6 +149,12 @@ def _entry(event: _Event, day_change: timedelta) -> Entry:
         language=text["language"],
         recorded=None if unrecorded is None else not unrecorded,
     )
+
+
+def _room(own: str, listed_under: str) -> str:
+    """An event's own room may be only the slug or the id of the one that it is listed under."""
+    is_slug = re.fullmatch(r"[a-z\d_.-]*", own) is not None
+    return listed_under if is_slug and listed_under else own
 
 
 def _start(text: Mapping[str, str], listed_under: str, day_change: timedelta) -> datetime:
@@ -176,6 +187,7 @@ def _end(text: Mapping[str, str], start: datetime) -> datetime | None:
 
 def _description(fields: Mapping[str, Any]) -> str:
     """The subtitle, the abstract and the description, without any that a later one repeats."""
-    parts = [prose(part) for part in map(fields.get, ("subtitle", "abstract", "description")) if part]
+    texts = map(fields.get, ("subtitle", "abstract", "description"))
+    parts = [prose(markdown_as_html(text)) for text in texts if text and isinstance(text, str)]
     distinct = [part for k, part in enumerate(parts) if part and not any(part in later for later in parts[k + 1 :])]
     return "\n\n".join(distinct)

@@ -1,11 +1,9 @@
 """A programme as iCalendar, which Sched, Indico, pretalx and every calendar app can export."""
 
 import re
-from codecs import BOM_UTF8
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import Any
@@ -16,17 +14,20 @@ from icalendar import Calendar
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.entries import CancelledEntry, NoCalendarStart
 from daywise.formats.messages.faults import DamagedCalendar, NestedTooDeeply, UnfinishedCalendar
-from daywise.formats.programmes.raw import Entry, RawProgramme, at_entry
-from daywise.formats.programmes.readers.recurrence import RuleError, occurrences
+from daywise.formats.messages.feeds import Superseded
+from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.programmes.readers.recurrence import RuleError
+from daywise.formats.programmes.readers.series import expand, recurs, sequence
 from daywise.formats.values.dates import YEARS
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list
-from daywise.formats.values.text import line, names, prose, unescape
+from daywise.formats.values.text import line, names, prose, unescape, without_controls
 from daywise.formats.values.times import DAY, MAX_DAYS
 from daywise.programme import DaywiseError, Room
 
 MAX_DEPTH = 32  # real calendars nest three deep
 _BEGIN_OR_END = re.compile(rb"\n(?:(?P<begin>BEGIN):(?P<event>VEVENT)?|END:)", re.IGNORECASE)
+_FOLD = re.compile(rb"\r?\n[ \t]")
 _UTC_NAMES = re.compile(r"(Etc/)?(UTC|GMT|Z|Zulu)", re.IGNORECASE)
 
 
@@ -37,33 +38,74 @@ def read_calendar(content: bytes) -> RawProgramme:
     events = [part for calendar in calendars for part in calendar.subcomponents if part.name == "VEVENT"]
     starts = [start for event in events if (start := _moment(_first(event, "DTSTART")))]
     raw = RawProgramme(title=_text(first, "X-WR-CALNAME") or _text(first, "NAME"), zone=_zone(first, starts))
-    by_pretalx = "pretalx" in _text(first, "PRODID")
-    replaced = {(line(event.get("UID")), _moment(_first(event, "RECURRENCE-ID"))) for event in events}
+    with_speakers = _titles_end_in_speakers(first, events)
     last_day = max((start.date() for start in starts), default=date.min)
-    for number, event in enumerate(events, 1):
-        where = f"event {number}"
-        entry = raw.read_or_skip(where, _text(event, "SUMMARY"), partial(_entry, event, by_pretalx))
+    for where, event in _occurrences(events, last_day, raw):
+        entry = raw.read_or_skip(where, _text(event, "SUMMARY"), partial(_entry, event, with_speakers))
         if entry is None:
             continue
         if entry.room and entry.room not in raw.rooms and "GEO" in event:
             with suppress(AttributeError, ValueError):
                 raw.rooms[entry.room] = Room(entry.room, event["GEO"].latitude, event["GEO"].longitude)
-        try:
-            repeats = [entry] if "RECURRENCE-ID" in event else list(_repeats(entry, event, last_day, replaced))
-        except RuleError as error:
-            raw.skip(where, entry.title, error.message)
-            continue
-        except DaywiseError as error:
-            raise DaywiseError(at_entry(where, entry.title, error.message)) from None
-        for repeat in repeats:
-            raw.keep(repeat)
+        raw.keep(entry)
     return raw
 
 
+def _titles_end_in_speakers(calendar: Any, events: Sequence[Any]) -> bool:
+    """pretalx and frab append " - " and the speakers, even where there are none. frab names only its library."""
+    maker = _text(calendar, "PRODID")
+    if "ri_cal" in maker or "frab" in maker:
+        return all(" - " in f"{_text(event, 'SUMMARY')} " for event in events)
+    return "pretalx" in maker
+
+
+def _occurrences(events: Sequence[Any], last_day: date, raw: RawProgramme) -> Iterator[tuple[str, Any]]:
+    """Each occurrence with its place in the file. A series that cannot be followed is listed as skipped."""
+    current = _newest_versions(events, raw)
+    series_ids = {_text(event, "UID") for event in current.values() if _begins_series(event)} - {""}
+    exceptions = defaultdict(list)
+    for where, event in list(current.items()):
+        if "RECURRENCE-ID" in event and _text(event, "UID") in series_ids:
+            exceptions[_text(event, "UID")].append(current.pop(where))
+    for where, event in current.items():
+        start = _moment(_first(event, "DTSTART"))
+        if not (start and _begins_series(event)):
+            yield where, event
+            continue
+        own_exceptions = exceptions.pop(_text(event, "UID"), [])
+        try:
+            repeats = expand(event, start, own_exceptions, last_day)
+        except RuleError as error:
+            raw.skip(where, _text(event, "SUMMARY"), error.message)
+            repeats = own_exceptions
+        yield from ((where, repeat) for repeat in repeats)
+
+
+def _begins_series(event: Any) -> bool:
+    return recurs(event) and "RECURRENCE-ID" not in event and _moment(_first(event, "DTSTART")) is not None
+
+
+def _newest_versions(events: Sequence[Any], raw: RawProgramme) -> dict[str, Any]:
+    """By their places. Events with the same UID and SEQUENCE all stay, since some exports reuse their UIDs."""
+    keys = [(_text(event, "UID"), _moment(_first(event, "RECURRENCE-ID"))) for event in events]
+    newest: dict[object, int] = defaultdict(int)
+    for key, event in zip(keys, events, strict=True):
+        newest[key] = max(newest[key], sequence(event))
+    current = {}
+    for number, (key, event) in enumerate(zip(keys, events, strict=True), 1):
+        if key[0] and 0 <= sequence(event) < newest[key]:
+            raw.skip(f"event {number}", _text(event, "SUMMARY"), Superseded())
+        else:
+            current[f"event {number}"] = event
+    return current
+
+
 def _parse(content: bytes) -> list[Any]:
+    content = _FOLD.sub(b"", without_controls(content))  # before decoding: a fold may fall inside a character
     _check_limits(content)
+    text = content.decode("utf-8-sig").strip()
     try:
-        calendars = Calendar.from_ical(content.removeprefix(BOM_UTF8).strip(), multiple=True)
+        calendars = Calendar.from_ical(text.encode(), multiple=True)  # as bytes, because text may be taken for a path
     except Exception as error:  # a damaged time zone comes through as any of a dozen kinds
         raise DaywiseError(DamagedCalendar(str(error)[:200])) from None
     if not calendars:
@@ -91,7 +133,7 @@ def _zone(calendar: Any, starts: Sequence[datetime]) -> str:
     return next((zone for zone in named if zone and not _UTC_NAMES.fullmatch(zone)), "")
 
 
-def _entry(event: Any, by_pretalx: bool) -> Entry:
+def _entry(event: Any, with_speakers: bool) -> Entry:
     if _text(event, "STATUS").upper() == "CANCELLED":
         raise DaywiseError(CancelledEntry())
     start = _moment(_first(event, "DTSTART"))
@@ -105,14 +147,16 @@ def _entry(event: Any, by_pretalx: bool) -> Entry:
     all_day = not has_time or bool(parse_bool(_text(event, "X-MICROSOFT-CDO-ALLDAYEVENT")))
     if all_day:  # the calendar's end is the day after the last
         end = (end or start + (length or DAY)) - DAY
+    elif end == start and "RECURRENCE-ID" in event:  # an occurrence gets this end where its series has none
+        end = None
     title = unescape(_text(event, "SUMMARY"))
     people = ""
-    if by_pretalx and " - " in f"{title} ":  # it appends the speakers, even where there are none
+    if with_speakers and " - " in f"{title} ":
         title, _, people = f"{title} ".rpartition(" - ")
     categories = [name for field in as_list(event.get("CATEGORIES")) for name in getattr(field, "cats", ())]
     uid = _text(event, "UID")
     return Entry(
-        title,
+        title.strip(),
         start,
         end,
         length=length,
@@ -125,36 +169,6 @@ def _entry(event: Any, by_pretalx: bool) -> Entry:
         people=names(*people.split(",")),
         link=_text(event, "URL"),
     )
-
-
-def _repeats(entry: Entry, event: Any, last_day: date, replaced: set[tuple[str, datetime | None]]) -> Iterator[Entry]:
-    """The entry at each of its dates, but for those that are excluded or have an entry of their own."""
-    starts = {entry.start, *_listed_moments(event, "RDATE", entry.start)}
-    for rule in as_list(event.get("RRULE")):
-        starts.update(occurrences(rule, entry.start, last_day))
-    starts.difference_update(_listed_moments(event, "EXDATE", entry.start))
-    for start in sorted(starts):
-        if (entry.uid, start) in replaced:
-            continue
-        if start == entry.start:
-            yield entry
-        else:
-            end = entry.end and start + (_on_clocks_of(entry.start, entry.end) - entry.start)
-            yield replace(entry, start=start, end=end)
-
-
-def _listed_moments(event: Any, name: str, start: datetime) -> Iterator[datetime]:
-    for field in as_list(event.get(name)):
-        try:
-            items = field.dts
-        except (AttributeError, ValueError):
-            continue
-        yield from (_on_clocks_of(start, moment) for moment in map(_moment, items) if moment)
-
-
-def _on_clocks_of(model: datetime, moment: datetime) -> datetime:
-    """The moment on the same clocks as `model`, so that the two can be compared."""
-    return moment.astimezone(model.tzinfo) if moment.tzinfo and model.tzinfo else moment.replace(tzinfo=model.tzinfo)
 
 
 def _first(component: Any, name: str) -> Any:

@@ -67,7 +67,7 @@ def _expand(parts: dict[str, str], start: datetime, until: datetime | None) -> l
         if until and wall > until:
             break
         if beyond or len(starts) == MAX_REPEATS:
-            raise DaywiseError(TooManyRecurrences(MAX_REPEATS, MAX_YEARS))
+            raise RuleError(TooManyRecurrences(MAX_REPEATS, MAX_YEARS))
         starts.append(wall.replace(tzinfo=start.tzinfo))
     return starts
 

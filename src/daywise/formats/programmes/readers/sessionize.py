@@ -12,6 +12,7 @@ from daywise.formats.values.times import parse_moment
 
 # Organisers enter parties and keynotes as "service sessions" too, because those need no speaker.
 _ATTRACTION = re.compile(r"keynote|party|panel|workshop|lightning|reception|concert|quiz|award|social", re.IGNORECASE)
+_OWN_KEYS = {"isServiceSession", "isPlenumSession", "categoryItems", "questionAnswers", "categories"}
 
 
 class _Label(NamedTuple):
@@ -31,7 +32,9 @@ class _Lookups(NamedTuple):
 
 def recognises(document: Any) -> bool:
     """Whether this JSON is any of Sessionize's views."""
-    return any("startsAt" in session for session in _sessions(document))
+    return any(
+        session.keys() >= {"title", "startsAt"} and not _OWN_KEYS.isdisjoint(session) for session in _sessions(document)
+    )
 
 
 def read_json(document: Any) -> RawProgramme:
@@ -110,4 +113,5 @@ def _entry(session: Mapping[str, Any], lookups: _Lookups) -> Entry:
         language=languages[0] if languages else "",
         recorded=True if text("recordingUrl") else None,
         filler=True if is_service else None,
+        plenary=True if session.get("isPlenumSession") is True else None,
     )

@@ -1,0 +1,119 @@
+"""Turns a feed's values into the text that a table's cell would hold."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from daywise.formats.tables import column_key
+from daywise.formats.values.json import as_list, as_object
+from daywise.formats.values.markdown import markdown_as_html
+from daywise.formats.values.text import line
+from daywise.formats.values.times import parse_when
+from daywise.programme import DaywiseError
+
+TIMES = ("start", "end", "date", "end_date")
+LISTS = ("people", "moderators", "tags", "categories")
+_NAME_KEYS = (
+    "publicname", "fullname", "name", "displayname", "title", "label", "roomname", "rendered", "text", "value", "en",
+)  # fmt: skip
+_MOMENT_KEYS = ("datetime", "iso", "utc", "local", "seconds", "timestamp", "value", "date", "name", "title")
+_LANGUAGE = re.compile(r"(?!id$)[a-z]{2}(?:[-_][A-Za-z]{2,8})?")
+_OPAQUE = re.compile(r"\d+|[0-9a-fA-F-]{20,}|https?://\S+")
+# After an ISO time: "[Europe/Paris]" repeats the offset, and "ZEDT" is a local time whose Z came from a template.
+_ZONE_REMARK = re.compile(r"(?<=\d)Z[A-Z]{3,4}$|\[[\w/]+\]$")
+_DAY_NUMBER = re.compile(r"\bday[ _-]?(\d\d?)(?!\d)", re.IGNORECASE)
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_CLOCK = re.compile(r"\d:\d\d|\d\s?[ap]\.?m\b|\dh\d\d|^\d\d?\.\d\d(?![.\d])|^\d{10}|^\d{3,4}$|\dT\d", re.IGNORECASE)
+
+
+def cell(field: str, value: Any) -> str:
+    """What the value says, as the field."""
+    if field in TIMES:
+        return _moment(value)
+    if field in LISTS and not isinstance(value, str):
+        items = [name for item in _items(value) if (name := name_in(item)) and not is_opaque(name)]
+        return "".join(f"{name.replace(';', ',')};" for name in items)  # so that a lone name's commas part nothing
+    if field in ("description", "abstract"):
+        return markdown_as_html("\n".join(map(name_in, as_list(value))))
+    if field == "state":
+        return name_in(value).rpartition("/")[2].removeprefix("Event")  # https://schema.org/EventCancelled
+    if isinstance(value, list):
+        texts = [name_in(item) for item in value]
+        return next(iter(texts), "") if field == "title" else ", ".join(filter(None, texts))
+    return name_in(value)
+
+
+def _items(value: Any) -> list[Any]:
+    """A list's items; the values of a map by id; or the one value."""
+    if isinstance(value, dict) and not name_in(value):
+        return [item for item in value.values() if isinstance(item, dict)]
+    return as_list(value)
+
+
+def name_in(value: Any, depth: int = 3) -> str:
+    """A text; an object's name; or the English, else the first, of a map of translations."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, dict):
+        return line(value)
+    if not depth:
+        return ""
+    by_key = {_plain(key): item for key, item in value.items() if item}
+    if family := by_key.get("lastname") or by_key.get("familyname") or by_key.get("surname"):
+        given = by_key.get("firstname") or by_key.get("givenname") or by_key.get("name")
+        return line(given) if line(family) in line(given) else f"{line(given)} {line(family)}".strip()
+    translations = sorted(filter(_LANGUAGE.fullmatch, value), key=lambda key: not key.startswith("en"))
+    candidates = [*(by_key[key] for key in _NAME_KEYS if key in by_key), *(value[key] for key in translations)]
+    return next(filter(None, (name_in(candidate, depth - 1) for candidate in candidates)), "")
+
+
+_plain = lru_cache(4096)(column_key)
+
+
+def is_opaque(name: str) -> bool:
+    """Whether this is an id or a link rather than a name."""
+    return _OPAQUE.fullmatch(name) is not None
+
+
+def _moment(value: Any) -> str:
+    if isinstance(value, dict):
+        parts = {_plain(key): line(part) for key, part in value.items()}
+        value = next(filter(None, map(parts.get, _MOMENT_KEYS)), "")
+        value = f"{value} {parts.get('time', '')}".strip()
+        zone = parts.get("tz") or parts.get("timezone")
+        with suppress(ValueError, LookupError, OSError, OverflowError):
+            moment = datetime.fromisoformat(value)
+            if zone and not moment.tzinfo and has_clock(value):
+                return moment.replace(tzinfo=ZoneInfo(zone)).isoformat()
+    if isinstance(value, list):
+        return "-".join(map(line, value[:2]))
+    return _ZONE_REMARK.sub("", line(value)[:200])
+
+
+def zone_in(moment: Any) -> str:
+    """The zone that a time carries, as in Indico's {"date": …, "time": …, "tz": …}."""
+    parts = as_object(moment)
+    return line(parts.get("tz") or parts.get("timeZone") or parts.get("timezone"))
+
+
+def has_clock(text: str) -> bool:
+    """Whether the text has a time of day."""
+    return _CLOCK.search(text[:200]) is not None
+
+
+@lru_cache(1024)
+def day_in(label: str) -> str:
+    """The date, weekday or "Day 2" that a heading or a key stands for; empty if it is something else."""
+    if found := _ISO_DAY.search(label):
+        return found[0]
+    if label.isdecimal() and len(label) != len("20270723"):
+        return ""
+    with suppress(DaywiseError):
+        when = parse_when(label, True, date(2000, 1, 1))  # any order and year will do to tell that it is a date
+        if when.wall is None and (when.day or when.weekday is not None):
+            return label
+    found = _DAY_NUMBER.search(label)
+    return f"Day {found[1]}" if found else ""

@@ -13,7 +13,7 @@ from daywise.formats.messages.entries import ImpossibleWalk, RoomListedTwice, Ro
 from daywise.formats.messages.faults import NoZoneChanges, RoomsDiffer
 from daywise.formats.messages.places import At, InFile
 from daywise.formats.tables import Target, read_table, write_csv
-from daywise.formats.values.details import parse_floor
+from daywise.formats.values.details import parse_bool, parse_floor
 from daywise.formats.values.text import line
 from daywise.formats.values.times import parse_moment
 from daywise.programme import Clock, DaywiseError, Programme, Room, fold
@@ -27,6 +27,7 @@ _ALIASES = {
     "longitude": "lon lng long",
     "floor": "level deck storey",
     "capacity": "seats",
+    "online": "virtual",
     "from": "origin fromroom",
     "to": "destination toroom",
     "minutes": "mins min walk time duration",
@@ -53,13 +54,14 @@ class _RoomNames:
 
 def with_rooms(programme: Programme, location: Location) -> Programme:
     """The programme with what a rooms table says. An empty cell leaves what the programme knew."""
-    any_detail = "|".join(ROOM_COLUMNS[1:])
+    any_detail = "|".join((*ROOM_COLUMNS[1:], "online"))
     table = read_table(location, ("room", any_detail), aliases=_ALIASES)
     latitudes = table.numbers("latitude", blank=math.nan, marks="decimal")
     longitudes = table.numbers("longitude", blank=math.nan, marks="decimal")
     capacities = table.numbers("capacity", blank=math.nan, marks="thousands")
     floors = table.text("floor")
     buildings = _first_spellings(table.values("building", line))
+    online = table.values("online", parse_bool)
     names = _RoomNames(programme)
     known = {room.name: room for room in programme.rooms}
     listed: dict[str, Room] = {}
@@ -75,6 +77,8 @@ def with_rooms(programme: Programme, location: Location) -> Programme:
                 room = replace(room, building=buildings[row])
             if not math.isnan(capacities[row]):
                 room = replace(room, capacity=round(float(capacities[row])))
+            if online[row] is not None:
+                room = replace(room, online=bool(online[row]))
             if listed.setdefault(name, room) != room:
                 raise DaywiseError(RoomListedTwice(name))
         except DaywiseError as error:
@@ -127,10 +131,12 @@ def _examples(names: set[str]) -> tuple[str, ...]:
 
 def write_rooms(target: Target, programme: Programme) -> None:
     """A row for each room, with what is known of it."""
-    rows = (
-        (room.name, room.latitude, room.longitude, room.floor, room.building, room.capacity) for room in programme.rooms
-    )
-    write_csv(target, ROOM_COLUMNS, rows)
+    write_csv(target, (*ROOM_COLUMNS, "online"), map(_room_cells, programme.rooms))
+
+
+def _room_cells(room: Room) -> list[object]:
+    online = "yes" if room.online else "no"
+    return [room.name, room.latitude, room.longitude, room.floor, room.building, room.capacity, online]
 
 
 def write_travel(target: Target, programme: Programme) -> None:

@@ -1,11 +1,15 @@
 """The event's clock: what local time an instant has, and which day it belongs to."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from daywise.programme import faults
 from daywise.programme.errors import DaywiseError
+
+USUAL_DAY_CHANGE = time(5)
+NOON = time(12)
 
 
 def pinned(moment: datetime) -> datetime:
@@ -28,7 +32,7 @@ class Clock:
 
     zone: str
     changes: tuple[tuple[datetime, str], ...] = ()
-    day_change: time = time(5)
+    day_change: time = USUAL_DAY_CHANGE
 
     def __post_init__(self) -> None:
         changes = sorted((pinned(since), zone) for since, zone in self.changes)
@@ -62,12 +66,28 @@ class Clock:
         local = self.local(instant)
         return local.date() - timedelta(days=local.time() < self.day_change)
 
+    def fitted_to(self, starts: Iterable[datetime]) -> "Clock":
+        """With the usual day change in place of a later one, unless the nights really run on that long.
+
+        Files often give the hour at which the doors open, which would put breakfast under the day before.
+        """
+        if self.day_change <= USUAL_DAY_CHANGE:
+            return self
+        if any(USUAL_DAY_CHANGE <= self.local(start).time() < self.day_change for start in starts):
+            return self
+        return replace(self, day_change=USUAL_DAY_CHANGE)
+
     def at(self, day: date, wall: time) -> datetime:
         """The instant at which the clocks show `wall` during the event's `day`."""
         return self.instant(datetime.combine(day + timedelta(days=wall < self.day_change), wall))
 
     def span(self, day: date, since: time | None = None, until: time | None = None) -> tuple[datetime, datetime]:
-        """The stretch of `day` from one wall-clock time to the next `until`; by default the whole day."""
+        """The stretch of `day` from one wall-clock time to the next `until`; by default the whole day.
+
+        A stretch that reaches into the afternoon is this day's, even if it begins before the day change.
+        """
         start = self.at(day, self.day_change if since is None else since)
+        if since is not None and until is not None and since < self.day_change < NOON <= until:
+            start = self.instant(datetime.combine(day, since))
         end = datetime.combine(start.date(), self.day_change if until is None else until)
         return start, self.instant(end + timedelta(days=end.time() <= start.time()))

@@ -236,6 +236,7 @@ class Programme:
         showings = [showing for activity in self.activities for showing in activity.showings]
         if len({showing.id for showing in showings}) < len(showings):
             object.__setattr__(self, "activities", _with_distinct_showings(self.activities))
+        object.__setattr__(self, "clock", self.clock.fitted_to(showing.opens for showing in showings))
         named = {showing.room for showing in showings}
         missing = sorted(named.union(*self.travel) - {room.name for room in self.rooms} - {""})
         object.__setattr__(self, "rooms", (*self.rooms, *map(Room, missing)))

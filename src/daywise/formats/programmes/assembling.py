@@ -10,11 +10,11 @@ from hashlib import blake2s
 from daywise.formats.messages.faults import NoEntries
 from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
+from daywise.formats.programmes.corrections import corrected, stay_corrections
 from daywise.formats.programmes.guessing.drafts import Booking, Draft
 from daywise.formats.programmes.guessing.passes import drafted
 from daywise.formats.programmes.guessing.rooms import with_guesses
 from daywise.formats.programmes.options import ReadOptions
-from daywise.formats.programmes.overrides import with_stays
 from daywise.formats.programmes.placing import place
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.programme import Activity, Clock, DaywiseError, Programme, Room, Showing, Skipped
@@ -42,7 +42,8 @@ def assemble(raw: RawProgramme, options: ReadOptions) -> Programme:
         tuple(with_guesses(raw.rooms.get(name) or Room(name)) for name in room_names),
         skipped=tuple(Skipped(entry.where, str(entry.cause)) for entry in skipped),
     )
-    return with_stays(programme, options.drop_in, options.whole)
+    corrections = stay_corrections(options.drop_in, options.whole)
+    return corrected(programme, corrections)
 
 
 def _zone_from_offsets(entries: Sequence[Entry]) -> str:

@@ -10,7 +10,7 @@ NEEDS_BOOKING = (
     rf"|(?:requires|needs)[- ](?:an? )?{_TO_BOOK}|anmeldung erforderlich|ticketed"
 )
 STATE_PHRASES = {
-    State.CANCELLED: r"cancell?ed|abgesagt|entfallt|annulee?",
+    State.CANCELLED: r"cancell?ed|abgesagt|entfallt|annulee?|peruutettu",
     State.SOLD_OUT: r"sold[- ]?out|fully booked|booked out|full|wait ?list(?: only)?|ausgebucht|ausverkauft|complet",
     State.BY_INVITATION: r"by[- ]invitation(?: only)?|invit(?:e|ation)[- ]only|(?:vi[pg]|staff|press)[- ]only",
     State.NEEDS_BOOKING: NEEDS_BOOKING,

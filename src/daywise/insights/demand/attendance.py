@@ -8,7 +8,7 @@ from math import ceil
 
 from daywise.insights.demand.sample import Sample
 from daywise.insights.demand.wants import wants
-from daywise.programme import Activity, Plan, Programme, Showing, Visit
+from daywise.programme import Activity, Plan, Programme, Showing, State, Visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class Forecast:
     """One showing, for the expected crowd. A figure is None where too few people are behind it.
 
     Attributes:
+        capacity: The showing's own seats, or else its room's.
         wanted: People who pick the activity, whether or not they get to any of its showings.
         people: Those whose plans hold this showing, with a 90% range from `low` to `high`.
         at_once: The most in the room at a time. For a drop-in, it is fewer than `people`.
@@ -32,14 +33,14 @@ class Forecast:
 
     @property
     def over(self) -> int:
-        """People beyond the room's capacity, where both are known."""
+        """People beyond the seats, where both are known."""
         if self.capacity is None or self.at_once is None:
             return 0
         return max(0, self.at_once - self.capacity)
 
 
 def forecast_attendance(programme: Programme, sample: Sample, plans: Sequence[Plan]) -> Iterator[Forecast]:
-    """Every showing but fillers, in time order."""
+    """Every showing but fillers and cancelled ones, in time order."""
     capacities = {room.name: room.capacity for room in programme.rooms}
     nobody = sample.scale(0)  # None, unless small groups are shown
     wanted = sample.tally(sample.everyone, wants)
@@ -47,9 +48,10 @@ def forecast_attendance(programme: Programme, sample: Sample, plans: Sequence[Pl
     drop_in_visits = _drop_in_visits(plans[: len(sample.real)])
 
     for activity, showing in chain.from_iterable(programme.by_day.values()):
-        if activity.filler:
+        if activity.filler or showing.state is State.CANCELLED:
             continue
-        forecast = Forecast(activity, showing, capacities.get(showing.room), wanted.get(activity.id, nobody))
+        seats = capacities.get(showing.room) if showing.seats is None else showing.seats
+        forecast = Forecast(activity, showing, seats, wanted.get(activity.id, nobody))
         people = coming.get(showing, nobody)
         if people is not None:
             low, high = sample.interval(people)

@@ -148,7 +148,7 @@ def _swaps_section(demand: Demand) -> Section:
     ]
     empty = "No swap would seat more people."
     if not demand.has_capacities:
-        empty = "No room has a capacity: give a table of rooms."
+        empty = "No room or showing has a number of seats: give a table of rooms."
     table = Table.of("swaps", "Swaps that seat more people", columns, records, empty)
     note = "No time changes, and all of these can be made together. Check that each room suits its new use."
     return Section("Room swaps", note, (table,))

@@ -101,13 +101,16 @@ def _candidates(programme: Programme, forecasts: Sequence[Forecast], max_hidden:
 
 
 def _exchange(moved: Sequence[Forecast], small: Room, large: Room, max_hidden: int) -> Swap:
-    def seated_in_large_only(people: int) -> int:
+    def seated_in_large_only(forecast: Forecast, if_hidden: int) -> int:
+        people = if_hidden if forecast.at_once is None else forecast.at_once
+        if forecast.showing.seats is not None:  # which no larger room adds to
+            people = min(people, forecast.showing.seats)
         return min(people, _seats(large)) - min(people, _seats(small))
 
     up = tuple(forecast for forecast in moved if forecast.showing.room == small.name)
     down = tuple(forecast for forecast in moved if forecast.showing.room == large.name)
-    gained = sum(seated_in_large_only(forecast.at_once or 0) for forecast in up)
-    lost = sum(seated_in_large_only(max_hidden if forecast.at_once is None else forecast.at_once) for forecast in down)
+    gained = sum(seated_in_large_only(forecast, 0) for forecast in up)
+    lost = sum(seated_in_large_only(forecast, max_hidden) for forecast in down)
     return Swap(small, large, up, down, gained - lost)
 
 

@@ -12,7 +12,7 @@ _ANY_STATE = "|".join(STATE_PHRASES.values())
 # A quick test before the slow patterns that follow.
 _STATE_WORDS = word_set(
     "full booked sold soldout waitlist ausgebucht ausverkauft complet completo agotado invite invitation only required"
-    " needed requires erforderlich ticketed cancelled canceled abgesagt entfallt annule annulee"
+    " needed requires erforderlich ticketed cancelled canceled abgesagt entfallt annule annulee peruutettu"
 )
 # In a title, a state stands apart or is in capitals. "How we sold out" and "Sold Out: a history of tickets" are talks.
 _STATE_REMARK = re.compile(

@@ -42,6 +42,7 @@ _RERUN = re.compile(
     rf"|(?<=[(\[])\d/\d(?=[)\]])|\d/\d$|(?:repeat(?:ed)?|re-?run|encore|wiederholung|{_WEEKDAY})(?=[)\]]|$))"
 )
 _RERUN_WORDS = word_set("repeat repeated rerun run encore wiederholung showing session")
+_SEQUEL = re.compile(r" [ivx]+$")
 MIN_TELLING_DESCRIPTION = 80  # characters; a shorter one may be shared by different things
 MAX_COMPARED = 20  # activities with one description; more are a host's boilerplate
 
@@ -108,12 +109,18 @@ def guess_reruns(drafts: Sequence[Draft]) -> None:
     names: set[str] = set()
     for draft, members in sets.items():
         if len(members) > 1 and draft is members[0]:
-            name = min((member.entry.title for member in members), key=lambda title: (len(title), title))
+            name = min(map(_without_cohort, members), key=lambda title: (len(title), title))
             if name in names:
                 name = f"{name} ({len(names)})"
             names.add(name)
             for member in members:
                 member.fields.setdefault("one_of", name)
+
+
+def _without_cohort(draft: Draft) -> str:
+    cohort = re.escape(draft.fields.get("cohort", ""))
+    title = draft.entry.title
+    return re.sub(rf"\W+{cohort}[)\]]?", "", title, flags=re.IGNORECASE) if cohort else title
 
 
 def _same_but_for_remarks(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Draft]]:
@@ -145,6 +152,13 @@ def _same_but_for_a_few_words(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, 
     for group in grouped(described, lambda draft: (draft.entry.description, draft.entry.people)).values():
         if len(group) <= MAX_COMPARED:
             for one, other in combinations(group, 2):
-                shorter, longer = sorted((squeezed(one.title), squeezed(other.title)), key=len)
-                if shorter in longer and 2 * len(shorter) >= len(longer) and not is_generic(one.title):
+                if _adds_little(*sorted((one.title, other.title), key=len)):
                     yield one, other
+
+
+def _adds_little(shorter: str, longer: str) -> bool:
+    inner = squeezed(shorter)
+    outer = squeezed(longer)
+    if inner not in outer or 2 * len(inner) < len(outer):
+        return False
+    return not (is_generic(shorter) or _SEQUEL.search(longer))

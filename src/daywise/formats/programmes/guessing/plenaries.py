@@ -14,7 +14,7 @@ _KEYNOTE_TITLE = re.compile(
     rf"\W*(?:\w+ (?:& |and )?){{0,2}}{_KEYNOTE}(?: #?\d)? ?(?:$|[-–—:\])]|by |with )|.*\W[-–(\[] ?(?:\w+ )?keynote\W*$"
 )
 _CEREMONY_WORDS = word_set("opening closing welcome eroffnung ouverture cloture")
-_CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to the and of conference summit")
+_CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to the and of conference summit en de fr")
 # An opening of one stage or track is told from the event's by how much else goes on meanwhile.
 MAX_RIVAL_SHARE = 0.25  # of the rooms that are in use on its day
 MAX_PLENARY_SHARE = 0.25  # of a programme; where more is called plenary, the word names a room or a track

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from daywise.formats.programmes.guessing.drafts import Draft, grouped
+from daywise.formats.programmes.guessing.repeats import OPENING_LENGTH
 from daywise.formats.programmes.guessing.words import any_word, is_generic, squeezed, word_set
 
 _NUMBERS = {
@@ -65,7 +66,9 @@ def _marked(draft: Draft) -> _Part | None:
 
 
 def _are_runs(members: Sequence[_Part]) -> bool:
-    return all(part.may_be_a_run for part in members) and len({part.draft.entry.description for part in members}) == 1
+    """Unless each says something of its own from the start."""
+    openings = {part.draft.entry.description[:OPENING_LENGTH] for part in members}
+    return all(part.may_be_a_run for part in members) and len(openings) < len(members)
 
 
 def _can_be_followed(steps: Sequence[Sequence[_Part]]) -> bool:

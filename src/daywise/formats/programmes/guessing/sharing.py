@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from daywise.formats.programmes.guessing.drafts import Booking, Draft, grouped
 from daywise.formats.programmes.guessing.stays import sounds_like_drop_in
 from daywise.formats.programmes.guessing.words import any_word
+from daywise.programme import State
 
 HALF_A_DAY = timedelta(hours=12)
 MAX_SLIPPED = timedelta(hours=2, minutes=30)  # the true length of an entry that a slip made twelve hours longer
 MIN_SWALLOWED = 2  # other entries of its room
 NEIGHBOURLY = timedelta(hours=1)
+CLASH_WEIGHT = 2  # an entry that a reading overlaps counts as a neighbour too, and must count against it
 
 STALL_STAY = timedelta(minutes=10)  # at one poster or signing table
 MIN_STALL_HOURS = 3 * STALL_STAY
@@ -26,6 +28,7 @@ _SIDE_BY_SIDE = any_word(
     r"\w*games? gaming \w*rpg larp tournaments? \w*workshops? tables? tabletop exams? class(?:es)? crafts? demos?"
     " meet-?_?ups? office_hours happy_hour kaffeeklatsch bofs? round_?tables? self_organi[sz]ed"
     r" bar foyer lobby lounge atrium field area \w*space assembly dining pool"
+    " tours? walks? yoga other various elsewhere off-?site tb[acd]"
 )
 
 
@@ -60,15 +63,18 @@ def _may_be_a_slip(booking: Booking) -> bool:
 
 
 def _mend(booking: Booking, others: Sequence[Booking]) -> None:
-    """Takes the reading that fits into the room's running order, if one does."""
+    """Takes the reading that fits best into the room's running order, if one fits."""
     readings = [(booking.opens, booking.closes - HALF_A_DAY), (booking.opens + HALF_A_DAY, booking.closes)]
-    neighbours = {
-        (opens, closes): sum(other.overlaps(opens - NEIGHBOURLY, closes + NEIGHBOURLY) for other in others)
-        for opens, closes in readings
-        if not any(other.overlaps(opens, closes) for other in others)
-    }
-    if any(neighbours.values()):
-        booking.opens, booking.closes = max(neighbours, key=neighbours.__getitem__)
+
+    def fit(reading: tuple[datetime, datetime]) -> int:
+        opens, closes = reading
+        near = sum(other.overlaps(opens - NEIGHBOURLY, closes + NEIGHBOURLY) for other in others)
+        clashes = sum(other.overlaps(opens, closes) for other in others)
+        return near - CLASH_WEIGHT * clashes
+
+    best = max(readings, key=fit)
+    if fit(best) >= 0:
+        booking.opens, booking.closes = best
         booking.end_guessed = True
 
 
@@ -107,14 +113,11 @@ def guess_sittings(drafts: Sequence[Draft]) -> None:
 def _is_talk(use: _Use) -> bool:
     draft, booking = use
     entry = booking.entry
-    if (
-        entry.price
-        or entry.spot
-        or booking.window > MAX_SITTING
-        or (entry.seats is not None and entry.seats <= MAX_TABLE)
-    ):
+    has_own_tickets = bool(entry.price) or booking.state is not State.OPEN
+    has_own_table = bool(entry.spot) or (entry.seats is not None and entry.seats <= MAX_TABLE)
+    if has_own_tickets or has_own_table or booking.window > MAX_SITTING:
         return False
-    # A talk may be about games or tables, so only the start of its title counts, as in "Workshop: ...".
+    # A talk may be about games or tables, so only the ends of its title count, as in "Workshop: ..." or "... exam".
     label, *rest = re.split(r":| [-–] ", draft.title, maxsplit=1)
-    named = label if rest or not entry.people else ""
+    named = label if rest or not entry.people else label.rpartition(" ")[2]
     return not _SIDE_BY_SIDE.search(f"{draft.kinds} {entry.room.lower()} {named}")

@@ -13,11 +13,12 @@ from daywise.formats.messages.faults import TripOutOfRange
 from daywise.formats.messages.places import At
 from daywise.formats.messages.questions import OnlyOpeningHours
 from daywise.formats.programmes.options import ReadOptions
-from daywise.formats.programmes.raw import USUAL_DAY_CHANGE, at_entry
+from daywise.formats.programmes.raw import at_entry
 from daywise.formats.tables import Table
 from daywise.formats.values.opening_hours import OpeningHours
 from daywise.formats.values.times import DAY, MAX_DAYS
 from daywise.programme import DaywiseError
+from daywise.programme.clock import USUAL_DAY_CHANGE
 
 USUAL_STAY = "60 min"
 _HOURS_COLUMNS = ("opening_hours", "opens", "closes", "closed")

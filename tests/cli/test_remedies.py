@@ -25,7 +25,11 @@ ONLY_TITLE = MissingColumns(("title",), ("Was", "start"))
         (HEADER + "Soil,10:00,11:00", questions.OnlyTimes(), "--first-day"),
         (HEADER + "Soil,03/07/2027 10:00,11:00", questions.AmbiguousDateOrder("03/07/2027"), "--date-order"),
         ("Was,start\nSoil,10:00", questions.UnnamedColumns(ONLY_TITLE), "--column"),
-        ("Hello", questions.UnknownFormat(MissingColumns(("title", "start"), ("Hello",))), "--column"),
+        (
+            "Hello",
+            questions.UnknownFormat(MissingColumns(("title", "start or opens or opening_hours"), ("Hello",))),
+            "--column",
+        ),
     ],
 )
 def test_only_the_command_names_the_option(text, question, option, daywise, tmp_path):

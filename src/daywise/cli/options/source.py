@@ -53,6 +53,7 @@ class SourceOptions:
     small_hours: Annotated[SmallHours | None, _option(None, "Whether 01:00 on Friday's list is on Saturday.")] = None
     drop_in: Annotated[list[str] | None, _option("NAME[=MINUTES]", "A category or activity to drop in on.")] = None
     whole: Annotated[list[str] | None, _option("NAME", "A category or activity to attend from start to end.")] = None
+    correct: Annotated[list[str] | None, _option("NAME:FIELD=VALUE", "Put right a guess that inspect lists.")] = None
 
     def read(self) -> "Programme":
         from daywise.formats import example, read_programme
@@ -84,6 +85,7 @@ class SourceOptions:
             "small_hours": self.small_hours,
             "drop_in": self.drop_in,
             "whole": self.whole,
+            "correct": self.correct,
         }
         return {name: value for name, value in options.items() if value}
 

@@ -10,7 +10,7 @@ from hashlib import blake2s
 from daywise.formats.messages.faults import NoEntries
 from daywise.formats.messages.places import NoUsableEntry, commonest_cause
 from daywise.formats.messages.questions import MissingZone
-from daywise.formats.programmes.corrections import corrected, stay_corrections
+from daywise.formats.programmes.corrections import corrected, parse_correction, stay_corrections
 from daywise.formats.programmes.guessing.drafts import Booking, Draft
 from daywise.formats.programmes.guessing.passes import drafted
 from daywise.formats.programmes.guessing.rooms import with_guesses
@@ -42,7 +42,7 @@ def assemble(raw: RawProgramme, options: ReadOptions) -> Programme:
         tuple(with_guesses(raw.rooms.get(name) or Room(name)) for name in room_names),
         skipped=tuple(Skipped(entry.where, str(entry.cause)) for entry in skipped),
     )
-    corrections = stay_corrections(options.drop_in, options.whole)
+    corrections = stay_corrections(options.drop_in, options.whole) + list(map(parse_correction, options.correct))
     return corrected(programme, corrections)
 
 

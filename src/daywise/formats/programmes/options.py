@@ -21,6 +21,7 @@ class ReadOptions:
         small_hours: Whether 01:00 on Friday's list is on Friday or on Saturday.
         drop_in: Categories or activities to drop in on, as "NAME" or "NAME=MINUTES".
         whole: Categories or activities to attend from start to end.
+        correct: What to set on categories, activities or rooms, as "NAME: FIELD=VALUE".
     """
 
     timezone: str | None = None
@@ -33,3 +34,4 @@ class ReadOptions:
     small_hours: Literal["as-dated", "next-day"] | None = None
     drop_in: Sequence[str] = ()
     whole: Sequence[str] = ()
+    correct: Sequence[str] = ()

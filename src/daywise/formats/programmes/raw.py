@@ -9,7 +9,7 @@ from daywise.formats.messages.places import At
 from daywise.formats.values.dates import UnsettledDatesError
 from daywise.formats.values.times import DAY, MAX_DAYS
 from daywise.programme import DaywiseError, Room, State
-from daywise.programme.clock import USUAL_DAY_CHANGE as USUAL_DAY_CHANGE
+from daywise.programme.clock import USUAL_DAY_CHANGE
 from daywise.programme.messages import Message
 
 

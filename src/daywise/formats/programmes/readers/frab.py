@@ -11,13 +11,14 @@ from typing import Any, BinaryIO, NamedTuple
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.entries import NoStartTime, UndatedDay
 from daywise.formats.messages.faults import DamagedXml, UnknownXml
-from daywise.formats.programmes.raw import USUAL_DAY_CHANGE, Entry, RawProgramme
+from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.markdown import markdown_as_html
 from daywise.formats.values.text import line, names, prose, unescape, without_controls
 from daywise.formats.values.times import DAY, parse_duration, parse_when
 from daywise.programme import DaywiseError, Room
+from daywise.programme.clock import USUAL_DAY_CHANGE
 
 _XML_FIELDS = {
     "title", "time_zone_name", "timezone", "day_change", "date", "start", "end", "duration", "room", "subtitle",

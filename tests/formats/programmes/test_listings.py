@@ -40,11 +40,13 @@ def test_a_workbook_with_typed_cells_merged_dates_and_a_sheet_for_each_day(read,
     assert spans(found)[:2] == [*TEN, "2027-07-23 12:00+02:00 2027-07-23 12:30+02:00"]
 
 
-def test_a_column_can_be_named(read, spans):
-    text = "Was,start,end\nSoil,2027-07-23 10:00,11:30\n"
-    with pytest.raises(DaywiseError, match=r"no column for title \(its columns: Was, start, end\)$"):
-        read(text)
-    assert spans(read(text, columns={"title": "was"})) == TEN
+def test_a_column_is_guessed_aloud_or_can_be_named(read, caplog):
+    text = "Was,Wer,start,end\nSoil,Ann Lee,2027-07-23 10:00,11:30\n"
+    assert read(text).activities[0].title == "Soil"
+    assert "'Was' is read as the title" in caplog.text
+    assert read(text, columns={"title": "wer"}).activities[0].title == "Ann Lee"
+    with pytest.raises(DaywiseError, match=r"no column for title \(its columns: start, end\)$"):
+        read("start,end\n2027-07-23 10:00,11:30\n")
 
 
 def test_an_end_before_its_start_is_on_the_next_day_only_without_a_date(read, spans):

@@ -148,6 +148,10 @@ class UnmatchedQuote(Message, kind="unmatched-quote"):
 # Tables
 
 
+class NoTables(Message, kind="no-tables"):
+    template = "it is a web page with no table"
+
+
 class NoSheets(Message, kind="no-sheets"):
     template = "it has no sheets"
 

@@ -107,6 +107,18 @@ class ReadAsGrid(Question, kind="read-as-grid"):
     rooms: tuple[str, ...]
 
 
+class DaysInOrder(Message, kind="days-in-order"):
+    """No option answers this and the next; the file has to say more."""
+
+    template = "its blocks name no days, and are read as one day after another; write a date above each to be sure"
+
+
+@dataclass(frozen=True)
+class AfternoonsGuessed(Message, kind="afternoons-guessed"):
+    template = "times such as {example!r} have no am or pm, and are read as after noon"
+    example: str
+
+
 @dataclass(frozen=True)
 class SmallHoursMoved(Question, kind="small-hours-moved"):
     option = "small_hours"

@@ -65,15 +65,20 @@ def whole_rows(tables: Iterable[Table]) -> Iterator[Table]:
 
 def chunks(stream: BinaryIO, name: str, columns: Columns) -> Iterator[Table]:
     """At least one chunk, from every sheet of the file that has the columns."""
-    return sheet_chunks(_sheets(stream, columns), name, columns)
+    return sheet_chunks(file_sheets(stream, columns), name, columns)
 
 
-def _sheets(stream: BinaryIO, columns: Columns) -> list[Sheet]:
+def file_sheets(stream: BinaryIO, columns: Columns) -> list[Sheet]:
+    """The sheets of a file of any kind. `columns` help to tell a CSV file's separator."""
     syntax = syntax_of(stream)
     if syntax == "workbook":
         from daywise.formats.tables.workbooks import workbook_sheets
 
         return workbook_sheets(stream)
+    if syntax == "page":
+        from daywise.formats.tables.pages import page_sheets
+
+        return page_sheets(stream.read().decode("utf-8-sig"))
     if syntax == "json":
         return [record_sheet(parse_json(stream.read().decode("utf-8-sig")))]
     return [csv_sheet(stream, columns)]

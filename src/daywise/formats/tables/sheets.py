@@ -9,6 +9,7 @@ BATCH_ROWS = 512  # few enough for the processor's cache, and for the garbage co
 HEADER_ROWS = 50  # how far down the header may be; a sheet's first batch has at least so many rows, if the sheet does
 Row = Sequence[str]
 Column = Sequence[str]
+Merged = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,13 @@ Batch = Sequence[Row] | ColumnBatch
 
 
 class Sheet(NamedTuple):
-    """Only a workbook's sheets have titles. `decimal_comma` is as in `Table`."""
+    """CSV has no title. `decimal_comma` is as in `Table`, and `captions` are a page's headings above the table."""
 
     batches: Iterator[Batch]
     title: str = ""
     decimal_comma: bool = False
+    merged: Sequence[Merged] = ()
+    captions: Sequence[str] = ()
 
 
 def batched(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -25,22 +25,22 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 def workbook_sheets(stream: BinaryIO) -> list[Sheet]:
     """The sheets that a person sees on opening the workbook."""
     try:
-        any_merged = False  # looking for merged cells parses each sheet twice, so it is done only if there are some
+        # Looking for merged cells parses each sheet twice, so it is done only if there may be some.
+        any_merged = not zipfile.is_zipfile(stream)
         for part in _unpacked_parts(stream):
             _check_span(part)
             any_merged = any_merged or b"mergeCell " in part
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
-        cells = {
-            sheet.name: _cells(book, sheet.name, any_merged)
+        return [
+            _sheet(book, sheet.name, any_merged)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        }
+        ]
     except DaywiseError:
         raise
     except _DAMAGE as error:
         raise DaywiseError(DamagedWorkbook(str(error))) from None
-    return [Sheet(batched(_as_text(rows)), title) for title, rows in cells.items()]
 
 
 def _unpacked_parts(stream: BinaryIO) -> Iterator[bytes]:
@@ -73,16 +73,16 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _cells(book: Any, title: str, any_merged: bool) -> list[list[Any]]:
-    """The sheet's rows. A cell that is merged down several rows, such as a day's date, counts in each."""
+def _sheet(book: Any, title: str, any_merged: bool) -> Sheet:
+    """A cell that is merged down several rows, such as a day's date, counts in each."""
     sheet = book.get_sheet_by_name(title, load_merged_cells=any_merged)
     rows = sheet.to_python(skip_empty_area=False)
-    merged_ranges = sheet.merged_cell_ranges if any_merged else ()
+    merged_ranges = (sheet.merged_cell_ranges if any_merged else None) or ()
     for (top, column), (bottom, _) in merged_ranges:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row):
                 row[column] = rows[top][column]
-    return rows
+    return Sheet(batched(_as_text(rows)), title, merged=merged_ranges)
 
 
 def _as_text(rows: Sequence[Sequence[Any]]) -> Iterator[Row]:

@@ -40,9 +40,14 @@ _FILLER_KINDS = {"break", "breaks", "pause", "registration", "room unavailable",
 _PLACEHOLDER_COMPANIONS = _COMPANIONS | GENERIC | {"speaker", "title"}
 
 
+def is_break(words: set[str]) -> bool:
+    """Whether a title of these words names only a break, a meal or the like."""
+    return bool(words & _BREAK_WORDS) and words - _BREAK_WORDS <= _COMPANIONS
+
+
 def is_filler(draft: Draft) -> bool:
     words = draft.words
-    if words & _BREAK_WORDS and words - _BREAK_WORDS <= _COMPANIONS:
+    if is_break(words):
         return True
     if words & _PLACEHOLDERS and words - _PLACEHOLDERS <= _PLACEHOLDER_COMPANIONS:
         return True

@@ -10,6 +10,7 @@ from daywise.formats.limits import check_showings
 from daywise.formats.messages.entries import CancelledEntry, NotTakingPlace
 from daywise.formats.messages.faults import OverlongRow, RowsDiffer
 from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
+from daywise.formats.programmes.layouts.reading import programme_tables
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listing_columns import programme_columns
@@ -17,8 +18,8 @@ from daywise.formats.programmes.readers.listing_terms import terms
 from daywise.formats.programmes.readers.listing_times import TimeColumns
 from daywise.formats.programmes.readers.sights import lists_sights, visits
 from daywise.formats.programmes.readers.small_hours import on_true_dates
-from daywise.formats.tables import Table, chunks, column_key, joined
-from daywise.formats.tables.reading import NoHeaderError, sheet_chunks
+from daywise.formats.tables import Table, column_key, joined
+from daywise.formats.tables.reading import NoHeaderError, file_sheets
 from daywise.formats.tables.records import record_sheet
 from daywise.formats.values.details import is_off, parse_age, parse_bool, parse_price
 from daywise.formats.values.text import line, names, prose, unescape
@@ -32,15 +33,16 @@ _BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal co
 
 
 def read_file(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
-    """From CSV or a workbook."""
-    table = _whole_table(chunks(stream, name, programme_columns(options.columns)))
+    """From CSV, a workbook or a web page."""
+    columns = programme_columns(options.columns)
+    table = _whole_table(programme_tables(file_sheets(stream, columns), name, columns))
     own_names = {field for field, heading in table.headings.items() if column_key(heading) == column_key(field)}
     return _read(table, options, own_names)
 
 
 def read_json(document: Any, name: str, options: ReadOptions) -> RawProgramme:
     """From a list of objects, which is never Daywise's own table, whatever its keys are called."""
-    table = _whole_table(sheet_chunks([record_sheet(document)], name, programme_columns(options.columns)))
+    table = _whole_table(programme_tables([record_sheet(document)], name, programme_columns(options.columns)))
     return _read(table, options, own_names=set())
 
 

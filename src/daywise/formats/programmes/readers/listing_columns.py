@@ -1,10 +1,12 @@
 """The columns of a programme's table: Daywise's own, and what other people call them."""
 
 from collections.abc import Mapping
+from functools import cache, lru_cache
 
 from daywise.formats.messages.questions import UnknownField
 from daywise.formats.programmes.readers.listing_terms import OWN_TERMS, TERM_ALIASES
-from daywise.formats.tables import Columns
+from daywise.formats.tables import Columns, column_key
+from daywise.formats.values.languages import unit_words
 from daywise.programme import DaywiseError
 
 OWN_COLUMNS = (
@@ -15,26 +17,33 @@ OWN_COLUMNS = (
 # Each field's other headings, as in `Columns`.
 ALIASES = {
     "title": "sessiontitle eventtitle talktitle eventname sessionname name titel titre act artist subject summary"
-    " activity activityname talk session event show film performance sight attraction",
+    " activity activityname talk session event show film performance sight attraction"
+    " what band presentation lecture titulo titolo tytul otsikko nazev intitule vortrag veranstaltung programmpunkt"
+    " actividad evento activite",
     "start": "startdatetime startsat starttime eventstart sessionstart starts startat begin begins begintime beginn"
-    " dtstart datetime timestart from time debut inicio uhrzeit von startdate when",
+    " dtstart datetime timestart from time debut inicio uhrzeit von startdate when"
+    " timeslot times zeit startzeit anfang horaire horario inizio orario tijd tid aika",
     "end": "enddatetime endsat endtime eventend sessionend ends endat finish finishtime finishes ende dtend timeend"
-    " until to stop fin bis enddate",
-    "date": "startdate eventdate sessiondate datum fecha day weekday tag jour",
+    " until to stop fin bis enddate endzeit fine fim einde eind slut koniec",
+    "date": "startdate eventdate sessiondate datum fecha day weekday",
     "end_date": "",
     "duration": "durationminutes durationmins durationmin durationhours length lengthminutes minutes mins hours"
-    " runtime runningtime dauer duree stay lengthofstay visitlength timeneeded",
+    " runtime runningtime dauer duree stay lengthofstay visitlength timeneeded duracion durata",
     "id": "eventid sessionid gameid talkid activityid eventkey uniqueid code sessioncode key guid",
-    "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala",
+    "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala"
+    " auditorium screen buhne buehne scene aula lugar luogo escenario palco zaal locatie sal sali miejsce",
     "building": "location venue",
-    "categories": "category typetrack eventtype sessiontype type kind format genre kategorie",
+    "categories": "category typetrack eventtype sessiontype type kind format genre kategorie"
+    " typ categorie categoria tipo",
     "subcategory": "eventsubtype sessionsubtype subtype gamesystem",
     "block": "track trackname session sessionname theme strand stream",
     "tags": "keywords topics topic labels",
     "people": "speakers speaker speakernames presenters presenter authors author performers performer featuring"
-    " artists hosts host persons panelists participants gmnames instructor instructors",
+    " artists hosts host persons panelists participants gmnames instructor instructors who guests"
+    " referent referenten intervenant intervenants ponente ponentes relatore spreker palestrante",
     "moderators": "moderator chair chairs",
-    "description": "longdescription sessiondescription eventdescription desc details abstract synopsis beschreibung",
+    "description": "longdescription sessiondescription eventdescription desc details abstract synopsis beschreibung"
+    " descripcion descrizione descricao omschrijving opis",
     "abstract": "shortdescription summary subtitle",
     "link": "url website eventurl weblink",
     "price": "cost fee ticketprice",
@@ -57,10 +66,36 @@ ALIASES = {
     **TERM_ALIASES,
 }
 FIELDS = tuple(dict.fromkeys([*ALIASES, *OWN_COLUMNS]))
+_REMARKS = {"notes", "note", "comments", "comment", "remarks", "notizen", "bemerkungen", "remarques", "notas"}
+_HEAD_DURATIONS = {"days", "hours", "stunden"}
 
 
 def programme_columns(chosen: Mapping[str, str]) -> Columns:
     """The columns to look for, where the user has `chosen` the headings of some."""
     if unknown := chosen.keys() - set(FIELDS):
         raise DaywiseError(UnknownField(min(unknown), FIELDS))
-    return Columns(("title", "start|opens|opening_hours"), FIELDS, ALIASES, chosen)
+    return Columns(("title", "start|opens|opening_hours"), FIELDS, _aliases(), chosen)
+
+
+@lru_cache(4096)
+def field_of(heading: str) -> str:
+    """The field that this would head if it stood alone; empty if none."""
+    return _fields_by_key().get(column_key(heading), "")
+
+
+def is_remarks(heading: str) -> bool:
+    return column_key(heading) in _REMARKS
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    """With the words for "day" and "hour" in other languages."""
+    days = sorted(unit_words("day") - _HEAD_DURATIONS)
+    hours = sorted(unit_words("hour") - _HEAD_DURATIONS)
+    return ALIASES | {"date": " ".join([ALIASES["date"], *days]), "start": " ".join([ALIASES["start"], *hours])}
+
+
+@cache
+def _fields_by_key() -> dict[str, str]:
+    aliased = {key: field for field, keys in reversed(_aliases().items()) for key in keys.split()}
+    return aliased | {column_key(field): field for field in FIELDS}

@@ -1,0 +1,212 @@
+"""Cuts a sheet into blocks: runs of rows with times, each with the headings and the captions above it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from itertools import pairwise
+
+from daywise.formats.programmes.layouts.canvas import Canvas
+from daywise.formats.programmes.layouts.cells import has_own_time
+from daywise.formats.programmes.layouts.labels import day_in, start_in
+from daywise.formats.programmes.readers.listing_columns import field_of
+from daywise.formats.tables import column_key
+from daywise.formats.tables.sheets import HEADER_ROWS, Row
+
+MAX_HEADER_HEIGHT = 3  # days, rooms, and the columns of each room
+MAX_STRIPS = 50
+MIN_TIMES_ACROSS = 3  # fewer may be one row's start and end
+MIN_TIME_SHARE = 0.4  # of the times in the fullest column, for another to be a column of times too
+_EARLIEST = timedelta(hours=7)  # before this, a time is an afternoon's or the end of a night
+
+
+@dataclass
+class Block:
+    """Rows of a canvas, by their positions.
+
+    Attributes:
+        time: The column of starts; None where each cell has its own time.
+        header: The rows of headings.
+        captions: The lone texts above it, the nearest last.
+        day: The last that any caption named.
+        beside_others: Whether blocks stand side by side.
+    """
+
+    canvas: Canvas
+    time: int | None
+    header: Sequence[int] = ()
+    captions: Sequence[str] = ()
+    day: str = ""
+    beside_others: bool = False
+    rows: list[int] = field(default_factory=list)
+
+    @property
+    def headings(self) -> Row:
+        """For each column, the lowest heading."""
+        labels = [[self.canvas.rows[row][k] for row in reversed(self.header)] for k in range(self.canvas.width)]
+        return [next(filter(None, column), "") for column in labels]
+
+    def column(self, position: int) -> list[str]:
+        return [self.canvas.own_text(row, position) for row in self.rows]
+
+    def start(self, row: int) -> timedelta | None:
+        """The row's time, good for ordering only."""
+        start = None if self.time is None else start_in(self.canvas.rows[row][self.time])
+        return start + timedelta(hours=12) if start is not None and start < _EARLIEST else start
+
+
+def blocks(canvas: Canvas, captions: Sequence[str]) -> Iterator[Block]:
+    """`captions` are those of the whole sheet, such as its title."""
+    if _has_times_across(canvas):
+        canvas = canvas.transposed()
+    day = _last_day(captions, "")
+    times = _time_columns(canvas)
+    strips = _strips(canvas, times)
+    if not strips:
+        yield from _stacked(Block(canvas, times[0] if times else None, captions=captions, day=day))
+    for columns in strips:
+        above = (canvas.texts(row) for row in range(min(len(canvas.rows), MAX_HEADER_HEIGHT)))
+        shared_day = _last_day([texts[0] for texts in above if len(texts) == 1], day)
+        yield from _stacked(Block(canvas.strip(columns), 0, captions=captions, day=shared_day, beside_others=True))
+
+
+def _count_times(cells: Sequence[str]) -> int:
+    """A bare number may be a room's or a year, so it counts only under a heading of times."""
+    is_headed = any(field_of(cell) in ("start", "end") for cell in cells[:HEADER_ROWS] if cell)
+    return sum(start_in(cell) is not None for cell in cells if cell and (is_headed or not cell.isdecimal()))
+
+
+def _has_times_across(canvas: Canvas) -> bool:
+    across = max((_count_times(canvas.texts(row)) for row in range(len(canvas.rows))[:HEADER_ROWS]), default=0)
+    if across < MIN_TIMES_ACROSS:
+        return False
+    down = max(map(_count_times, zip(*canvas.rows, strict=True)))
+    return across > 2 * down
+
+
+def _time_columns(canvas: Canvas) -> list[int]:
+    """From left to right, but one that is headed as the start comes first."""
+    columns = [[canvas.own_text(row, k) for row in range(len(canvas.rows))] for k in range(canvas.width)]
+    counts = list(map(_count_times, columns))
+    least = max(1, MIN_TIME_SHARE * max(counts, default=0))
+    found = [k for k, count in enumerate(counts) if count >= least]
+    return sorted(found, key=lambda k: field_of(_heading_of_times(canvas, k)) != "start")
+
+
+def _heading_of_times(canvas: Canvas, column: int) -> str:
+    cells = [row[column] for row in canvas.rows]
+    return next((above for above, cell in pairwise(["", *cells]) if start_in(cell) is not None), "")
+
+
+def _strips(canvas: Canvas, times: Sequence[int]) -> list[range]:
+    """The columns of blocks that stand side by side, each with times of its own; none if there is one block."""
+    starts = sorted(k for k in times if k - 1 not in times)
+    if not 2 <= len(starts) <= MAX_STRIPS:
+        return []
+    fields = {field_of(_heading_of_times(canvas, k)) for k in starts}
+    strips = [range(left, right) for left, right in pairwise([*starts, canvas.width])]
+    all_have_text = all(
+        any(len(row[k]) > 1 for row in canvas.rows for k in strip if k not in times) for strip in strips
+    )
+    return strips if all_have_text and fields in ({"start"}, {""}) else []
+
+
+def _stacked(block: Block) -> Iterator[Block]:
+    """The blocks of one canvas, from the top. Each takes over what the one above it had and it does not replace."""
+    canvas = block.canvas
+    untimed: list[int] = []
+    for row in range(len(canvas.rows)):
+        if not _is_timed(block, row):
+            untimed.append(row)
+            continue
+        own = _own_rows(block, untimed)
+        between = untimed[len(own) :]
+        block.rows += own
+        if between and (not block.rows or _starts_anew(block, between, row)):
+            if block.rows:
+                yield block
+            block = _below(block, between)
+        else:
+            block.rows += (k for k in between if len(canvas.texts(k)) > 1)
+        block.rows.append(row)
+        untimed = []
+    if block.rows:
+        own = _own_rows(block, untimed)
+        block.rows += own
+        yield block
+
+
+def _is_timed(block: Block, row: int) -> bool:
+    if block.time is None:
+        return any(map(has_own_time, block.canvas.rows[row]))
+    return block.start(row) is not None
+
+
+def _own_rows(block: Block, untimed: Sequence[int]) -> Sequence[int]:
+    """The rows right under a block's last time that are still its own, such as a row of speakers."""
+    if not block.rows:
+        return []
+    for count, row in enumerate(untimed):
+        texts = block.canvas.texts(row)
+        if not texts or _is_header(block, row) or all(map(day_in, texts)):
+            return untimed[:count]
+        if len(texts) == 1 and block.canvas.rows[row][0] and (row, 0) not in block.canvas.from_above:
+            return untimed[:count]  # a caption
+    return untimed
+
+
+def _is_header(block: Block, row: int) -> bool:
+    cells = block.canvas.rows[row]
+    corner = cells[block.time or 0]
+    if field_of(corner) in ("start", "date") or (day_in(corner) and len(block.canvas.texts(row)) > 1):
+        return True
+    keys = list(map(column_key, cells[1:]))
+    return any(keys) and any(keys == list(map(column_key, block.canvas.rows[k][1:])) for k in block.header)
+
+
+def _starts_anew(block: Block, between: Sequence[int], next_row: int) -> bool:
+    if any(len(block.canvas.texts(row)) == 1 or _is_header(block, row) for row in between):
+        return True
+    if any(day_in(text) for row in between for text in block.canvas.texts(row)[:1]):
+        return True
+    earlier = next((start for row in reversed(block.rows) if (start := block.start(row)) is not None), None)
+    later = block.start(next_row)
+    return earlier is not None and later is not None and later < earlier
+
+
+def _below(block: Block, between: Sequence[int]) -> Block:
+    """The block that these untimed rows begin."""
+    canvas = block.canvas
+    filled = [row for row in between if canvas.texts(row)]
+    wide = [row for row in filled if len(canvas.texts(row)) > 1]
+    header = _header(block, wide) if wide else []
+    # A day may also stand in the corner of the header, above the times.
+    captions = [canvas.rows[row][block.time or 0] if row in header else canvas.texts(row)[0] for row in filled]
+    if block.time is None:
+        captions = [text for row, text in zip(filled, captions, strict=True) if row not in header]
+    captions = [text for text in captions if text and not field_of(text)]
+    kept = [] if block.rows else block.captions
+    return replace(
+        block, header=header or block.header, captions=[*kept, *captions], day=_last_day(captions, block.day), rows=[]
+    )
+
+
+def _header(block: Block, wide: Sequence[int]) -> list[int]:
+    """Of the rows with several texts: the last that says "Time", else the last, with those that touch it."""
+    anchor = next((row for row in reversed(wide) if _is_header(block, row)), wide[-1])
+    header = [anchor]
+    for step in (1, -1):
+        row = anchor + step
+        while row in wide and len(header) < MAX_HEADER_HEIGHT:
+            header.append(row)
+            row += step
+    return sorted(header)
+
+
+def _last_day(captions: Sequence[str], otherwise: str) -> str:
+    """A date says more than a weekday or a day's number, so among these it wins."""
+    days = [day for caption in reversed(captions) if (day := day_in(caption))]
+    return max(days, key=_has_year, default=otherwise)
+
+
+def _has_year(day: str) -> bool:
+    return sum(map(str.isdecimal, day)) > 4

@@ -1,0 +1,119 @@
+"""Reads a block that has times down the side, and rooms or days across."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from daywise.formats.programmes.guessing.fillers import is_break
+from daywise.formats.programmes.guessing.words import title_words
+from daywise.formats.programmes.layouts.blocks import Block
+from daywise.formats.programmes.layouts.cells import Record, sessions_in
+from daywise.formats.programmes.layouts.labels import start_in
+from daywise.formats.programmes.layouts.lanes import Lane
+from daywise.formats.values.spans import split_span
+from daywise.programme import fold
+
+_NOTHING = re.compile(r"[\W_]*|x|n/?a", re.IGNORECASE)
+_DITTO = re.compile(r"[\"”〃↓⇩⬇|^]+|\W*(?:cont(?:'?d|inued|inues)?|ditto)\W*", re.IGNORECASE)
+
+
+@dataclass
+class Slot:
+    """A row with a time, and the rows under it that have none."""
+
+    rows: list[int]
+    date: str
+    start: str
+    end: str
+    duration: str
+
+
+def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) -> Iterator[tuple[str, Record]]:
+    """Each session's place and fields, in the order of the rows."""
+    slots = _slots(block, times)
+    cells = [[_cell(block, slot, lane) for lane in lanes] for slot in slots]
+    title_columns = {lane.columns["title"] for lane in lanes}
+    # Where long sessions are merged cells, every cell is as long as it looks.
+    to_scale = any((slot.rows[0], k) in block.canvas.from_above for slot in slots for k in title_columns)
+    continued: set[tuple[int, int]] = set()
+    for down, slot in enumerate(slots):
+        for across, lane in enumerate(lanes):
+            cell = cells[down][across]
+            room = _room(block, slot, lanes, cells[down], across) if cell["title"] else None
+            if room is None or (down, across) in continued or _DITTO.fullmatch(cell["title"]):
+                continue
+            last = down
+            while last + 1 < len(slots) and _goes_on(cell, cells[last + 1][across], slots[last], slots[last + 1]):
+                last += 1
+                continued.add((last, across))
+            timing = _timing(slots, down, last, to_scale)
+            place = block.canvas.place(slot.rows[0], lane.columns["title"])
+            for session in sessions_in(cell["title"]):
+                record = {"start": "", "end": ""} if "start" in session else dict(timing)
+                record |= session | {name: text for name, text in cell.items() if text and name != "title"}
+                record["room"] = cell.get("room") or _room_of(session, room)
+                yield place, record | {"date": lane.day or slot.date}
+
+
+def _slots(block: Block, times: Mapping[str, int]) -> list[Slot]:
+    slots: list[Slot] = []
+    day = block.day
+    for row in block.rows:
+        said = {name: block.canvas.own_text(row, k) for name, k in times.items()}
+        day = said.get("date") or day
+        has_no_time = not said.get("start") or (row, block.time) in block.canvas.from_above
+        if slots and block.time is not None and has_no_time:
+            slots[-1].rows.append(row)
+        else:
+            start, end = split_span(said.get("start", ""))
+            slots.append(Slot([row], day, start, said.get("end") or end, said.get("duration", "")))
+    return slots
+
+
+def _cell(block: Block, slot: Slot, lane: Lane) -> Record:
+    """What the lane's columns say in the slot's rows."""
+    cell = {}
+    for name, k in lane.columns.items():
+        rows = slot.rows if name == "title" else [row for row in slot.rows if (row, k) not in block.canvas.from_left]
+        texts = dict.fromkeys(block.canvas.rows[row][k] for row in rows)
+        cell[name] = "\n".join(text for text in texts if _DITTO.fullmatch(text) or not _NOTHING.fullmatch(text))
+    return cell
+
+
+def _room(block: Block, slot: Slot, lanes: Sequence[Lane], cells: Sequence[Record], across: int) -> str | None:
+    """The room of a filled cell; None if the cell only repeats one on its left.
+
+    What fills the whole row, and a break that is alone in it, is in no room that the grid names.
+    """
+    lane = lanes[across]
+    title = cells[across]["title"]
+    same_day = [k for k, other in enumerate(lanes) if other.day == lane.day]
+    alike = [k for k in same_day if cells[k]["title"] == title]
+    is_alone = all(cells[k]["title"] in ("", title) for k in same_day)
+    if len(same_day) > 1 and is_alone and (alike == same_day or is_break(title_words(fold(title)))):
+        return "" if across == alike[0] else None
+    is_merged = (slot.rows[0], lane.columns["title"]) in block.canvas.from_left
+    return None if is_merged and across - 1 in alike else lane.room
+
+
+def _room_of(session: Record, room: str) -> str:
+    """A room that the cell names stands in for a missing one, or for a track."""
+    return session["room"] if session["room"] and (not room or "track" in room.lower()) else room
+
+
+def _goes_on(cell: Record, below: Record, slot: Slot, next_slot: Slot) -> bool:
+    if slot.date != next_slot.date or slot.start == next_slot.start:
+        return False
+    if _DITTO.fullmatch(below["title"]):
+        return True
+    return below == cell and (not slot.end or start_in(slot.end) == start_in(next_slot.start))
+
+
+def _timing(slots: Sequence[Slot], first: int, last: int, to_scale: bool) -> Record:
+    """With no end, where the grid shows none."""
+    end = slots[last].end
+    duration = slots[first].duration if first == last else ""
+    following = slots[last + 1] if last + 1 < len(slots) else None
+    if not (end or duration) and (to_scale or last > first) and following and following.date == slots[last].date:
+        end = following.start if start_in(following.start) is not None else ""
+    return {"start": slots[first].start, "end": end, "duration": duration}

@@ -1,26 +1,37 @@
 """Carries what an attendee picked at earlier editions over to this one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from daywise.programme import Activity, Crowd
-from daywise.scoring.algebra import Floats32, row_dots
+from daywise.scoring.algebra import Floats32, row_dots, row_sizes
 from daywise.scoring.profiles import Profiles, rows_of
 from daywise.scoring.signals.item_features import ItemFeatures
-from daywise.scoring.signals.item_similarity import QUANTISATION, ItemSimilarity
+from daywise.scoring.signals.item_similarity import ItemSimilarity
 from daywise.scoring.signals.user_factors import MIN_SPREAD
 
 
-@dataclass(frozen=True, slots=True)
 class _Edition:
-    index: Mapping[str, int]
-    picks: csr_array
-    weight: float
+    """An earlier crowd, with the similarity of the present activities and its own as if they were one programme."""
+
+    def __init__(self, crowd: Crowd, weight: float, present: ItemFeatures, weights: Mapping[str, float]) -> None:
+        earlier = crowd.programme.activities
+        self.weight = weight
+        self.activities = (*present.activities, *earlier)
+        self.similarity = present.memo.get(
+            (History, earlier, *weights.items()),
+            lambda: ItemSimilarity(ItemFeatures(self.activities, present.encoder), weights),
+        )
+        self._index = crowd.index
+        none_of_the_present = csr_array((len(crowd), present.size), dtype=np.float32)
+        self._picks = hstack([none_of_the_present, Profiles.of(crowd.programme, crowd).wanted], "csr")
+
+    def picks(self, ids: Sequence[str]) -> csr_array:
+        """(attendees, `activities`)"""
+        return rows_of(self._picks, self._index, ids)
 
 
 class History:
@@ -30,44 +41,29 @@ class History:
         self, features: ItemFeatures, crowds: Sequence[Crowd], decay: float, similarity_weights: Mapping[str, float]
     ) -> None:
         newest_first = sorted(crowds, key=lambda crowd: max(crowd.programme.days, default=date.min), reverse=True)
+        self._size = features.size
         self._editions = [
-            _Edition(crowd.index, Profiles.of(crowd.programme, crowd).wanted, decay**age)
-            for age, crowd in enumerate(newest_first)
+            _Edition(crowd, decay**age, features, similarity_weights) for age, crowd in enumerate(newest_first)
         ]
-        self._activities = [activity for crowd in newest_first for activity in crowd.programme.activities]
-        self._similarity = np.vstack(
-            [_similarity_across(crowd.programme.activities, features, similarity_weights) for crowd in newest_first]
-        )
 
     def signal(self, ids: Sequence[str]) -> Floats32:
         """(attendees, activities): the similarity to earlier picks, standardised; less if they are few or old."""
-        picks = self._picks(ids)
-        used = np.unique(picks.indices)
-        sums = picks[:, used] @ (self._similarity[used] / np.float32(QUANTISATION))
+        sums = np.zeros((len(ids), self._size), np.float32)
+        amount = np.zeros(len(ids), np.float32)
+        for edition in self._editions:
+            picks = edition.picks(ids)
+            sums += edition.weight * edition.similarity.sums(picks)[:, : self._size]
+            amount += edition.weight * row_sizes(picks)
         sums -= sums.mean(1, keepdims=True)
-        amount = picks.sum(1)
-        spread = np.sqrt(row_dots(sums, sums) / sums.shape[1] + MIN_SPREAD**2 * amount.clip(1))
+        spread = np.sqrt(row_dots(sums, sums) / self._size + MIN_SPREAD**2 * amount.clip(1))
         return sums * (amount / (amount + 1) / spread)[:, None]
 
     def nearest(self, id: str, position: int) -> Activity:
         """The attendee's earlier pick that does most for this activity."""
-        picks = self._picks([id])
-        effects = picks.data * self._similarity[picks.indices, position]
-        return self._activities[picks.indices[effects.argmax()]]
-
-    def _picks(self, ids: Sequence[str]) -> csr_array:
-        """(attendees, all earlier activities), with each pick at its edition's weight."""
-        parts = [rows_of(edition.picks, edition.index, ids) * edition.weight for edition in self._editions]
-        return hstack(parts, "csr")
-
-
-def _similarity_across(
-    earlier: tuple[Activity, ...], features: ItemFeatures, weights: Mapping[str, float]
-) -> NDArray[np.int8]:
-    """(earlier activities, present ones), quantised: as if the two were one programme."""
-
-    def build() -> NDArray[np.int8]:
-        both = ItemFeatures((*features.activities, *earlier), features.encoder)
-        return ItemSimilarity(both, weights).quantised[features.size :, : features.size].copy()
-
-    return features.memo.get((History, earlier, *weights.items()), build)
+        effects: list[tuple[float, Activity]] = []
+        for edition in self._editions:
+            picked = edition.picks([id]).indices
+            similarities = edition.similarity.between(np.array([position]), picked)[0]
+            effects += zip(edition.weight * similarities, (edition.activities[k] for k in picked), strict=True)
+        _, activity = max(effects, key=lambda effect: effect[0])
+        return activity

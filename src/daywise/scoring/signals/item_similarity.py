@@ -1,36 +1,31 @@
-"""How alike each two activities are, from the programme alone."""
+"""How alike each two activities are, from the programme alone.
+
+Pairs are kept one by one only within clusters of like activities, and as factors between them, so that time and memory
+grow with the programme and not with its square. Most programmes are one cluster.
+"""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from daywise.scoring.algebra import Floats32, Positions, low_rank_factors, row_dots, scaled
 from daywise.scoring.signals import kernels
+from daywise.scoring.signals.item_correlation import MIN_VARIANCE, ItemCorrelation
 from daywise.scoring.signals.item_features import ItemFeatures
-from daywise.scoring.text.term_index import Field, TermIndex, membership
-from daywise.scoring.text.tf_idf import tf_idf
 
 RANK = 128
 """Factors enough for the subjects of a large programme."""
+RANK_ACROSS = 256
+"""Twice as many, since between clusters the factors are all that there is."""
+MAX_CLUSTER = 3000
+"""Activities. Each costs this many bytes."""
+SPLIT_ROUNDS = 8
+"""Of 2-means, for each cut of a cluster in two."""
 QUANTISATION = 127
-"""A correlation is stored in one signed byte, which keeps 20,000 activities to 400 MB."""
-WORD_WEIGHTS = {Field.TITLE: 2, Field.SUBJECTS: 2, Field.DESCRIPTION: 1}
-"""People and categories are left out, since they are parts of the similarity in their own right."""
-NGRAM_WEIGHTS = {Field.TITLE: 1, Field.SUBJECTS: 1}
-NGRAM_LENGTH = 4
-SINGLETON_WEIGHT = 0.5
-"""What only one activity has links nothing, but some of it stays: it shows how much else the activity is about."""
-UNIQUE_VARIANCE = 0.05
-"""What an activity shares with no other. Without it, one that says next to nothing would equal its nearest."""
-MIN_VARIANCE = 1e-6
-"""For an activity that centring leaves with nothing, as it does in a programme of one."""
-EMBEDDING_SLACK = 1e-3
-"""Added to a centred embedding's length, which is zero if all the texts are the same."""
-DENSE_SHARE = 0.1
-"""A column that more than this share of the activities have is quicker as part of the dense product."""
+"""A correlation is stored in one signed byte."""
 DENSITY_SLACK = 0.05
 """Added to the standard deviation of the densities, so that near-equal ones are not blown up."""
 MAX_DENSITY = 2
@@ -42,37 +37,47 @@ MIN_CHUNK_COLUMNS = 16
 
 
 class ItemSimilarity:
-    """A correlation for each pair of activities: 0 on average, near 1 for twins.
+    """A correlation for each pair of activities: 0 on average, near 1 for twins, and 0 for an activity with itself.
 
     Args:
         weights: The table `likeness`.
 
     Attributes:
-        quantised: The correlations times QUANTISATION, with zeros on the diagonal.
         factors: (activities, rank), whose rows' dot products approximate the correlations.
         neighbour_factors: The correlations times `factors`.
         density: How many close neighbours each activity has, standardised.
     """
 
     def __init__(self, features: ItemFeatures, weights: Mapping[str, float]) -> None:
-        # Every step works in place, since this one matrix is most of the ranker's memory.
-        matrix = _weighted_cosines(features, weights)
-        _centre(matrix)
-        _normalise(matrix)
-        _smooth(matrix, [(features.blocks, weights["block"]), (features.people, weights["colleagues"])])
-        _normalise(matrix)
-        _centre(matrix)
-        self.factors = low_rank_factors(matrix.__matmul__, features.size, RANK)
+        size = features.size
+        correlation = ItemCorrelation(features, weights)
+        groupings = [(features.blocks, weights["block"]), (features.people, weights["colleagues"])]
+        across = _factors_across(correlation, groupings, size)
+        self._clusters = _clusters(across, np.arange(size), ceil(size / MAX_CLUSTER))
+        self._pairs = kernels.Pairs(
+            within=np.zeros((size, max(map(len, self._clusters))), np.int8),
+            across=np.ascontiguousarray(across * QUANTISATION**0.5, np.float32),
+            cluster=np.zeros(size, np.int64),
+            column=np.zeros(size, np.int64),
+        )
+        diagonal = np.empty(size, np.float32)
+        lengths = np.empty(size, np.float32)
+        for number, members in enumerate(self._clusters):
+            # Every step works in place, since this matrix is most of the ranker's memory.
+            matrix = _within(correlation, groupings, across, members)
+            diagonal[members] = matrix.diagonal()
+            np.fill_diagonal(matrix, 0)
+            lengths[members] = np.sqrt(row_dots(matrix, matrix))
+            matrix *= QUANTISATION
+            matrix.clip(-QUANTISATION, QUANTISATION, out=matrix)
+            self._pairs.within[members, : len(members)] = np.rint(matrix, out=matrix)
+            self._pairs.cluster[members] = number
+            self._pairs.column[members] = np.arange(len(members))
 
-        np.fill_diagonal(matrix, 0)
-        self.neighbour_factors = matrix @ self.factors
-        lengths = np.sqrt(row_dots(matrix, matrix))
+        self.factors = low_rank_factors(lambda vectors: self._times(vectors) + diagonal[:, None] * vectors, size, RANK)
+        self.neighbour_factors = self._times(self.factors)
         standardised = (lengths - lengths.mean()) / (lengths.std() + DENSITY_SLACK)
         self.density = standardised.clip(-MAX_DENSITY, MAX_DENSITY)
-
-        matrix *= QUANTISATION
-        matrix.clip(-QUANTISATION, QUANTISATION, out=matrix)
-        self.quantised = np.rint(matrix, out=matrix).astype(np.int8)
 
     @classmethod
     def of(cls, features: ItemFeatures, weights: Mapping[str, float]) -> Self:
@@ -81,90 +86,101 @@ class ItemSimilarity:
 
     def to(self, position: int) -> Floats32:
         """The similarity of each activity to this one."""
-        return self.quantised[position] / np.float32(QUANTISATION)
+        return self.between(np.array([position]), np.arange(len(self.density)))[0]
+
+    def between(self, rows: Positions, columns: Positions) -> Floats32:
+        """(rows, columns): the similarity of each of some activities to each of some others."""
+        pairs = self._pairs
+        same_cluster = pairs.cluster[rows, None] == pairs.cluster[columns]
+        within = pairs.within[rows[:, None], pairs.column[columns]]
+        across = pairs.across[rows] @ pairs.across[columns].T
+        return np.divide(np.where(same_cluster, within, across), QUANTISATION, dtype=np.float32)
 
     def sums(self, picks: csr_array) -> Floats32:
         """(attendees, activities): the similarity to all of each one's picks together."""
-        sums = kernels.sum_rows(self.quantised, kernels.pattern(picks))
+        if len(self._clusters) == 1:
+            sums = kernels.sum_rows(self._pairs.within, kernels.pattern(picks))
+        else:
+            sums = np.empty(picks.shape, np.float32)
+            for number, members in enumerate(self._clusters):
+                inside = scaled(picks, columns=(self._pairs.cluster == number).astype(np.float32)).copy()
+                inside.eliminate_zeros()
+                part = (picks - inside) @ self._pairs.across @ self._pairs.across[members].T
+                part += kernels.sum_rows(self._pairs.within, kernels.pattern(inside))[:, : len(members)]
+                sums[:, members] = part
         sums /= QUANTISATION
         return sums
 
     def nearest(self, picks: csr_array, rows: Positions, targets: Positions) -> tuple[Positions, Floats32]:
         """For each (row of picks, target), the pick most like the target (-1 if none is), and how alike the two are."""
-        nearest = kernels.nearest_picks(
-            self.quantised, kernels.pattern(picks), rows.astype(np.int64), targets.astype(np.int64)
+        nearest, similarity = kernels.nearest_picks(
+            self._pairs, kernels.pattern(picks), rows.astype(np.int64), targets.astype(np.int64)
         )
-        similarity = np.where(nearest < 0, 0, self.quantised[targets, nearest] / QUANTISATION)
-        return nearest, similarity.astype(np.float32)
+        return nearest, similarity / np.float32(QUANTISATION)
+
+    def _times(self, vectors: Floats32) -> Floats32:
+        across = self._pairs.across
+        everywhere = across.T @ vectors
+        product = np.empty_like(vectors)
+        for members in self._clusters:
+            elsewhere = everywhere - across[members].T @ vectors[members]
+            within = self._pairs.within[members, : len(members)].astype(np.float32)
+            product[members] = within @ vectors[members] + across[members] @ elsewhere
+        product /= QUANTISATION
+        return product
 
 
-def _weighted_cosines(features: ItemFeatures, weights: Mapping[str, float]) -> Floats32:
-    """(activities, activities): the weighted sum of the cosines in each part."""
-    parts = {
-        "words": features.term_index.counts(WORD_WEIGHTS),
-        "spelling": _ngram_counts(features.term_index),
-        "people": features.people,
-        "categories": features.categories,
-        "room": features.rooms,
-    }
-    vectors = [tf_idf(counts, _linking_idf, sublinear=True) * weights[name] ** 0.5 for name, counts in parts.items()]
-    sparse = hstack(vectors, "csr", np.float32)
-
-    is_common = np.bincount(sparse.indices, minlength=sparse.shape[1]) > DENSE_SHARE * features.size
-    dense = np.hstack([_embedding_vectors(features, weights["meaning"]), sparse[:, is_common].toarray()])
-    rare = sparse[:, ~is_common]
-    rare_by_column = rare.T.tocsr()
-
-    cosines = dense @ dense.T
-    kernels.add_gram(cosines, kernels.pattern(rare), rare.data, kernels.pattern(rare_by_column), rare_by_column.data)
-    cosines[np.diag_indices_from(cosines)] += UNIQUE_VARIANCE
-    return cosines
+def _factors_across(correlation: ItemCorrelation, groupings: list[tuple[csr_array, float]], size: int) -> Floats32:
+    """The factors that stand for pairs in different clusters. One cluster needs none."""
+    if size <= MAX_CLUSTER:
+        return np.zeros((size, 0), np.float32)
+    factors = low_rank_factors(correlation.times, size, RANK_ACROSS)
+    shares, means = _smoothing(groupings, np.arange(size))
+    return (factors + shares @ (means @ factors)) / (1 + shares.sum(1))[:, None]
 
 
-def _linking_idf(activities: int, frequency: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Next to nothing for what all activities have, such as the one room of a small event."""
-    return np.log((activities + 1) / frequency.clip(1)) * np.where(frequency > 1, 1, SINGLETON_WEIGHT)
+def _clusters(factors: Floats32, members: Positions, count: int) -> list[Positions]:
+    """Bisecting 2-means, with each cut placed so that the clusters come out equally large."""
+    if count == 1:
+        return [np.sort(members)]
+    points = factors[members]
+    cut = len(members) * (count // 2) // count
+    direction = points[row_dots(points, points).argmax()]
+    for _ in range(SPLIT_ROUNDS):
+        order = np.argsort(points @ direction)
+        direction = points[order[cut:]].mean(0) - points[order[:cut]].mean(0)
+    lower = _clusters(factors, members[order[:cut]], count // 2)
+    return lower + _clusters(factors, members[order[cut:]], count - count // 2)
 
 
-def _embedding_vectors(features: ItemFeatures, weight: float) -> Floats32:
-    """Each activity's two embeddings side by side, less what the whole programme is about."""
-    if not weight or features.is_line_up or features.embeddings is None:
-        return np.zeros((features.size, 1), np.float32)
-    centred = features.embeddings - features.embeddings.mean(1, keepdims=True)
-    lengths = np.linalg.norm(centred, axis=2, keepdims=True)
-    return np.hstack(centred * (weight**0.5 / (lengths + EMBEDDING_SLACK)))
-
-
-def _ngram_counts(index: TermIndex) -> csr_array:
-    """Counts of the headlines' runs of letters, which link a word to its relatives and compounds."""
-    counts = index.counts(NGRAM_WEIGHTS)
-    vocabulary = list(index.vocabulary)
-    used = np.unique(counts.indices)
-    padded = (f" {vocabulary[term]} " for term in used.tolist())
-    ngrams = [[word[k : k + NGRAM_LENGTH] for k in range(len(word) - NGRAM_LENGTH + 1)] for word in padded]
-    return counts[:, used] @ membership(ngrams)
-
-
-def _centre(matrix: Floats32) -> None:
-    """Makes each row and column add up to zero."""
-    means = matrix.mean(1)
-    matrix -= means
-    matrix -= (means - means.mean())[:, None]
-
-
-def _normalise(matrix: Floats32) -> None:
-    """Turns covariances into correlations."""
-    scale = 1 / np.sqrt(matrix.diagonal().clip(MIN_VARIANCE))
-    matrix *= scale
-    matrix *= scale[:, None]
-
-
-def _smooth(matrix: Floats32, groupings: list[tuple[csr_array, float]]) -> None:
-    """Lets each activity take on a share of the average of each group that it is in, such as its speakers' work."""
-    means = hstack([scaled(members, columns=1 / members.sum(0)) for members, _ in groupings], "csr").T.tocsr()
-    shares = hstack([scaled(members, rows=share / members.sum(1).clip(1)) for members, share in groupings], "csr")
+def _within(
+    correlation: ItemCorrelation, groupings: list[tuple[csr_array, float]], across: Floats32, members: Positions
+) -> Floats32:
+    """(members, members): the correlations once each activity has taken on some of its groups', centred again."""
+    matrix = correlation.among(members)
+    shares, means = _smoothing(groupings, members)
     width = max(MIN_CHUNK_COLUMNS, CHUNK_CELLS // len(matrix))
     for side in (matrix, matrix.T):
         for first in range(0, len(matrix), width):
             chunk = side[:, first : first + width]
             chunk += shares @ (means @ chunk)
+
+    scales = 1 / np.sqrt(matrix.diagonal().clip(MIN_VARIANCE))
+    matrix *= scales
+    matrix *= scales[:, None]
+    elsewhere = across.sum(0) - across[members].sum(0)
+    row_means = (matrix.sum(1) + across[members] @ elsewhere) / len(across)
+    matrix -= row_means
+    matrix -= (row_means - row_means.mean())[:, None]
+    return matrix
+
+
+def _smoothing(groupings: list[tuple[csr_array, float]], members: Positions) -> tuple[csr_array, csr_array]:
+    """How much each activity takes on of each group that it is in, such as a speaker's work; and the groups' means."""
+    shares = []
+    means = []
+    for groups, share in groupings:
+        groups = groups[members]
+        shares.append(scaled(groups, rows=share / groups.sum(1).clip(1)))
+        means.append(scaled(groups, columns=1 / groups.sum(0).clip(1)))
+    return hstack(shares, "csr"), hstack(means, "csr").T.tocsr()

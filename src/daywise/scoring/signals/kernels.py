@@ -22,6 +22,20 @@ class Pattern(NamedTuple):
     indices: Positions
 
 
+class Pairs(NamedTuple):
+    """A value for each pair of activities, in the units of one signed byte.
+
+    Attributes:
+        within: For two of one `cluster`, at the row of one and the `column` of the other.
+        across: For two of different clusters, the dot product of their rows.
+    """
+
+    within: NDArray[np.int8]
+    across: Floats32
+    cluster: Positions
+    column: Positions
+
+
 def pattern(matrix: csr_array) -> Pattern:
     """Always in one integer type, so that each loop is compiled only once."""
     return Pattern(np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64))
@@ -67,17 +81,23 @@ def sum_rows(matrix: NDArray[np.int8], picks: Pattern) -> Floats32:
 
 
 @compiled
-def nearest_picks(similarity: NDArray[np.int8], picks: Pattern, attendees: Positions, targets: Positions) -> Positions:
-    """For each (attendee, target), their pick that is most like the target, or -1."""
+def nearest_picks(pairs: Pairs, picks: Pattern, attendees: Positions, targets: Positions) -> tuple[Positions, Floats32]:
+    """For each (attendee, target), their pick that is most like the target, or -1; and how alike the two are."""
     nearest = np.full(len(attendees), -1)
+    best = np.zeros(len(attendees), np.float32)
     for k, attendee in enumerate(attendees):
-        to_target = similarity[targets[k]]
-        best = 0
+        target = targets[k]
         for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
-            if to_target[pick] > best:
-                best = to_target[pick]
+            similarity = np.float32(0)
+            if pairs.cluster[pick] == pairs.cluster[target]:
+                similarity += pairs.within[target, pairs.column[pick]]
+            else:
+                for factor in range(pairs.across.shape[1]):
+                    similarity += pairs.across[target, factor] * pairs.across[pick, factor]
+            if similarity > best[k]:
+                best[k] = similarity
                 nearest[k] = pick
-    return nearest
+    return nearest, best
 
 
 @compiled

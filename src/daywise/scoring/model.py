@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from daywise.scoring.algebra import Floats32, Positions, cells, row_sizes, scaled, sigmoid
 from daywise.scoring.profiles import Profiles, picks_of
-from daywise.scoring.protocol import Evidence
+from daywise.scoring.protocol import MIN_CROWD, Evidence
 from daywise.scoring.signals.item_attributes import item_attributes
 from daywise.scoring.signals.item_bias import ITEM_BIAS_SIGNALS, ItemBias
 from daywise.scoring.signals.item_features import ItemFeatures
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from daywise.scoring.signals.history import History
     from daywise.scoring.signals.item_similarity import ItemSimilarity
 
-MIN_CROWD = 5
-"""With fewer people, what is suggested to one of them would give away the others' picks."""
 MIDPOINT = 4.5
 """The log-odds at which an activity half suits someone. An average activity, at 0, then suits about 1 in 50."""
 MIN_SUITABILITY = 0.01
@@ -172,10 +170,13 @@ class Model:
         probabilities = self._probabilities(logits, context)
         from_interests = {}
         for row, interests in enumerate(profiles.interests):
-            if interests and (matches := self.interest_matches(interests)).any():
+            if not interests:
+                continue
+            if (matches := self.interest_matches(interests)).any():
                 effect = self._interest_effect(matches, logits[row], probabilities[row], context.pick_counts[row])
                 probabilities[row] = 1 - (1 - effect.without_interests) * (1 - effect.by_interest).prod(0)
                 from_interests[row] = effect
+            probabilities[row] *= InterestMatcher.of(self.features).allowed(interests)
         probabilities[cells(picks)] = 1
         probabilities[cells(profiles.skipped)] = 0
         probabilities[:, ~self.features.offered] = 0
@@ -183,8 +184,7 @@ class Model:
 
     def interest_matches(self, interests: Sequence[str]) -> Floats32:
         """(interests, activities), from 0 to 1."""
-        matches = [InterestMatcher.of(self.features).match(interest) for interest in interests]
-        return np.array(matches, np.float32).reshape(len(interests), self.features.size)
+        return InterestMatcher.of(self.features).matches(interests)
 
     def _without_fillers(self, picks: csr_array) -> csr_array:
         """A star on lunch says nothing about taste."""

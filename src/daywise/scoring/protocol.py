@@ -17,6 +17,9 @@ from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.top_k import TopK, batch_size, best_positions, rule_out
 
+MIN_CROWD = 5
+"""With fewer people, what is suggested to one of them would give away the others' picks."""
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -82,6 +85,10 @@ class Scorer(ABC):
     def similar(self, activity_id: str, top: int = 5) -> list[Activity]:
         """More like this: at most `top` other activities, the nearest first."""
         return []
+
+    def similarities(self, positions: Positions) -> Floats32 | None:
+        """(positions, positions): how alike each two of these activities are, from 0 to 1; None if it cannot tell."""
+        return None
 
     def topics(self, count: int = 12) -> list[str]:
         """At most `count` varied subjects, in the programme's own words, to offer as interests."""

@@ -97,6 +97,12 @@ class Ranker(Scorer):
         best = self._best_varied(np.where(allowed, scores, -np.inf)[None], top)[0]
         return [self.programme.activities[k] for k in best[best >= 0]]
 
+    def similarities(self, positions: Positions) -> Floats32:
+        """By the programme alone, and 1 for an activity with itself."""
+        similarities = self.model.item_similarity.between(positions, positions).clip(0, 1)
+        np.fill_diagonal(similarities, 1)
+        return similarities
+
     def topics(self, count: int = 12) -> list[str]:
         features = self.model.features
         similarity = self.model.item_similarity

@@ -7,14 +7,13 @@ from typing import Literal
 from daywise.programme import Crowd, Programme
 from daywise.programme.messages import Message
 from daywise.scoring import messages
+from daywise.scoring.protocol import MIN_CROWD
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text.interests import InterestMatcher
 from daywise.scoring.text.subjects import MAX_SUBJECT_LENGTH, Subject
 from daywise.scoring.text.words import WORD
 
 MIN_GOOD_STRENGTH = 0.3
-MIN_CROWD = 5
-"""The picks of fewer people do not count."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,6 +59,14 @@ def holds_stars(head: bytes) -> bool:
 
 def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
     """The picks in an export. A star on one showing of a repeated activity names that showing."""
+    picks, unknown = match_stars(content, programme)
+    if unknown:
+        log.warning(f"starred, but not in the programme and perhaps cancelled: {', '.join(map(repr, unknown[:10]))}")
+    return picks
+
+
+def match_stars(content: bytes, programme: Programme) -> tuple[list[Pick], list[str]]:
+    """As `parse_stars`, with the names of the stars that match nothing."""
     check_size(len(content), MAX_STAR_BYTES)
     index = _ShowingIndex(programme)
     picks: dict[Pick, None] = {}
@@ -67,12 +75,10 @@ def parse_stars(content: bytes, programme: Programme) -> list[Pick]:
         if matches := index.find(star):
             picks[_pick(star, matches)] = None
         else:
-            unknown.append(repr((star.title or star.id)[:60]))
+            unknown.append((star.title or star.id)[:60])
     if not picks:
         raise DaywiseError("none of its starred items is in this programme" if unknown else "it has no starred items")
-    if unknown:
-        log.warning(f"starred, but not in the programme and perhaps cancelled: {', '.join(unknown[:10])}")
-    return list(picks)
+    return list(picks), unknown
 
 
 def _pick(star: _Star, matches: list[_Match]) -> Pick:

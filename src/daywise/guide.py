@@ -141,7 +141,12 @@ class Guide:
         return map_batches(plan_batch, attendees, 1 if effort.seconds else BATCH_SIZE)
 
     def plan_together(
-        self, attendees: Sequence[Attendee], wishes: Wishes = Wishes(), *, effort: Effort = Effort()
+        self,
+        attendees: Sequence[Attendee],
+        wishes: Wishes = Wishes(),
+        situation: Situation = Situation(),
+        *,
+        effort: Effort = Effort(),
     ) -> Plan:
         """One plan for a group that stays together. It keeps everyone's must-gos, and is fair to whoever gets least."""
         ids = [attendee.id for attendee in attendees]
@@ -159,7 +164,9 @@ class Guide:
         members = dict(zip(ids, scores, strict=True))
         group = Attendee(" + ".join(ids), picks=tuple(musts))
         reasons = partial(self._group_reasons, group, members)
-        return self.planner(wishes).plan(scores.mean(axis=0), group, effort=effort, members=members, reasons=reasons)
+        return self.planner(wishes).plan(
+            scores.mean(axis=0), group, situation, effort=effort, members=members, reasons=reasons
+        )
 
     def alternatives(
         self,
@@ -201,7 +208,7 @@ class Guide:
         explain: bool,
     ) -> Plan:
         interests = None
-        if len(attendee.interests) > 1 and not situation.previous:  # else the planner has no use for them
+        if attendee.interests:
             interests = self.scorer.interest_matches(attendee)
         transitions = None
         if solver == "ils-tp":
@@ -216,6 +223,7 @@ class Guide:
             effort=effort,
             transitions=transitions,
             interests=interests,
+            similarities=self.scorer.similarities,
             explain=explain,
             reasons=partial(self._reasons, attendee),
         )

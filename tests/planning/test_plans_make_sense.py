@@ -80,8 +80,9 @@ def two_tracks():
 def test_two_interests_share_the_day():
     event, tracks = two_tracks()
     scores = np.array([0.8, 0.6]) @ tracks
-    assert {visit.room for visit in Planner(event, objective=WorthTheWalk()).plan(scores).visits} == {"A"}
-    rooms = [visit.room for visit in Planner(event, objective=WorthTheWalk()).plan(scores, interests=tracks).visits]
+    planner = Planner(event, Wishes(meals=False), objective=WorthTheWalk())
+    assert {visit.room for visit in planner.plan(scores).visits} == {"A"}
+    rooms = [visit.room for visit in planner.plan(scores, interests=tracks).visits]
     assert (rooms.count("A"), rooms.count("B")) in [(5, 3), (4, 4)]
 
 

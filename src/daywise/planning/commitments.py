@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.planning.concessions import binding_demands, must_gos_bind
-from daywise.planning.problem.builder import LIKE, MUST, SAME_TIME, Mask, ProblemBuilder
-from daywise.planning.problem.picks import Picks
+from daywise.planning.concessions import binding_demands
+from daywise.planning.problem.builder import SAME_TIME, ProblemBuilder
+from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
+from daywise.planning.problem.timetable import NONE
 from daywise.programme import Attendee
 from daywise.solver import Effort, Floats, Ints, SideConstraints, solve
 
 # A like weighs 1.
 RECORDED_LIKE = 0.6  # one that can be watched later yields to one that cannot, but two of them do not
+DAILY_LIKE = 0.85  # one day of a daily pick yields to a like, for which there is no tomorrow
 PREVIOUS_PLAN = 0.1  # all of its visits together
 LOWER_RANKS = 0.2  # more than all the ranks below a like add up to
 # Ties are broken by value, then by walking. Both are measured against the weight of one previous visit.
@@ -50,7 +52,7 @@ def commit(builder: ProblemBuilder, value: Floats, crowded: Mask, effort: Effort
         return Commitments(builder, constraints, required)
 
     previous_visit = PREVIOUS_PLAN / (len(builder.situation.previous) + 1)
-    weight = _pick_weights(builder) + previous_visit * kept / SAME_TIME
+    weight = _pick_weights(builder, required) + previous_visit * kept / SAME_TIME
     stops = builder.stops
     tie_break = value.clip(0) / (value.max() or 1) - (stops.late > 0) - (stops.early > 0) - CROWDED_PENALTY * crowded
     weight += (weight > 0) * tie_break * previous_visit / VALUE_TIE_DIVISOR
@@ -67,11 +69,12 @@ def recommit(builder: ProblemBuilder) -> Commitments:
     return commit(indifferent, np.zeros(len(builder.open)), np.zeros_like(builder.open), Effort())
 
 
-def _pick_weights(builder: ProblemBuilder) -> Floats:
+def _pick_weights(builder: ProblemBuilder, required: Ints) -> Floats:
     can_wait = builder.candidates.wishes.prefer_unrecorded & builder.timetable.recorded[builder.activity]
     like = np.where(can_wait, RECORDED_LIKE, 1)
+    like = np.where(builder.group < len(builder.timetable.programme.activities), like, DAILY_LIKE * like)
     # A must-go that binds is in every route anyway. One that does not has to outweigh all likes together.
-    must = 1 if must_gos_bind(builder.situation) else 1 + builder.wanted.sum()
+    must = np.where(np.isin(builder.group, builder.group[required]), 1, 1 + builder.wanted.sum())
     return np.select([builder.wanted == MUST, builder.wanted == LIKE], [must, like])
 
 
@@ -79,7 +82,7 @@ def _pinned(builder: ProblemBuilder, route: Ints, kept: Ints) -> ProblemBuilder:
     """With the other showings and times closed, for each previous visit on the route."""
     rows = builder.stops.row
     is_open = builder.open.copy()
-    for stop in route[kept[route] > 0]:
+    for stop in route[(kept[route] > 0) & (builder.sitting[route] == NONE)]:
         same = (rows == rows[stop]) & (kept == kept[stop])
         is_open &= same | (builder.group != builder.group[stop])
     return replace(builder, open=is_open)

@@ -6,19 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from daywise.planning import messages
-from daywise.planning.problem.builder import MUST, ProblemBuilder
+from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import RequiredBreak
+from daywise.planning.problem.picks import MUST
 from daywise.planning.results.obstacles import obstacle
 from daywise.programme import ConflictError, Level
 from daywise.programme.messages import Message
-from daywise.solver import InfeasibleError, Ints, required_route
+from daywise.solver import InfeasibleError, Ints, Quota, UndecidedError, required_route
 
 
 def route_with_must_gos(builder: ProblemBuilder) -> Ints:
-    """A route of just the mandatory stops and the must-gos. Raises ConflictError if there is none."""
+    """A route of just the mandatory stops and the must-gos. Raises ConflictError if there is none.
+
+    If the work runs out, which proves nothing, the route has only the mandatory stops.
+    """
     musts = np.flatnonzero((builder.wanted == MUST) & builder.open)
     _check_none_is_blocked(builder, musts)
-    return route_or_conflict(builder, np.append(np.flatnonzero(builder.mandatory), musts))
+    mandatory = np.flatnonzero(builder.mandatory)
+    try:
+        return route_or_conflict(builder, np.append(mandatory, musts))
+    except UndecidedError:
+        return route_or_conflict(builder, mandatory)
 
 
 def route_or_conflict(builder: ProblemBuilder, required: Ints) -> Ints:
@@ -59,10 +67,17 @@ def _irreducible_conflict(builder: ProblemBuilder, required: Ints) -> ConflictEr
     stops = list({int(builder.group[stop]): int(stop) for stop in required}.values())  # one for each group
     breaks = list(builder.progress.breaks)
 
-    def conflict(stops: Sequence[int], breaks: Sequence[RequiredBreak]) -> bool:
-        relaxed = replace(builder, progress=replace(builder.progress, breaks=breaks))
-        return feasible_route(relaxed, np.array(stops, np.int64)) is None
+    def conflict(
+        stops: Sequence[int], breaks: Sequence[RequiredBreak], quotas: Sequence[Quota] = builder.quotas
+    ) -> bool:
+        relaxed = replace(builder, quotas=quotas, progress=replace(builder.progress, breaks=breaks))
+        try:
+            return feasible_route(relaxed, np.array(stops, np.int64)) is None
+        except UndecidedError:
+            return False
 
+    if conflict(stops, []):  # which spares a solve for each break of a long event
+        breaks = []
     for number in reversed(range(len(breaks))):
         if conflict(stops, breaks[:number] + breaks[number + 1 :]):
             del breaks[number]
@@ -74,6 +89,9 @@ def _irreducible_conflict(builder: ProblemBuilder, required: Ints) -> ConflictEr
     ids = builder.timetable.programme.ids
     musts = tuple(ids[builder.activity[stop]] for stop in stops if not builder.mandatory[stop])
     with_budget = builder.candidates.wishes.budget is not None
+    max_total = builder.candidates.wishes.max_total
+    if max_total is not None and not conflict(stops, breaks, quotas=()):
+        names.append(messages.YourTotal(max_total))
     return ConflictError(messages.Incompatible(tuple(names), with_budget), musts)
 
 

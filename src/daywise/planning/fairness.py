@@ -52,7 +52,7 @@ class Interests(Parties):
     def __init__(self, builder: ProblemBuilder, matches: NDArray[np.floating], value: Floats) -> None:
         matches = matches[:, builder.activity]
         belongs = (matches >= matches.max(axis=0)) & (matches > MIN_MATCH) & builder.open
-        self.gain = belongs * value.clip(0)
+        self.gain = np.array([builder.pooled(gain) for gain in belongs * value.clip(0)])
         self.period = builder.stops.day
 
     def enough(self, most: Floats) -> Floats:
@@ -70,7 +70,7 @@ class Members(Parties):
 
     def __init__(self, builder: ProblemBuilder, scores: Mapping[str, Floats]) -> None:
         by_stop = np.array(list(scores.values()), float)[:, builder.activity]
-        self.gain = by_stop.clip(0) * (builder.open & ~builder.mandatory)
+        self.gain = np.array([builder.pooled(gain) for gain in by_stop.clip(0) * (builder.open & ~builder.mandatory)])
         self.period = np.zeros(len(builder.open), np.int64)
 
     def enough(self, most: Floats) -> float:

@@ -24,6 +24,23 @@ class Attended(Message, kind="own-visit"):
 
 
 @dataclass(frozen=True)
+class Plenary(Message, kind="plenary"):
+    template = "meant for everyone"
+
+
+@dataclass(frozen=True)
+class OtherPart(Message, kind="other-part"):
+    template = "goes with “{title}”"
+    title: str
+
+
+@dataclass(frozen=True)
+class InPlaceOf(Message, kind="in-place-of"):
+    template = "in place of “{title}”"
+    title: str
+
+
+@dataclass(frozen=True)
 class ForEveryone(Message, kind="for-everyone"):
     template = "for all of you"
 
@@ -55,6 +72,23 @@ class YourBreak(Message, kind="your-break"):
     since: time
     until: time
     minutes: int
+
+
+@dataclass(frozen=True)
+class YourNamedBreak(Message, kind="your-named-break"):
+    template = "your break {name!r}"
+    name: str
+
+
+@dataclass(frozen=True)
+class TimeToEat(Message, kind="time-to-eat"):
+    template = "time to eat"
+
+
+@dataclass(frozen=True)
+class YourTotal(Message, kind="your-total"):
+    template = "spending at most {total:g} in all"
+    total: float
 
 
 @dataclass(frozen=True)
@@ -117,6 +151,56 @@ class UnderAge(Message, kind="under-age"):
 
 
 @dataclass(frozen=True)
+class OverAge(Message, kind="over-age"):
+    template = "is for ages up to {max_age}"
+    max_age: int
+
+
+@dataclass(frozen=True)
+class OverTotal(Message, kind="over-total"):
+    template = "costs {price:g}, which would take you over your total"
+    price: float
+
+
+@dataclass(frozen=True)
+class SoldOut(Message, kind="sold-out"):
+    template = "is sold out"
+
+
+@dataclass(frozen=True)
+class ByInvitation(Message, kind="by-invitation"):
+    template = "is by invitation only"
+
+
+@dataclass(frozen=True)
+class CalledOff(Message, kind="called-off"):
+    template = "is cancelled"
+
+
+@dataclass(frozen=True)
+class OtherCohort(Message, kind="other-cohort"):
+    template = "is for {cohort}"
+    cohort: str
+
+
+@dataclass(frozen=True)
+class OnAnotherDay(Message, kind="on-another-day"):
+    template = "is on another day"
+
+
+@dataclass(frozen=True)
+class HasAlternative(Message, kind="has-alternative"):
+    template = "you have “{title}” instead"
+    title: str
+
+
+@dataclass(frozen=True)
+class NeedsOtherPart(Message, kind="needs-other-part"):
+    template = "goes with “{title}”, which does not fit"
+    title: str
+
+
+@dataclass(frozen=True)
 class OtherLanguage(Message, kind="other-language"):
     template = "is in another language ({language})"
     language: str
@@ -125,6 +209,11 @@ class OtherLanguage(Message, kind="other-language"):
 @dataclass(frozen=True)
 class Full(Message, kind="full"):
     template = "is full"
+
+
+@dataclass(frozen=True)
+class ExpectedFull(Message, kind="expected-full"):
+    template = "is expected to be full, so something else that you want takes its place"
 
 
 @dataclass(frozen=True)
@@ -268,6 +357,34 @@ class UnusableGroup(Message, kind="unusable-group"):
 class WalksAssumed(Message, kind="walks-assumed"):
     template = "Where nothing is known of two rooms, the walk between them is taken as {minutes} minutes."
     minutes: int
+
+
+@dataclass(frozen=True)
+class InterestRuledOut(Message, kind="interest-ruled-out"):
+    template = "Nothing that matches “{interest}” is open to you. The best match, “{title}”, {obstacle}."
+    interest: str
+    title: str
+    obstacle: Message
+
+
+@dataclass(frozen=True)
+class CohortAssumed(Message, kind="cohort-assumed"):
+    template = "This plan is for {cohort}. Say so if you are in another group."
+    cohort: str
+
+
+@dataclass(frozen=True)
+class TicketAssumed(Message, kind="ticket-assumed"):
+    template = "“{title}” {obstacle}. It is planned because you picked it, so make sure that you have a place."
+    title: str
+    obstacle: Message
+
+
+@dataclass(frozen=True)
+class MustGosUndecided(Message, kind="must-gos-undecided"):
+    template = (
+        "No way was found to fit all of your must-gos, though there may be one. The plan has as many as it could."
+    )
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,47 @@
 """What a plan maximises: the plain sum of the scores, or only what is worth the walk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from daywise.planning.problem.builder import Mask, ProblemBuilder
-from daywise.planning.problem.timetable import Timetable
-from daywise.programme import Attendee, Level
-from daywise.solver import Floats
+from daywise.planning.problem.builder import ProblemBuilder
+from daywise.planning.problem.picks import Mask
+from daywise.planning.problem.timetable import NONE, Timetable
+from daywise.programme import Attendee, Fullness, Level
+from daywise.solver import Floats, Ints
 
 # These are judgements, not fitted. A *unit* is the mean score of the attendee's best few matches a day.
 BEST_A_DAY = 3
-WORTH_GOING = 0.3  # units; below this, free time is better
+WORTH_GOING = {Fullness.LIGHT: 0.45, Fullness.NORMAL: 0.3, Fullness.PACKED: 0.12}  # units; below it, free time wins
+MAX_A_DAY = {Fullness.LIGHT: 4}  # suggestions
+MAX_A_DAY_WITHOUT_TASTES = {Fullness.LIGHT: 3, Fullness.NORMAL: 6, Fullness.PACKED: 10}
+LIKELY = 0.5  # a score from which the attendee more likely wants an activity than not
+USUAL_VISIT = 3600  # seconds. Value grows with the length up to this, and with its root beyond.
+MAX_LENGTH_FACTOR = 2
+PLENARY = 4  # units, which is more than whatever else could fill its time
+FOR_CHILDREN_SHARE = 0.5  # of the merit of what ends below adulthood, for someone who has not given an age
+ADULT = 18
 WALK_COST = 0.012 / 60  # units a second, so that a walk of 25 minutes doubles the bar
 CUT_COST = 0.15  # of an activity's value, for each end that is missed
 RECORDED_SHARE = 0.5  # what is left of the value of something that can be watched later
 CROWDED_SHARE = 0.85  # the same for a crowded room: only a near-equal choice wins over it
 BEST_OF_A_MEMBER = 10  # so many top scores show how strongly a member of a group feels
 
+# Near twins. Each better one that is just like an activity takes a share of its merit, and a less similar one less.
+TWIN_DISCOUNT = 0.5
+RELATED = 0.5  # the similarity at which that begins
+MAX_COMPARED = 300  # of the best activities; the rest are seldom planned
+
 # Too small to outweigh a real difference in score; each is far below the one before.
 FILL_SCORE = 1e-6
 CUT_TIE_BREAK = 1e-7
 WALK_TIE_BREAK = 1e-11
+
+
+Similarities = Callable[[Ints], NDArray[np.floating] | None]
+"""How alike each two of the activities at these positions are, up to 1; None if nobody can say."""
 
 
 class Valuation(NamedTuple):
@@ -32,11 +51,15 @@ class Valuation(NamedTuple):
         merit: By stop, how good it is. This ranks alternatives.
         value: By stop, what it adds to a plan, which is less where there is a bar to clear.
         travel_cost: The value lost to a second's walk.
+        restful: Whether suggestions leave the night and time to eat.
+        max_a_day: The most suggestions a day, if there is a limit.
     """
 
     merit: Floats
     value: Floats
     travel_cost: float
+    restful: bool = False
+    max_a_day: int | None = None
 
 
 class Objective(Protocol):
@@ -48,7 +71,9 @@ class Objective(Protocol):
         """The (members, activities) scores of a group, on one scale."""
         ...
 
-    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
+    def valuation(
+        self, builder: ProblemBuilder, scores: Floats, crowded: Mask, similarities: Similarities | None = None
+    ) -> Valuation:
         """From scores by activity. `crowded` stops are to be steered away from."""
         ...
 
@@ -62,7 +87,9 @@ class SumOfScores:
     def comparable(self, scores: Floats) -> Floats:
         return scores
 
-    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
+    def valuation(
+        self, builder: ProblemBuilder, scores: Floats, crowded: Mask, similarities: Similarities | None = None
+    ) -> Valuation:
         merit = _stop_scores(builder, scores)
         unit = _largest(merit)
         if builder.candidates.wishes.fill:
@@ -90,18 +117,64 @@ class WorthTheWalk:
         strength = best.mean(axis=1, keepdims=True).clip(1e-12)
         return scores * strength.mean() / strength
 
-    def valuation(self, builder: ProblemBuilder, scores: Floats, crowded: Mask) -> Valuation:
-        if builder.candidates.wishes.fill:
+    def valuation(
+        self, builder: ProblemBuilder, scores: Floats, crowded: Mask, similarities: Similarities | None = None
+    ) -> Valuation:
+        wishes = builder.candidates.wishes
+        if wishes.fill:
             return SumOfScores().valuation(builder, scores, crowded)
-        merit = _stop_scores(builder, scores)
+        timetable = builder.timetable
         # Measured on the whole event, so that standards do not sink as the day runs out.
-        unpicked = np.delete(scores, list(builder.picks.levels))
+        offered = np.zeros(len(scores), bool)
+        offered[timetable.activity[timetable.available]] = True
+        offered[list(builder.picks.levels)] = False
+        unpicked = scores[offered & ~timetable.filler]
         best = np.sort(unpicked[unpicked > 0])[-BEST_A_DAY * len(builder.timetable.days) :]
-        unit = float(best.mean()) if len(best) else _largest(merit)
+        unit = float(best.mean()) if len(best) else _largest(scores)
+        bar = WORTH_GOING[wishes.fullness] * unit
+        # Where most things clear the usual bar, the scores tell little, and only a limit keeps the day in hand.
+        mostly_clears = 2 * (unpicked > WORTH_GOING[Fullness.NORMAL] * unit).sum() > len(unpicked)
+        without_tastes = mostly_clears and unit < LIKELY
+        max_a_day = (MAX_A_DAY_WITHOUT_TASTES if without_tastes else MAX_A_DAY).get(wishes.fullness)
+
+        if wishes.age is None:
+            scores = np.where(timetable.max_age < ADULT, FOR_CHILDREN_SHARE * scores, scores)
+        if similarities:
+            scores = scores * _novelty(builder, scores, bar, similarities)
+        merit = _stop_scores(builder, scores)
         merit = np.where(builder.wanted > 0, merit.clip(unit), merit)
-        return _valuation(
-            builder, merit, crowded, bar=WORTH_GOING * unit, cut_cost=CUT_COST, travel_cost=unit * WALK_COST
-        )
+        plain = _valuation(builder, merit, crowded, bar=bar, cut_cost=CUT_COST, travel_cost=unit * WALK_COST)
+
+        hours = builder.stops.busy / USUAL_VISIT
+        length = np.minimum(hours, np.sqrt(hours)).clip(max=MAX_LENGTH_FACTOR)
+        uncut = 1 - CUT_COST * _ends_cut(builder)
+        plenary = PLENARY * unit * uncut * (timetable.plenary[builder.activity] & ~builder.mandatory)
+        return Valuation(plain.merit + plenary, plain.value * length + plenary, plain.travel_cost, True, max_a_day)
+
+
+def _novelty(builder: ProblemBuilder, scores: Floats, bar: float, similarities: Similarities) -> Floats:
+    """By position, the share of its score that is left once the better activities like it are taken for granted."""
+    novelty = np.ones(len(scores))
+    index = builder.timetable.programme.index
+    possible = np.zeros(len(scores), bool)
+    possible[builder.activity[builder.open & ~builder.mandatory]] = True
+    possible[[index[visit.activity.id] for visit in builder.progress.past]] = True
+    positions = np.flatnonzero(possible & (scores > bar))
+    positions = positions[np.argsort(-scores[positions], kind="stable")[:MAX_COMPARED]]
+    alike = similarities(positions)
+    if alike is None:
+        return novelty
+    overlap = ((alike - RELATED) / (1 - RELATED)).clip(0, 1) ** 2
+    sets = builder.timetable.one_of[positions]
+    overlap[(sets[:, None] == sets) & (sets != NONE)] = 0  # only one of them is planned anyway
+    series = np.array([builder.timetable.programme.activities[position].series for position in positions], str)
+    overlap[(series[:, None] == series) & (series != "")] = 0
+    novelty[positions] = 1 / (1 + np.tril(overlap, -1).sum(axis=1) * TWIN_DISCOUNT / (1 - TWIN_DISCOUNT))
+    return novelty
+
+
+def _ends_cut(builder: ProblemBuilder) -> Ints:
+    return (builder.stops.late > 0).astype(np.int64) + (builder.stops.early > 0)
 
 
 def _stop_scores(builder: ProblemBuilder, scores: Floats) -> Floats:
@@ -115,9 +188,7 @@ def _largest(merit: Floats) -> float:
 def _valuation(
     builder: ProblemBuilder, merit: Floats, crowded: Mask, *, bar: float, cut_cost: float, travel_cost: float
 ) -> Valuation:
-    stops = builder.stops
-    ends_cut = (stops.late > 0).astype(int) + (stops.early > 0)
-    share = 1 - cut_cost * ends_cut
+    share = 1 - cut_cost * _ends_cut(builder)
     share[crowded] *= CROWDED_SHARE
     if builder.candidates.wishes.prefer_unrecorded:
         share[builder.timetable.recorded[builder.activity]] *= RECORDED_SHARE

@@ -1,28 +1,29 @@
 """Plans from scores: commitments first, then the best suggestions around them, shared out fairly."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from daywise.planning import messages
-from daywise.planning.commitments import commit, recommit
+from daywise.planning.commitments import Commitments, commit, recommit
 from daywise.planning.fairness import Interests, Members, Parties, balance
-from daywise.planning.objective import Objective, SumOfScores
-from daywise.planning.problem.builder import Mask, ProblemBuilder
+from daywise.planning.objective import Objective, Similarities, SumOfScores, Valuation
+from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import Candidates
+from daywise.planning.problem.picks import Mask, Picks
 from daywise.planning.problem.timetable import Timetable
+from daywise.planning.rest import with_rest
 from daywise.planning.results.alternatives import alternatives
 from daywise.planning.results.itinerary import Itinerary
+from daywise.planning.results.notes import assumptions, ruled_out
 from daywise.planning.results.obstacles import missed, watch_later
 from daywise.planning.results.visits import Reasons, explained_visits, mark_steered, offered_visits, plain_visits
 from daywise.programme import Attendee, DaywiseError, Plan, Programme, Situation, Visit, Wishes
-from daywise.programme.messages import Message
-from daywise.programme.walking import UNKNOWN, USUAL_SPEED
 from daywise.solver import (
     Effort,
     Floats,
@@ -43,20 +44,21 @@ SUGGESTIONS_TIME_IF_SHARED = 0.45
 SIDE_SOLVE_TIME = 0.005
 SIDE_SOLVE_WORK = 0.025
 AT_ONCE = Effort(work=1e-9)  # after Ctrl-C
+MAX_COHORTS_TRIED = 4  # for someone who has not said which is theirs; each costs a plan
 
 
 @dataclass(frozen=True)
 class _Search:
     """One problem, to be solved for several values of its stops."""
 
+    builder: ProblemBuilder
     problem: Problem
     constraints: SideConstraints
-    open: Mask
     solver: str
     transitions: Floats | None
 
     def run(self, value: Floats, start: Ints, effort: Effort) -> Solution:
-        problem = self.problem._replace(score=value * self.open)
+        problem = self.problem._replace(score=value * self.builder.open)
         try:
             return solve(
                 problem, effort, self.solver, constraints=self.constraints, start=start, transitions=self.transitions
@@ -65,6 +67,18 @@ class _Search:
             raise DaywiseError(messages.NeedsEarlierPicks()) from None
         except UnsupportedBudgetError:
             raise DaywiseError(messages.CannotKeepBudget()) from None
+
+
+class _Attempt(NamedTuple):
+    """The best route for one cohort. `committed` is as it was before the days were given their shape."""
+
+    valuation: Valuation
+    committed: Commitments
+    search: _Search
+    found: Solution
+
+    def rank(self) -> tuple[int, float]:
+        return int(self.committed.builder.wanted[self.committed.route].sum()), self.found.score
 
 
 class Planner:
@@ -98,6 +112,7 @@ class Planner:
         transitions: Floats | None = None,
         interests: NDArray[np.floating] | None = None,
         members: Mapping[str, Floats] | None = None,
+        similarities: Similarities | None = None,
         explain: bool = True,
         reasons: Reasons | None = None,
     ) -> Plan:
@@ -107,6 +122,7 @@ class Planner:
             transitions: For `ils-tp`, (activities + 1, activities) probabilities; the last row is for a first visit.
             interests: How well each activity matches each interest, 0 to 1. Each gets its share of every day.
             members: Each member's own scores, for a group. The plan is fair to the one who gets least.
+            similarities: Tells near twins, of which the second is worth less than the first.
             explain: Find reasons and fallbacks, and say why likes were missed.
             reasons: Gives each visit its reason.
 
@@ -114,39 +130,47 @@ class Planner:
             ConflictError: If must-gos, appointments and breaks cannot all be kept.
         """
         scores = self._checked(scores)
-        builder = ProblemBuilder.of(self.candidates, attendee, situation)
-        crowded = builder.crowded()
-        valuation = self.objective.valuation(builder, scores, crowded)
+        cohorts = self._cohorts(attendee, situation, scores)
+        is_shared = bool(members) or (interests is not None and len(interests) > 1 and not situation.previous)
 
-        committed = commit(builder, valuation.value, crowded, _with_time(effort, COMMITMENTS_TIME))
-        builder = committed.builder
-        problem = builder.problem(valuation.value, committed.route, valuation.travel_cost)
-        if transitions is not None:
-            transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
-        search = _Search(problem, committed.constraints, builder.open, solver, transitions)
+        def attempt(builder: ProblemBuilder, crowded: Mask, effort: Effort) -> _Attempt:
+            valuation = self.objective.valuation(builder, scores, crowded, similarities)
+            return _attempt(builder, valuation, crowded, solver, transitions, effort, is_shared=is_shared)
 
-        parties = _parties(builder, valuation.value, interests, members)
-        main_effort = _with_time(effort, SUGGESTIONS_TIME_IF_SHARED if parties else SUGGESTIONS_TIME)
-        found = search.run(valuation.value, committed.route, AT_ONCE if committed.interrupted else main_effort)
+        attempts = []
+        for cohort in cohorts:
+            builder = ProblemBuilder.of(self.candidates, attendee, situation, cohort)
+            attempts.append(attempt(builder, builder.crowded(), _with_time(effort, 1 / len(cohorts))))
+        valuation, committed, search, found = max(attempts, key=_Attempt.rank)
+        found = replace(found, bound=max(one.found.bound for one in attempts))
+        builder = search.builder
+
         shares = {}
-        if parties and not (found.interrupted or committed.interrupted):
-            fair = balance(partial(search.run, effort=_side_effort(effort)), found, problem.score, parties)
+        if is_shared and not found.interrupted:
+            parties = _parties(builder, valuation.value, interests, members)
+            fair = balance(partial(search.run, effort=_side_effort(effort)), found, search.problem.score, parties)
             found = fair.solution
             if members:
                 shares = dict(zip(members, fair.shares.ravel().tolist(), strict=True))
 
-        itinerary = Itinerary(builder, problem, committed.constraints, found.route)
+        itinerary = Itinerary(builder, search.problem, search.constraints, found.route)
         if explain:
-            visits = explained_visits(itinerary, scores, valuation.merit, reasons)
+            visits = explained_visits(itinerary, scores, valuation, reasons)
         else:
-            visits = plain_visits(itinerary, scores)
-        if crowded.any():
-            uncrowded = self.objective.valuation(builder, scores, np.zeros_like(crowded))
-            unsteered = search.run(uncrowded.value, committed.route, _side_effort(effort))
-            visits = mark_steered(itinerary, visits, unsteered.route, crowded)
+            visits = plain_visits(itinerary, scores, valuation)
+        steered_from: set[int] = set()
+        if (crowded := builder.crowded()).any():
+            afresh = ProblemBuilder.of(self.candidates, attendee, situation, builder.cohort)
+            unsteered = attempt(afresh, np.zeros_like(crowded), _side_effort(effort)).found.route
+            visits = mark_steered(itinerary, visits, unsteered, crowded)
+            steered_from.update(builder.activity[unsteered[crowded[unsteered]]].tolist())
 
+        notes = list(assumptions(builder, found.route, visits, cohort_is_known=len(cohorts) == 1))
+        if explain and interests is not None and len(interests) == len(attendee.interests):
+            notes += ruled_out(committed.builder, attendee.interests, interests)
         score = float(sum(visit.score for visit in visits))
         days = {visit.day for visit in visits}
+        prefer_unrecorded = self.candidates.wishes.prefer_unrecorded
         return Plan(
             attendee=attendee.id,
             visits=tuple(visits),
@@ -154,11 +178,12 @@ class Planner:
             bound=score + (found.bound - found.score) + committed.doubt,
             breaks=tuple(scheduled for scheduled in itinerary.breaks() if scheduled.day in days),
             appointments=self.candidates.appointments,
-            missed=tuple(missed(builder, visits)) if explain else (),
-            watch_later=tuple(watch_later(builder, visits, scores)) if self.candidates.wishes.prefer_unrecorded else (),
+            appointment_walks=itinerary.appointment_walks(),
+            missed=tuple(missed(committed.builder, visits, steered_from)) if explain else (),
+            watch_later=tuple(watch_later(builder, visits, scores)) if prefer_unrecorded else (),
             shares=shares,
-            notes=self._notes(builder.stops.place[found.route]),
-            interrupted=found.interrupted or committed.interrupted,
+            notes=tuple(notes),
+            interrupted=found.interrupted,
         )
 
     def alternatives(
@@ -174,7 +199,8 @@ class Planner:
     ) -> list[Visit]:
         """The best visits to make instead in a stretch of the previous plan. Each leaves the rest of it as it is."""
         scores = self._checked(scores)
-        builder = ProblemBuilder.of(self.candidates, attendee, situation)
+        cohorts = self._cohorts(attendee, situation, scores)
+        builder = ProblemBuilder.of(self.candidates, attendee, situation, cohorts[0] if len(cohorts) == 1 else "")
         valuation = self.objective.valuation(builder, scores, builder.crowded())
         committed = recommit(builder)
         problem = committed.builder.problem(valuation.value, committed.route, valuation.travel_cost)
@@ -190,21 +216,48 @@ class Planner:
             raise DaywiseError(messages.UnusableScores())
         return scores
 
-    def _notes(self, places: Ints) -> tuple[Message, ...]:
-        if not self.candidates.walks.assumed[places[:-1], places[1:]].any():
-            return ()
-        pace = self.candidates.wishes.pace
-        return (messages.WalksAssumed(ceil(max(UNKNOWN * USUAL_SPEED / pace.speed, pace.minimum))),)
+    def _cohorts(self, attendee: Attendee, situation: Situation, scores: Floats) -> Sequence[str]:
+        """Those to plan for, of which the one with the best plan is taken; just "" if the programme has none."""
+        timetable = self.candidates.timetable
+        if self.candidates.cohort or not timetable.programme.cohorts:
+            return [self.candidates.cohort]
+        possible = Picks(timetable, attendee).cohorts(situation.previous)
+        return sorted(possible, key=lambda cohort: -scores[timetable.cohort == cohort].sum())[:MAX_COHORTS_TRIED]
+
+
+def _attempt(
+    builder: ProblemBuilder,
+    valuation: Valuation,
+    crowded: Mask,
+    solver: str,
+    transitions: Floats | None,
+    effort: Effort,
+    *,
+    is_shared: bool,
+) -> _Attempt:
+    """Settles the commitments, shapes the days around them, and finds the suggestions with the highest sum."""
+    if builder.situation.settled:
+        valuation = valuation._replace(value=valuation.value * ((builder.wanted > 0) | (builder.kept > 0)))
+    committed = commit(builder, valuation.value, crowded, _with_time(effort, COMMITMENTS_TIME))
+    shaped = with_rest(committed, valuation)
+    problem = shaped.builder.problem(valuation.value, committed.route, valuation.travel_cost)
+    if transitions is not None:
+        transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
+    search = _Search(shaped.builder, problem, shaped.constraints, solver, transitions)
+    effort = _with_time(effort, SUGGESTIONS_TIME_IF_SHARED if is_shared else SUGGESTIONS_TIME)
+    found = search.run(problem.score, committed.route, AT_ONCE if committed.interrupted else effort)
+    return _Attempt(
+        valuation, committed, search, replace(found, interrupted=found.interrupted or committed.interrupted)
+    )
 
 
 def _parties(
     builder: ProblemBuilder, value: Floats, interests: NDArray[np.floating] | None, members: Mapping[str, Floats] | None
-) -> Parties | None:
+) -> Parties:
     """Those who share the plan. Interests share only a first plan: a later one changes as little as it can."""
     if members:
         return Members(builder, members)
-    if interests is None or len(interests) < 2 or builder.situation.previous:
-        return None
+    assert interests is not None
     return Interests(builder, interests, value)
 
 

@@ -139,6 +139,7 @@ class Situation:
         room: Where the attendee is now; by default where their last visit was.
         full: Showings that cannot be entered.
         crowded: Showings to steer away from where there is a near-equal choice. Must-gos never move.
+        settled: Whether to suggest nothing new, and only keep the previous plan and the picks.
     """
 
     previous: tuple[Visit, ...] = ()
@@ -146,3 +147,4 @@ class Situation:
     room: str = ""
     full: frozenset[Showing] = frozenset()
     crowded: frozenset[Showing] = frozenset()
+    settled: bool = False

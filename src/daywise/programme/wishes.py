@@ -70,15 +70,17 @@ class Hours:
 
 @dataclass(frozen=True, slots=True)
 class Break:
-    """A free stretch of `minutes` inside a window, every day, on top of the walk."""
+    """A free stretch of `minutes` inside a window, on top of the walk, on every day but `except_days`."""
 
     since: time
     until: time
     minutes: int
     name: str = ""
+    except_days: tuple[date, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", " ".join(self.name.split())[:MAX_BREAK_NAME])
+        object.__setattr__(self, "except_days", tuple(self.except_days))
         if not 0 < self.minutes <= _minutes(self.since, self.until):
             raise DaywiseError(faults.BreakExceedsWindow(self.minutes, self.since, self.until))
 

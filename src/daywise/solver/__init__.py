@@ -2,9 +2,16 @@
 
 from daywise.solver.arrays import optw
 from daywise.solver.breaks import Breaks, BreakWindow, TakenBreak, breaks_taken, order_breaks
-from daywise.solver.errors import InfeasibleError, MissingTransitionsError, TooManyBreaksError, UnsupportedBudgetError
+from daywise.solver.errors import (
+    InfeasibleError,
+    MissingTransitionsError,
+    TooManyBreaksError,
+    UndecidedError,
+    UnsupportedBudgetError,
+)
 from daywise.solver.heuristic.ils import ils
 from daywise.solver.problem import NEVER, Effort, Floats, Ints, Problem, Solution
+from daywise.solver.quotas import Quota, Quotas
 from daywise.solver.side_constraints import SideConstraints, Timing, arrival_time, counted_travel, time_route
 from daywise.solver.solving import SOLVERS, required_route, solve
 
@@ -19,11 +26,14 @@ __all__ = [
     "Ints",
     "MissingTransitionsError",
     "Problem",
+    "Quota",
+    "Quotas",
     "SideConstraints",
     "Solution",
     "TakenBreak",
     "Timing",
     "TooManyBreaksError",
+    "UndecidedError",
     "UnsupportedBudgetError",
     "arrival_time",
     "breaks_taken",

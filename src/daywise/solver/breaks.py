@@ -11,7 +11,9 @@ import numpy as np
 from daywise.solver.errors import TooManyBreaksError
 from daywise.solver.problem import NEVER, Ints
 
-MAX_STAGES = 300  # each stage is a layer of the relaxation's graph, and n overlapping windows make 2**n of them
+# Each stage is a layer of the relaxation's graph. A break needs one of its own, but n overlapping windows make 2**n.
+MAX_EXTRA_STAGES = 300
+MAX_STAGES = 1500  # the moves grow with its square
 
 
 class BreakWindow(NamedTuple):
@@ -89,7 +91,7 @@ def order_breaks(windows: tuple[BreakWindow, ...], begin: int) -> Breaks | None:
     """The orders in which the breaks can be taken from `begin` on, or None if there is none.
 
     Raises:
-        TooManyBreaksError: If the orders need more than `MAX_STAGES` stages.
+        TooManyBreaksError: If the orders need too many stages.
     """
     stages = _reachable_stages(windows, begin)
     if stages[-1].remaining:
@@ -128,6 +130,8 @@ def _reachable_stages(windows: tuple[BreakWindow, ...], begin: int) -> list[_Sta
         urgent = sorted(stage.remaining, key=lambda number: windows[number].latest)[:2]
         for number in sorted(stage.remaining):
             window = windows[number]
+            if number != urgent[0] and window.earliest > windows[urgent[0]].latest:
+                continue
             start = max(stage.ready, window.earliest)
             end = start + window.length
             blocks_another = any(end > windows[other].latest for other in urgent if other != number)
@@ -139,7 +143,7 @@ def _reachable_stages(windows: tuple[BreakWindow, ...], begin: int) -> list[_Sta
                 stages.append(_Stage(remaining, end, {}))
             stages[target].ready = min(stages[target].ready, end)
             stage.successors[number] = target
-        if len(stages) > MAX_STAGES:
+        if len(stages) > min(len(windows) + MAX_EXTRA_STAGES, MAX_STAGES):
             raise TooManyBreaksError
     return stages
 

@@ -10,6 +10,13 @@ class InfeasibleError(DaywiseError):
         super().__init__("no route keeps all that is required")
 
 
+class UndecidedError(DaywiseError):
+    """The work ran out before a route of the mandatory stops was found, or was proved not to exist."""
+
+    def __init__(self) -> None:
+        super().__init__("no route that keeps all that is required was found, though there may be one")
+
+
 class TooManyBreaksError(DaywiseError):
     """The breaks can be taken in more orders than the solver keeps track of."""
 

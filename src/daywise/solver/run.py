@@ -15,6 +15,7 @@ from daywise.solver.heuristic.ils import ils
 from daywise.solver.heuristic.search import search
 from daywise.solver.heuristic.time_windows import Interrupted
 from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
+from daywise.solver.quotas import within_quotas
 from daywise.solver.side_constraints import SideConstraints, counted_travel, time_route, unconstrained
 
 # Gaps between the route and the bound, as shares of the bound.
@@ -163,7 +164,11 @@ class Run:
             raise
         self._keep_if_better(flat.without_breaks(found))
 
-    def _keep_if_better(self, route: Ints) -> None:
+    def _keep_if_better(self, found: Ints) -> None:
+        """The heuristics know nothing of quotas, so what breaks one is taken out first."""
+        route = within_quotas(self.problem, self._constraints.quotas, found)
+        if route is None:
+            return
         value = _route_value(self.problem, self._constraints, route)
         if value > self.value and time_route(self.problem, self._constraints.breaks, route).feasible:
             self.route = route

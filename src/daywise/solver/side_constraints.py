@@ -1,4 +1,4 @@
-"""What the textbook problem lacks: breaks, and a budget of busy time for each day. And a route's times under them."""
+"""What the textbook problem lacks: breaks, daily budgets of busy time, and quotas. And a route's times under them."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,13 @@ import numpy as np
 from daywise.compiling import compiled
 from daywise.solver.breaks import Breaks, order_breaks
 from daywise.solver.problem import NEVER, Ints, Problem
+from daywise.solver.quotas import Quotas
 
 UNLIMITED = NEVER // 2  # a budget from here up is none: it is NEVER, less whatever has been spent of it
 
 
 class SideConstraints(NamedTuple):
-    """A route's breaks and daily budgets. Travel from one day into the next costs no score and no budget.
+    """A route's breaks, daily budgets and quotas. Travel from one day into the next costs no score and no budget.
 
     Attributes:
         day: By stop, its day.
@@ -30,6 +31,7 @@ class SideConstraints(NamedTuple):
     first_day: int
     grain: int
     farthest: int
+    quotas: Quotas
 
     @property
     def has_budget(self) -> bool:
@@ -50,7 +52,7 @@ class Timing(NamedTuple):
 
 
 def unconstrained(problem: Problem) -> SideConstraints:
-    """One day, without breaks or a budget."""
+    """One day, without breaks, a budget or quotas."""
     no_breaks = order_breaks((), 0)
     assert no_breaks is not None
     return SideConstraints(
@@ -61,6 +63,7 @@ def unconstrained(problem: Problem) -> SideConstraints:
         first_day=0,
         grain=1,
         farthest=int(problem.travel.max()),
+        quotas=Quotas.of((), len(problem.place)),
     )
 
 
@@ -86,7 +89,8 @@ def time_route(problem: Problem, breaks: Breaks, route: Ints) -> Timing:
         there = problem.place[route[gap]] if gap < count else problem.destination
         travel = problem.travel[here, there]
         for stage in range(stages):
-            if free[stage] == NEVER or (gap == count and free[stage] + travel > problem.end):
+            too_late = free[stage] == NEVER or free[stage] > breaks.deadline[stage]
+            if too_late or (gap == count and free[stage] + travel > problem.end):
                 continue
             for move in range(breaks.moves[stage], breaks.moves[stage + 1]):
                 time = arrival_time(free[stage], travel, breaks.length[move], breaks.finish[move], breaks.latest[move])

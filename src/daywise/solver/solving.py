@@ -5,16 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from daywise.programme import DaywiseError
-from daywise.solver.errors import InfeasibleError, MissingTransitionsError, UnsupportedBudgetError
-from daywise.solver.exact.branch_and_bound import MAX_LABELS, branch_and_bound
+from daywise.solver.errors import InfeasibleError, MissingTransitionsError, UndecidedError, UnsupportedBudgetError
+from daywise.solver.exact.branch_and_bound import branch_and_bound
 from daywise.solver.exact.knapsack import knapsack_bound
+from daywise.solver.exact.relaxation import TOLERANCE
 from daywise.solver.exact.subgradient import LagrangianDual
 from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
-from daywise.solver.run import Run
+from daywise.solver.run import ROUNDING_GAP, Run
 from daywise.solver.side_constraints import SideConstraints, time_route, unconstrained
 
 SOLVERS = ("default", "ils", "ils-tp")
 MAX_FLEXIBLE_SHARE = 0.5  # of stops whose start is not fixed; with more, the relaxation does not repay its cost
+FIRST_LABELS = 20_000  # plain branching places most sets of mandatory stops with far fewer, or else not at all
+HALF = 0.5  # tells two whole values apart, whatever the rounding
 
 
 def solve(
@@ -30,12 +33,13 @@ def solve(
 
     Args:
         solver: One of `SOLVERS`.
-        constraints: Breaks and daily budgets, if there are any.
+        constraints: Breaks, daily budgets and quotas, if there are any.
         start: A feasible route, with every required group, that the result is at least as good as.
         transitions: For `ils-tp`, the probability of each stop after each other; the last row is for a first visit.
 
     Raises:
         InfeasibleError: If no route holds just the required groups.
+        UndecidedError: If the work ran out before such a route was found.
         MissingTransitionsError: If `ils-tp` has no `transitions`.
         UnsupportedBudgetError: If `ils` or `ils-tp` is given a daily budget.
     """
@@ -73,25 +77,44 @@ def required_route(problem: Problem, constraints: SideConstraints) -> Ints:
     """Any feasible route of mandatory stops alone: one from each required group.
 
     Raises:
-        InfeasibleError: If there is none.
+        InfeasibleError: If it is proved that there is none.
+        UndecidedError: If the work ran out first.
     """
     route = np.empty(0, np.int64)
     if problem.required.any():
         # Without scores every feasible route is worth 0, so the first one found beats the incumbent and ends the work.
         scoreless = problem._replace(score=np.zeros_like(problem.score), travel_cost=0.0)
         dual = LagrangianDual(scoreless, constraints)
-        route = branch_and_bound(
+        outcome = branch_and_bound(
             scoreless,
             constraints,
             dual.graph,
             dual.relaxation,
-            incumbent=-0.5,
+            incumbent=-HALF,
             threshold=-np.inf,
-            max_labels=MAX_LABELS,
-        ).route
+            max_labels=FIRST_LABELS,
+        )
+        ran_out = outcome.value < 0 and outcome.bound > -HALF + TOLERANCE
+        route = _route_by_counting(problem, constraints) if ran_out else outcome.route
     if len(route) < problem.required.sum() or not time_route(problem, constraints.breaks, route).feasible:
         raise InfeasibleError
     return route
+
+
+def _route_by_counting(problem: Problem, constraints: SideConstraints) -> Ints:
+    """Makes as many of the required groups as it can. Scores give the relaxation and the search something to go by."""
+    needed = int(problem.required.sum())
+    counting = problem._replace(
+        score=problem.required[problem.group].astype(float), required=np.zeros_like(problem.required), travel_cost=0.0
+    )
+    run = Run(counting, constraints, Effort(), np.empty(0, np.int64))
+    run.bound = needed
+    run.prove()
+    if run.value < needed - HALF < run.bound and not constraints.has_budget:
+        run.search(Effort())
+    if run.value > needed - HALF:
+        return run.route
+    raise InfeasibleError if run.bound < needed - ROUNDING_GAP else UndecidedError
 
 
 def _suits_relaxation(problem: Problem) -> bool:

@@ -68,7 +68,7 @@ def plan(
     effort = Effort(seconds=time_limit, seed=seed)
     programme = source.read()
     wishes = wish_options.wishes(programme)
-    audience = who.resolve(programme)
+    audience = who.resolve(programme, wishes.cohort)
     situation = replanning.situation(programme, wishes)
     attendees = audience.attendees
     alone = len(attendees) == 1 and not who.everyone

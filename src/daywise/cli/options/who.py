@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from daywise.cli.options.audience import Attendees, Audience
 from daywise.cli.options.groups import option
 from daywise.cli.options.source import read_history
+from daywise.cli.options.times import parse_day
 from daywise.cli.printing.terminal import warn
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ class WhoOptions:
     must: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you will not miss.")] = None
     skip: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you do not want.")] = None
     daily: Annotated[list[str] | None, _option("ID_OR_TITLE", "An activity that you want every day.")] = None
+    not_on: Annotated[list[str] | None, _option("DAY=ID_OR_TITLE", "Drop one day of a --daily pick.")] = None
+    every: Annotated[list[str] | None, _option("TEXT", "Like all that has this in its title. Repeatable.")] = None
     picks: Annotated[str | None, _option("FILE", "A table of the crowd's picks, or your stars from another app.")] = (
         None
     )
@@ -38,7 +42,7 @@ class WhoOptions:
     ] = None
     weights: Annotated[Path | None, _option("FILE", "Weights from `daywise fit`.", envvar="DAYWISE_WEIGHTS")] = None
 
-    def resolve(self, programme: "Programme") -> Audience:
+    def resolve(self, programme: "Programme", cohort: str = "") -> Audience:
         """Reads the files, and finds the people and activities that the options name."""
         from daywise.formats import read_picks, read_scores
         from daywise.programme import Crowd, DaywiseError
@@ -47,7 +51,7 @@ class WhoOptions:
         crowd = read_picks(self.picks, programme) if self.picks else Crowd.of(programme)
         scores = read_scores(self.scores, programme) if self.scores else None
         history = tuple(read_history(self.history, programme))
-        typed = self._typed_attendee(programme)
+        typed = self._typed_attendee(programme, cohort)
         if scores is None and self.method == "default":
             _say_how_it_is_read(programme, typed, crowd)
         if self.names_attendees:
@@ -88,8 +92,9 @@ class WhoOptions:
         if self.history and not self.names_attendees:
             raise DaywiseError("--history needs --attendee or --everyone, to say whose earlier picks count")
 
-    def _typed_attendee(self, programme: "Programme") -> "Attendee":
+    def _typed_attendee(self, programme: "Programme", cohort: str) -> "Attendee":
         from daywise.programme import Attendee, DaywiseError, Level, Pick, find_activity
+        from daywise.programme.attendees import all_matching
 
         typed = Attendee.of(
             programme, interests=self.interest or (), like=self.like or (), must=self.must or (), skip=self.skip or ()
@@ -99,8 +104,25 @@ class WhoOptions:
         for pick in typed.picks:
             if pick.level == Level.SKIP and pick.activity in wanted:
                 raise DaywiseError(f"{programme.activity(pick.activity).title!r} is both wanted and skipped")
-        daily_picks = tuple(Pick(id, typed.levels.get(id, Level.LIKE), daily=True) for id in daily)
-        return replace(typed, picks=typed.picks + daily_picks)
+        dropped = self._dropped_days(programme, daily)
+        daily_picks = [Pick(id, typed.levels.get(id, Level.LIKE), daily=True, except_days=dropped[id]) for id in daily]
+        matching = [pick for text in self.every or () for pick in all_matching(programme, text, cohort)]
+        unnamed = [pick for pick in matching if pick.activity not in typed.levels]
+        return replace(typed, picks=(*unnamed, *typed.picks, *daily_picks))
+
+    def _dropped_days(self, programme: "Programme", daily: Sequence[str]) -> dict[str, tuple[date, ...]]:
+        """By the id of each daily pick. A day without a title is dropped from all of them."""
+        from daywise.programme import DaywiseError, find_activity
+
+        dropped: dict[str, tuple[date, ...]] = dict.fromkeys(daily, ())
+        for text in self.not_on or ():
+            day, _, title = text.partition("=")
+            ids = [find_activity(programme, title).id] if title else daily
+            if not (ids and dropped.keys() >= set(ids)):
+                raise DaywiseError(f"--not-on {text!r} needs that activity as --daily")
+            for id in ids:
+                dropped[id] += (parse_day(programme, day),)
+        return dropped
 
     def _named_ids(self, table: "Crowd | Scores", history: Sequence["Crowd"]) -> Sequence[str]:
         from daywise.programme import DaywiseError

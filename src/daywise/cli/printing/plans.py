@@ -11,7 +11,7 @@ from rich.table import Table
 from daywise.cli.printing.terminal import console, plain, print_line
 
 if TYPE_CHECKING:
-    from daywise.programme import Plan, Programme, Visit
+    from daywise.programme import Missed, Plan, Programme, Visit
 
 MIN_FREE_MINUTES = 30  # A shorter gap is not worth a line.
 MIN_ROOM_WIDTH = 12  # Rooms take at most a fifth of the terminal, but may always take this.
@@ -40,28 +40,62 @@ def print_plan(plan: "Plan", programme: "Programme", *, named: bool) -> None:
     if not plan.visits:
         print_line("\nNothing fits, or nothing is worth the walk. Try other interests, wider hours or --fill.")
 
-    _print_list("Did not fit", [f"{missed.activity.title}: {missed.reason}" for missed in plan.missed])
+    _print_list("Did not fit", [line for missed in plan.missed for line in _missed_lines(missed)])
+    _print_list("To book", [_booking(visit) for visit in plan.to_book])
     _print_list("Watch later", [f"{activity.title} {activity.link}" for activity in plan.watch_later])
     _print_list("Share of each member's own best plan", [f"{who}: {share:.0%}" for who, share in plan.shares.items()])
 
     visits = "1 visit" if len(plan.visits) == 1 else f"{len(plan.visits)} visits"
-    walked = sum(visit.walk for visit in plan.visits)
+    walked = sum(visit.walk for visit in plan.visits) + sum(plan.appointment_walks.values())
     quality = "optimal" if plan.optimal else f"within {max(plan.gap, MIN_SHOWN_GAP):.1%} of the highest possible"
-    print_line(f"\n{visits}, {walked} min on foot. Score {plan.score:.1f}, {quality}.")
+    cost = f", costing {_amount(plan.total)} in all" if plan.total else ""
+    print_line(f"\n{visits}, {walked} min on foot{cost}. Score {plan.score:.1f}, {quality}.")
+
+
+def _missed_lines(missed: "Missed") -> Iterator[str]:
+    yield f"{missed.activity.title}: {missed.reason}"
+    if offer := missed.offer:
+        yield (
+            f"  or “{offer.first.title}” until {offer.leave:%H:%M}"
+            f" and “{offer.second.title}” from {offer.arrive:%H:%M}:"
+            f" --split {offer.split.first}+{offer.split.second}"
+        )
+
+
+def _booking(visit: "Visit") -> str:
+    from daywise.formats.plans.records import web_link
+
+    details = [
+        f"{visit.start:%a %H:%M} {visit.activity.title}",
+        f"costs {_amount(visit.price)}" if visit.price else "",
+        f"id {visit.showing.uid}" if visit.showing.uid else "",
+        web_link(visit.activity, visit.showing),
+    ]
+    return ", ".join(filter(None, details))
+
+
+def _amount(price: float) -> str:
+    return f"{price:.2f}".removesuffix(".00")
 
 
 def _entries(plan: "Plan", programme: "Programme", day: date) -> Iterator[_Entry]:
     clock = programme.clock
     for visit in plan.visits:
         if visit.day == day:
-            yield _Entry(visit.start, visit.end, _describe(visit), visit.room, visit.walk)
+            yield _Entry(visit.start, visit.end, _describe(visit), visit.showing.place, visit.walk)
     for appointment in plan.appointments:
         if clock.day_of(appointment.start) == day:
             title = plain(appointment.title, "bold yellow")
-            yield _Entry(clock.local(appointment.start), clock.local(appointment.end), title, appointment.room)
+            yield _Entry(
+                clock.local(appointment.start),
+                clock.local(appointment.end),
+                title,
+                appointment.room,
+                plan.appointment_walks.get(appointment, 0),
+            )
     for scheduled in plan.breaks:
         if scheduled.day == day:
-            yield _Entry(scheduled.start, scheduled.end, plain("Break", "green"))
+            yield _Entry(scheduled.start, scheduled.end, plain(scheduled.name or "Break", "green"))
 
 
 def _print_timeline(entries: list[_Entry]) -> None:
@@ -92,6 +126,8 @@ def _describe(visit: "Visit") -> Group:
         remarks.append(f"leave {visit.early} min early")
     if visit.showing.drop_in:
         remarks.append(f"drop in, open {visit.showing.opens:%H:%M}–{visit.showing.closes:%H:%M}")
+    if visit.price:
+        remarks.append(f"costs {_amount(visit.price)}")
     title = plain(visit.activity.title, "bold")
     if remarks:
         title += plain(f" ({', '.join(remarks)})", "yellow")

@@ -52,6 +52,7 @@ class VisitRecord(Stop, Generic[Said]):
     fallback: "VisitRecord[Said] | None"
     price: NotRequired[float | None]
     state: NotRequired[str]
+    spot: NotRequired[str]
 
 
 class PeriodRecord(TypedDict):
@@ -203,6 +204,7 @@ def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -
         "fallback": _visit(programme, visit.fallback, say) if visit.fallback else None,
         "price": visit.price,
         "state": showing.state.value,
+        "spot": showing.spot,
     }
 
 

@@ -4,21 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daywise.planning import messages
 from daywise.planning.problem.candidates import NO_ROW, Barred, Candidates, MandatoryStop, Stops
-from daywise.planning.problem.picks import Picks
+from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
 from daywise.planning.problem.progress import Progress
-from daywise.planning.problem.timetable import Timetable
+from daywise.planning.problem.relations import Relations
+from daywise.planning.problem.timetable import NONE, Timetable
 from daywise.programme import Attendee, ConflictError, DaywiseError, Level, Showing, Situation, Visit
-from daywise.solver import Floats, Ints, Problem, SideConstraints, TooManyBreaksError, order_breaks
-
-Mask = NDArray[np.bool_]
-
-# How much a stop is wanted. Zero is a mere suggestion.
-LIKE = 1
-MUST = 2
+from daywise.solver import Floats, Ints, Problem, Quota, Quotas, SideConstraints, TooManyBreaksError, order_breaks
 
 # How much of a previous visit a stop keeps. Zero is nothing.
 SAME_SHOWING = 1
@@ -40,6 +34,9 @@ class ProblemBuilder:
         open: By stop, whether it can still be made.
         wanted: By stop, 0, LIKE or MUST.
         kept: By stop, 0, SAME_SHOWING or SAME_TIME.
+        sitting: By stop, a number that those share which one visit takes in together, or NONE. They are one group.
+        quotas: What keeps alternatives, series and the money budget.
+        cohort: The one that the attendee is taken to be in, or "" to leave all open.
     """
 
     candidates: Candidates
@@ -54,10 +51,13 @@ class ProblemBuilder:
     open: Mask
     wanted: Ints
     kept: Ints
+    sitting: Ints
+    quotas: Sequence[Quota]
+    cohort: str
 
     @staticmethod
     def of(
-        candidates: Candidates, attendee: Attendee = Attendee(), situation: Situation = Situation()
+        candidates: Candidates, attendee: Attendee = Attendee(), situation: Situation = Situation(), cohort: str = ""
     ) -> "ProblemBuilder":
         timetable = candidates.timetable
         picks = Picks(timetable, attendee)
@@ -73,9 +73,14 @@ class ProblemBuilder:
         if ahead:
             kept += np.isin(stops.row, list(ahead)) * np.where(stops.earliest < stops.latest, SAME_SHOWING, SAME_TIME)
 
-        planned = {int(timetable.activity[row]) for row in ahead}
-        wanted, allowed = _apply_picks(timetable, picks, progress.past, planned, stops, activity, kept)
+        wanted, allowed = picks.apply(progress.past, stops, activity, kept)
+        if cohort:
+            allowed &= np.isin(timetable.cohort, ("", cohort))[activity] | mandatory | (wanted == MUST)
         is_open = allowed & (stops.earliest <= stops.latest) & ~_among(timetable, stops, situation.full)
+        _add_stand_ins(timetable, picks, stops, activity, is_open, group, wanted)
+        relations = Relations(candidates, picks, progress.past, stops, group, wanted, is_open)
+        quotas = relations.quotas()
+        sitting, group = relations.sittings(quotas)
         return ProblemBuilder(
             candidates=candidates,
             situation=situation,
@@ -89,6 +94,9 @@ class ProblemBuilder:
             open=is_open,
             wanted=wanted,
             kept=kept,
+            sitting=sitting,
+            quotas=quotas,
+            cohort=cohort,
         )
 
     @property
@@ -106,10 +114,21 @@ class ProblemBuilder:
     def rows(self, position: int) -> list[int]:
         """The timetable's rows that a pick of this activity could mean, on the days being planned."""
         rows = self.picks.named.get(position, self.timetable.rows[position])
-        return [row for row in rows if self.candidates.barred[row] != Barred.DAY]
+        days = self.picks.daily.get(position, self.candidates.days)
+        return [row for row in rows if self.candidates.barred[row] != Barred.DAY and self.timetable.day[row] in days]
+
+    def pooled(self, value: Floats) -> Floats:
+        """The value by stop, where each talk of a sitting is worth the sum of those that are worth something."""
+        shared = np.flatnonzero((self.sitting != NONE) & self.open)
+        if not len(shared):
+            return value
+        sums = np.bincount(self.sitting[shared], value[shared].clip(0))[self.sitting[shared]]
+        pooled = value.copy()
+        pooled[shared] = np.where(sums > 0, sums, value[shared])
+        return pooled
 
     def side_constraints(self) -> SideConstraints:
-        """The breaks and budgets. Raises ConflictError if the breaks do not fit even an empty plan."""
+        """The breaks, budgets and quotas. Raises ConflictError if the breaks do not fit even an empty plan."""
         progress = self.progress
         try:
             breaks = order_breaks(tuple(required.window for required in progress.breaks), progress.begin)
@@ -125,6 +144,7 @@ class ProblemBuilder:
             first_day=progress.day,
             grain=self.candidates.grain,
             farthest=self.candidates.walks.farthest,
+            quotas=Quotas.of(self.quotas, len(self.open)),
         )
 
     def problem(self, value: Floats, required: Ints, travel_cost: float = 0.0) -> Problem:
@@ -134,7 +154,7 @@ class ProblemBuilder:
         required_groups[self.group[required]] = True
         last_end = int((stops.latest + stops.duration).max(initial=0))
         return Problem(
-            score=np.where(self.open, value, 0.0),
+            score=np.where(self.open, self.pooled(value), 0.0),
             place=stops.place,
             earliest=stops.earliest,
             latest=np.where(self.open, stops.latest, stops.earliest - 1),
@@ -215,37 +235,17 @@ def _groups(timetable: Timetable, picks: Picks, stops: Stops, activity: Ints) ->
     return group, count + len(mandatory)
 
 
-def _apply_picks(
-    timetable: Timetable,
-    picks: Picks,
-    past: Sequence[Visit],
-    planned: Collection[int],
-    stops: Stops,
-    activity: Ints,
-    kept: Ints,
-) -> tuple[Ints, Mask]:
-    """By stop, how much it is wanted, and whether the picks and the past allow it. `planned` positions are ahead."""
-    count = len(timetable.programme.activities) + 1  # NO_ROW indexes the extra one
-    wanted = np.zeros(count, np.int64)
-    closed = np.zeros(count, bool)
-    allowed = np.ones(len(activity), bool)
-    for position, level in picks.levels.items():
-        done = level == Level.ATTENDED and position not in picks.daily
-        if level == Level.SKIP or (done and position not in planned):
-            closed[position] = True
+def _add_stand_ins(
+    timetable: Timetable, picks: Picks, stops: Stops, activity: Ints, is_open: Mask, group: Ints, wanted: Ints
+) -> None:
+    """On a day that lacks a daily pick, its alternatives take its place: they are wanted, as that day's group."""
+    for number, (position, days) in enumerate(picks.daily.items()):
+        if picks.levels[position] == Level.SKIP or timetable.daily_set[position] == NONE:
             continue
-        wanted[position] = MUST if level == Level.MUST else LIKE
-        if done:  # they have ticked off a visit that is still ahead, and no other showing is to take its place
-            allowed &= (activity != position) | (kept > 0)
-    for visit in past:
-        position = timetable.programme.index[visit.activity.id]
-        if position in picks.daily:
-            allowed &= (activity != position) | (stops.day != timetable.days.index(visit.day))
-        else:
-            closed[position] = True
-    for position, rows in picks.named.items():
-        allowed &= (activity != position) | np.isin(stops.row, rows)
-    return wanted[activity], allowed & ~closed[activity]
+        for day in set(days).difference(stops.day[is_open & (activity == position)].tolist()):
+            stand_ins = picks.stand_ins(position, day, stops, activity)
+            group[stand_ins] = len(timetable.programme.activities) + number * len(timetable.days) + day
+            wanted[stand_ins] = LIKE
 
 
 def _among(timetable: Timetable, stops: Stops, showings: Collection[Showing]) -> Mask:

@@ -1,5 +1,6 @@
 """What a set of wishes leaves open: every stop that a plan could make, and the stops and breaks that it must."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
@@ -7,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from daywise.planning import messages
+from daywise.planning.problem.splits import changeover
 from daywise.planning.problem.timetable import Timetable
-from daywise.programme import Appointment, Wishes, find_room
+from daywise.programme import Appointment, Break, Wishes, find_room
+from daywise.programme.lookup import find_cohort
 from daywise.programme.messages import Message
 from daywise.solver import BreakWindow, Ints
 
@@ -26,6 +29,9 @@ class Barred(IntEnum):
     AGE = 3
     LANGUAGE = 4
     DAY = 5
+    TOO_OLD = 6
+    TOTAL = 7
+    CANCELLED = 8
 
 
 class Stops(NamedTuple):
@@ -65,6 +71,7 @@ class MandatoryStop(NamedTuple):
     start: int
     end: int
     day: int
+    appointment: Appointment | None = None
 
 
 class RequiredBreak(NamedTuple):
@@ -74,6 +81,7 @@ class RequiredBreak(NamedTuple):
     window: BreakWindow
     day: int
     is_appointment: bool
+    wish: Break | None = None
 
     @property
     def latest_end(self) -> int:
@@ -85,6 +93,7 @@ class Candidates:
 
     Attributes:
         days: Those to plan.
+        cohort: The one that the wishes name, as the programme spells it.
         day_start, day_end: By day, the attendee's hours, or else the whole day.
         leave_by: By day, when the last visit must end. Without stated hours, it may run into the next day.
         barred: By timetable row.
@@ -96,6 +105,7 @@ class Candidates:
         self.wishes = wishes
         self.walks = timetable.walks(wishes.pace)
         self.buffer = 60 * wishes.buffer
+        self.cohort = wishes.cohort and find_cohort(timetable.programme, wishes.cohort)
         for day in set(wishes.days).difference(timetable.days):
             timetable.programme.on(day)  # raises, naming the days that there are
         self.days = [number for number, day in enumerate(timetable.days) if day in wishes.days or not wishes.days]
@@ -113,6 +123,11 @@ class Candidates:
     def place(self, room: str) -> int:
         """The place of a room as someone typed it; "" is nowhere."""
         return self.walks.place[room and find_room(self.timetable.programme, room)]
+
+    def between(self, first: int, second: int) -> int:
+        """The seconds that it takes to get from one row to another."""
+        places = self.timetable.place
+        return self.buffer + int(self.walks.seconds[places[first], places[second]])
 
     def day_at(self, seconds: int) -> int:
         """The day that is under way, or else the last one before."""
@@ -145,17 +160,22 @@ class Candidates:
         wishes = self.wishes
         activities = timetable.programme.activities
         barred = np.zeros(len(activities), np.int64)
-        if wishes.max_price is not None:
-            barred[timetable.price > wishes.max_price] = Barred.PRICE
         if wishes.age is not None:
             barred[timetable.min_age > wishes.age] = Barred.AGE
+            barred[timetable.max_age < wishes.age] = Barred.TOO_OLD
         if wishes.languages:
             barred[[not wishes.understands(activity.language) for activity in activities]] = Barred.LANGUAGE
-        return np.where(np.isin(timetable.day, self.days), barred[timetable.activity], Barred.DAY)
+        barred = barred[timetable.activity]
+        if wishes.max_total is not None:
+            barred[timetable.price > wishes.max_total] = Barred.TOTAL
+        if wishes.max_price is not None:
+            barred[timetable.price > wishes.max_price] = Barred.PRICE
+        barred[timetable.cancelled] = Barred.CANCELLED
+        return np.where(np.isin(timetable.day, self.days), barred, Barred.DAY)
 
     def _stops(self) -> Stops:
         cuts = set(product((0, self.wishes.arrive_late), (0, self.wishes.leave_early)))
-        return Stops.joined([self._cut_stops(late, early) for late, early in sorted(cuts)])
+        return Stops.joined([*(self._cut_stops(late, early) for late, early in sorted(cuts)), *self._split_stops()])
 
     def _cut_stops(self, minutes_late: int, minutes_early: int) -> Stops:
         """A stop for each showing that is open to the attendee, with up to these minutes cut off."""
@@ -163,21 +183,38 @@ class Candidates:
         max_minutes = np.where(timetable.drop_in, 0, timetable.duration // 60 // CUT_DIVISOR)
         late = 60 * np.minimum(minutes_late, max_minutes)
         early = 60 * np.minimum(minutes_early, max_minutes)
-        length = timetable.duration - late - early
+        # One that cannot be cut would only repeat the whole one.
+        rows = np.flatnonzero(max_minutes > 0) if minutes_late or minutes_early else np.arange(len(late))
+        return self._usable_stops(rows, late[rows], early[rows])
+
+    def _split_stops(self) -> Iterator[Stops]:
+        """The two halves of each split, as long as both showings are still there and still clash."""
+        timetable = self.timetable
+        listed = timetable.programme.showings
+        for split in self.wishes.splits:
+            if split.first in listed and split.second in listed:
+                first, second = (timetable.rows_of[listed[id].showing][0] for id in (split.first, split.second))
+                if times := changeover(timetable, first, second, self.between(first, second)):
+                    late = np.array([0, times.arrive - timetable.opens[second]])
+                    early = np.array([timetable.closes[first] - times.leave, 0])
+                    yield self._usable_stops(np.array([first, second]), late, early)
+
+    def _usable_stops(self, rows: Ints, late: Ints, early: Ints) -> Stops:
+        timetable = self.timetable
+        day = timetable.day[rows]
+        length = timetable.duration[rows] - late - early
         stops = Stops(
-            row=np.arange(len(length)),
-            place=timetable.place,
-            earliest=np.maximum(timetable.opens + late, self.day_start[timetable.day]),
-            latest=np.minimum(timetable.closes - early, self.leave_by[timetable.day]) - length,
+            row=rows,
+            place=timetable.place[rows],
+            earliest=np.maximum(timetable.opens[rows] + late, self.day_start[day]),
+            latest=np.minimum(timetable.closes[rows] - early, self.leave_by[day]) - length,
             duration=length + self.buffer,
-            day=timetable.day,
-            busy=timetable.duration,
+            day=day,
+            busy=timetable.duration[rows],
             late=late,
             early=early,
         )
-        usable = (self.barred == Barred.NO) & (stops.earliest <= stops.latest)
-        if minutes_late or minutes_early:
-            usable &= max_minutes > 0  # else it would repeat the whole one
+        usable = (self.barred[rows] == Barred.NO) & (stops.earliest <= stops.latest)
         return stops.take(np.flatnonzero(usable))
 
     def _mandatory_stops(self) -> list[MandatoryStop]:
@@ -199,19 +236,29 @@ class Candidates:
                 name = messages.YourAppointment(appointment.title)
                 start = self.timetable.seconds(appointment.start)
                 end = self.timetable.seconds(appointment.end)
-                stops.append(MandatoryStop(name, self.place(appointment.room), start, end, self.day_at(start)))
+                stops.append(
+                    MandatoryStop(name, self.place(appointment.room), start, end, self.day_at(start), appointment)
+                )
         return stops
 
     def _breaks(self) -> list[RequiredBreak]:
         timetable = self.timetable
         breaks = []
         for day, wish in product(self.days, self.wishes.breaks):
+            if timetable.days[day] in wish.except_days:
+                continue
             since, until = map(
                 timetable.seconds, timetable.programme.clock.span(timetable.days[day], wish.since, wish.until)
             )
             length = min(60 * wish.minutes, until - since)  # the clocks may skip an hour
-            name = messages.YourBreak(wish.since, wish.until, wish.minutes)
-            breaks.append(RequiredBreak(name, BreakWindow(since, until - length, length), day, is_appointment=False))
+            name = (
+                messages.YourNamedBreak(wish.name)
+                if wish.name
+                else messages.YourBreak(wish.since, wish.until, wish.minutes)
+            )
+            breaks.append(
+                RequiredBreak(name, BreakWindow(since, until - length, length), day, is_appointment=False, wish=wish)
+            )
         for appointment in self.appointments:
             if not appointment.room:
                 start = timetable.seconds(appointment.start)

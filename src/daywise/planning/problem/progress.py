@@ -123,7 +123,7 @@ def _budget_left(candidates: Candidates, past: Sequence[Visit]) -> Ints:
     days = candidates.timetable.days
     minutes = candidates.wishes.budget
     budget = np.full(len(days), NEVER if minutes is None else 60 * minutes)
-    for visit in past:
+    for visit in {(visit.start, visit.room): visit for visit in reversed(past)}.values():  # a sitting counts once
         day = days.index(visit.day)
         budget[day] = max(budget[day] - int(visit.showing.duration.total_seconds()) - 60 * visit.walk, 0)
     return budget

@@ -1,15 +1,17 @@
 """A programme as arrays, built once and shared by all who plan with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from daywise.programme import Activity, Pick, Programme, Showing, Visit, Walks
+from daywise.programme import Activity, Pick, Programme, Showing, State, Visit, Walks
 from daywise.programme.identity import picked_showings, visited_showing
+from daywise.solver import Ints
 
+NONE = -1
 MORNING = time(9)  # nobody is sent to a drop-in that is open all night before this, if later will do
 CACHED_PACES = 8  # each holds a matrix of all walks, and nearly everyone keeps one of a few paces
 CACHED_TIMES = 2**14  # every minute of eleven days
@@ -30,8 +32,11 @@ class Timetable:
     the programme's rooms, and a *position* alone is that of an activity in the programme.
 
     Attributes:
-        showings, day, activity, place, opens, closes, duration, drop_in: By row.
-        filler, recorded, price, min_age: By position.
+        showings, day, activity, place, opens, closes, duration, drop_in, price, available, cancelled: By row.
+        sitting: By row, a number that the rows of one sitting share, or NONE.
+        filler, recorded, plenary, min_age, max_age, cohort: By position.
+        one_of, daily_set: By position, a number that the alternatives of one set share, or NONE.
+        series: Each series' parts in order, as lists of positions.
         rows: Each activity's rows, by its position.
         nowhere: The place of whatever has no room. It is no walk from anywhere.
         walks: Gives the walking times at a pace.
@@ -62,6 +67,11 @@ class Timetable:
         self.duration = np.minimum(durations, self.closes - self.opens).astype(np.int64)
         self.drop_in = np.array([showing.drop_in for showing in self.showings], bool)
 
+        self.price = np.array([row.activity.price_of(row.showing) or 0 for row in rows], float)
+        self.available = np.array([showing.state.available for showing in self.showings], bool)
+        self.cancelled = np.array([showing.state is State.CANCELLED for showing in self.showings], bool)
+        self.sitting = _numbered([_sitting(showing) for showing in self.showings])
+
         self.rows: dict[int, list[int]] = {}
         for row, position in enumerate(self.activity.tolist()):
             self.rows.setdefault(position, []).append(row)
@@ -69,8 +79,13 @@ class Timetable:
         activities = programme.activities
         self.filler = np.array([activity.filler for activity in activities], bool)
         self.recorded = np.array([bool(activity.recorded) for activity in activities], bool)
-        self.price = np.array([activity.price or 0 for activity in activities], float)
+        self.plenary = np.array([activity.plenary for activity in activities], bool)
         self.min_age = np.array([activity.min_age or 0 for activity in activities], float)
+        self.max_age = np.array([activity.max_age or np.inf for activity in activities], float)
+        self.cohort = np.array([activity.cohort for activity in activities], str)
+        self.one_of = _numbered([activity.one_of for activity in activities])
+        self.daily_set = _numbered([activity.daily_set for activity in activities])
+        self.series = _series(activities)
 
     @cached_property
     def rows_of(self) -> dict[Showing, list[int]]:
@@ -110,6 +125,26 @@ class Timetable:
 
     def _local(self, seconds: int) -> datetime:
         return self.programme.clock.local(self.epoch + timedelta(seconds=seconds))
+
+
+def _numbered(names: Sequence[str]) -> Ints:
+    numbers = {"": NONE}
+    return np.array([numbers.setdefault(name, len(numbers) - 1) for name in names], np.int64)
+
+
+def _sitting(showing: Showing) -> str:
+    """With its place and time, since a revision may move one talk out of a sitting."""
+    if not showing.sitting or showing.drop_in:
+        return ""
+    return f"{showing.sitting}|{showing.room}|{showing.opens.timestamp()}|{showing.duration}"
+
+
+def _series(activities: Sequence[Activity]) -> list[list[list[int]]]:
+    found: dict[str, dict[int, list[int]]] = {}
+    for position, activity in enumerate(activities):
+        if activity.series:
+            found.setdefault(activity.series, {}).setdefault(activity.part, []).append(position)
+    return [[parts[part] for part in sorted(parts)] for parts in found.values()]
 
 
 def _rows(programme: Programme) -> Iterator[_Row]:

@@ -7,7 +7,7 @@ import numpy as np
 from daywise.compiling import compiled, inner
 from daywise.planning.problem.candidates import FAR_OFF
 from daywise.planning.results.itinerary import Itinerary, TimedStops
-from daywise.solver import Breaks, Floats, Ints, Problem, SideConstraints, arrival_time
+from daywise.solver import Breaks, Floats, Ints, Problem, Quotas, SideConstraints, arrival_time
 
 NOTHING = -1
 
@@ -120,13 +120,47 @@ def _best_fits(
         budget = spare[day] + (route.walk[slots.after[slot]] if after.same_day else 0)
         for step in range(slots.first[slot], slots.after[slot]):
             budget += constraints.busy[route.stop[step]] + route.walk[step]
-        best = _best_fit(problem, constraints, offered, slots, slot, before, after, budget)
+        room = _quota_room(constraints.quotas, route.stop, slots.first[slot], slots.after[slot])
+        best = _Fit(NOTHING, 0, 0, 0, -np.inf)
+        if not (room < 0).any():
+            best = _best_fit(problem, constraints, offered, slots, slot, before, after, budget, room)
         found[0, slot] = best.stop
         found[1, slot] = best.start
         found[2, slot] = best.free
         found[3, slot] = best.walk
         values[slot] = best.value
     return found, values
+
+
+@compiled
+def _quota_room(quotas: Quotas, stops: Ints, first: int, after: int) -> Ints:
+    """By quota, how much a stop in place of these steps may use. It is negative if the rest depends on them."""
+    room = quotas.limit.copy()
+    used = np.zeros_like(room)
+    for step, stop in enumerate(stops):
+        if step == first:
+            room = quotas.limit - used
+        if not first <= step < after:
+            for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+                quota = quotas.quota[entry]
+                used[quota] += quotas.amount[entry]
+                room[quota] = min(room[quota], quotas.limit[quota] - used[quota])
+    for quota in range(len(room)):
+        if first == len(stops):
+            room[quota] = quotas.limit[quota] - used[quota]
+        if quotas.exact[quota] and used[quota]:
+            room[quota] = -1
+    return room
+
+
+@inner
+def _fits_quotas(quotas: Quotas, room: Ints, stop: int) -> bool:
+    """A stop of an exact quota needs another, so it never fits by itself."""
+    fits = True
+    for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+        quota = quotas.quota[entry]
+        fits &= quotas.amount[entry] <= room[quota] and not quotas.exact[quota]
+    return fits
 
 
 @inner
@@ -139,6 +173,7 @@ def _best_fit(
     before: _Anchor,
     after: _Anchor,
     budget: int,
+    room: Ints,
 ) -> _Fit:
     since = slots.since[slot]
     until = slots.until[slot]
@@ -157,6 +192,8 @@ def _best_fit(
         walked = walk_in * before.same_day + walk_out * after.same_day
         value = merit[stop] - problem.travel_cost * walked
         if value <= best.value or walked + constraints.busy[stop] > budget:
+            continue
+        if not _fits_quotas(constraints.quotas, room, stop):
             continue
         start = _start(constraints.breaks, before, after, walk_in, walk_out, min(soonest, latest), latest, duration)
         if start != FAR_OFF:

@@ -1,6 +1,7 @@
 """Gives a route its times: when each stop starts and ends, and where the breaks fall."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import FAR_OFF
 from daywise.planning.problem.progress import PlacedBreak
-from daywise.programme import ScheduledBreak
-from daywise.solver import Ints, Problem, SideConstraints, breaks_taken, counted_travel, time_route
-
-ROUND_TIME = 5 * 60  # people go to a drop-in at 10:55 rather than at 10:52
+from daywise.planning.problem.splits import ROUND_TIME
+from daywise.planning.problem.timetable import NONE
+from daywise.programme import Appointment, ScheduledBreak
+from daywise.solver import Floats, Ints, Problem, SideConstraints, breaks_taken, counted_travel, time_route
 
 
 class TimedStops(NamedTuple):
@@ -51,7 +52,7 @@ class Itinerary:
         self.timed = TimedStops(route, self._starts, self._frees, counted_travel(problem, constraints, route))
 
     def breaks(self) -> Iterator[ScheduledBreak]:
-        """Those of the past and those ahead, without appointments."""
+        """Those of the past and those ahead, that the attendee has asked for."""
         timetable = self.builder.timetable
         progress = self.builder.progress
         orders = self.constraints.breaks
@@ -61,9 +62,33 @@ class Itinerary:
             for taken in breaks_taken(orders, self.moves[step], frees[step]):
                 placed.append(PlacedBreak(progress.breaks[taken.number], taken.start))
         for one in placed:
-            if not one.required.is_appointment:
+            if wish := one.required.wish:
                 day = timetable.days[one.required.day]
-                yield ScheduledBreak(day, timetable.local(one.start), timetable.local(one.end))
+                yield ScheduledBreak(day, timetable.local(one.start), timetable.local(one.end), wish.name)
+
+    def appointment_walks(self) -> dict[Appointment, int]:
+        """The minutes to each appointment ahead that takes a walk."""
+        walks = {}
+        for step in np.flatnonzero(self.builder.mandatory[self.route] & (self.timed.walk > 0)):
+            if appointment := self.builder.mandatory_stop(self.route[step]).appointment:
+                walks[appointment] = ceil(self.timed.walk[step] / 60)
+        return walks
+
+    def attended(self, value: Floats) -> tuple[Ints, TimedStops]:
+        """A stop for each visit, after its step. A sitting gives one for each of its talks that has some `value`."""
+        builder = self.builder
+        steps = np.arange(len(self.route))
+        if (builder.sitting[self.route] == NONE).all():
+            return steps, self.timed
+        counts = builder.open & ((value > 0) | (builder.wanted > 0) | (builder.kept > 0))
+        stops = []
+        for stop in self.route:
+            talks = np.flatnonzero(counts & (builder.sitting == builder.sitting[stop]))
+            stops.append(talks if builder.sitting[stop] != NONE and len(talks) else np.array([stop]))
+        steps = steps.repeat([len(talks) for talks in stops])
+        timed = self.timed.take(steps)
+        is_first = np.diff(steps, prepend=-1) > 0
+        return steps, timed._replace(stop=np.concatenate(stops), walk=timed.walk * is_first)
 
     def _give_back_cuts(self, arrivals: Ints) -> None:
         """The solver cuts the whole allowance off a showing or none of it. This cuts only what the route needs."""

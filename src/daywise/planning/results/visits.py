@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from daywise.planning.problem.builder import Mask, ProblemBuilder
+from daywise.planning import messages
+from daywise.planning.objective import Valuation
+from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import NO_ROW
+from daywise.planning.problem.picks import Mask
 from daywise.planning.results.alternatives import fallbacks
 from daywise.planning.results.itinerary import Itinerary, TimedStops
 from daywise.programme import Visit
@@ -18,24 +21,30 @@ Reasons = Callable[[Sequence[int]], Sequence[Message]]
 """Says why, for the activities at these positions. It is asked once a plan, since it may be slow to start."""
 
 
-def plain_visits(itinerary: Itinerary, scores: Floats) -> list[Visit]:
+def plain_visits(itinerary: Itinerary, scores: Floats, valuation: Valuation) -> list[Visit]:
     """The past visits and those ahead. `scores` are by activity."""
     builder = itinerary.builder
-    return [*builder.progress.past, *_visits(builder, itinerary.timed, scores, {}, {})]
+    _, attended = itinerary.attended(valuation.value)
+    return [*builder.progress.past, *_visits(builder, attended, scores, {}, {})]
 
 
-def explained_visits(itinerary: Itinerary, scores: Floats, merit: Floats, reasons: Reasons | None) -> list[Visit]:
-    """As `plain_visits`, each with its reason and with the fallback that has the most `merit`, which is by stop."""
+def explained_visits(
+    itinerary: Itinerary, scores: Floats, valuation: Valuation, reasons: Reasons | None
+) -> list[Visit]:
+    """As `plain_visits`, each with its reason and with the fallback that has the most merit."""
     builder = itinerary.builder
     index = builder.timetable.programme.index
-    steps, spares = fallbacks(itinerary, merit)
+    steps, spares = fallbacks(itinerary, valuation.merit)
+    own_steps, attended = itinerary.attended(valuation.value)
     past = [(index[visit.activity.id], visit) for visit in builder.progress.past]
-    ahead = builder.activity[np.append(itinerary.route, spares.stop)].tolist()
+    ahead = builder.activity[np.append(attended.stop, spares.stop)].tolist()
     why = _ask(reasons, [*(position for position, _ in past), *ahead])
+    why |= _planning_reasons(builder, attended.stop)
 
-    fallback_by_step = dict(zip(steps.tolist(), _visits(builder, spares, scores, why, {}), strict=True))
+    last_talks = np.searchsorted(own_steps, steps, side="right") - 1  # a sitting has one fallback
+    fallback_by_step = dict(zip(last_talks.tolist(), _visits(builder, spares, scores, why, {}), strict=True))
     visits = [replace(visit, reason=why.get(position, visit.reason)) for position, visit in past]
-    return visits + _visits(builder, itinerary.timed, scores, why, fallback_by_step)
+    return visits + _visits(builder, attended, scores, why, fallback_by_step)
 
 
 def offered_visits(builder: ProblemBuilder, timed: TimedStops, scores: Floats, reasons: Reasons | None) -> list[Visit]:
@@ -61,6 +70,27 @@ def mark_steered(itinerary: Itinerary, visits: Sequence[Visit], unsteered: Ints,
 
     past = len(builder.progress.past)
     return [*visits[:past], *(replace(visit, steered=True) if is_steered(visit) else visit for visit in visits[past:])]
+
+
+def _planning_reasons(builder: ProblemBuilder, stops: Ints) -> dict[int, Message]:
+    """By position, for what is in the plan because of what it is or goes with, whatever its score."""
+    activities = builder.timetable.programme.activities
+    reasons: dict[int, Message] = {}
+    for stop in stops[~builder.mandatory[stops]].tolist():
+        position = int(builder.activity[stop])
+        activity = activities[position]
+        if position in builder.picks.completing:
+            reasons[position] = messages.OtherPart(activities[builder.picks.completing[position]].title)
+        elif position in builder.picks.levels:
+            continue
+        elif builder.wanted[stop]:
+            daily = (activities[other] for other in builder.picks.daily)
+            reasons[position] = messages.InPlaceOf(
+                next(one.title for one in daily if one.daily_set == activity.daily_set)
+            )
+        elif activity.plenary:
+            reasons[position] = messages.Plenary()
+    return reasons
 
 
 def _ask(reasons: Reasons | None, positions: Iterable[int]) -> dict[int, Message]:

@@ -8,7 +8,8 @@ import numpy as np
 from daywise.compiling import compiled, inner
 from daywise.solver.exact.graph import Graph, bisect_left
 from daywise.solver.exact.relaxation import TOLERANCE, Relaxation
-from daywise.solver.problem import Ints, Problem
+from daywise.solver.problem import NEVER, Ints, Problem
+from daywise.solver.quotas import Quotas
 from daywise.solver.side_constraints import UNLIMITED, SideConstraints, arrival_time
 
 MAX_LABELS = 2_000_000  # a few hundred megabytes, with the queue and the table of dominance
@@ -59,6 +60,10 @@ def branch_and_bound(
     breaks = constraints.breaks
     groups = len(problem.required)
     watched = [group for group in range(groups) if multipliers[group] != 0 or problem.required[group]]
+    quotas = constraints.quotas
+    quota_prices = multipliers[groups + len(constraints.budget) :]
+    live_quotas = [quota for quota in range(len(quotas.limit)) if graph.last_use[quota] > -NEVER]
+    used = np.zeros(len(quotas.limit), np.int64)
     visited_by = np.full(groups, _NO_LABEL)
     labels = [_Label(parent=_NO_LABEL, node=0, stage=0, free=problem.begin, spent=0, value=0.0)]
     queue = [(-np.inf, 0)]  # upper bound and label, both negated: the highest comes first, and of equals the newest
@@ -74,11 +79,16 @@ def branch_and_bound(
         dive = _NO_LABEL
         label = labels[current]
 
-        # A label's state is where and when it stands, and which of the groups that are still open it has visited.
+        # A label's state is where and when it stands, and what it has used of the groups and quotas still open.
         state = _hash(_hash(_hash(label.node) + label.free) + label.spent)
+        for quota in live_quotas:
+            used[quota] = 0
         ancestor = current
         while ancestor > 0:
-            group = problem.group[graph.stop[labels[ancestor].node]]
+            stop = graph.stop[labels[ancestor].node]
+            for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+                used[quotas.quota[entry]] += quotas.amount[entry]
+            group = problem.group[stop]
             visited_by[group] = current
             if graph.last_start[group] >= label.free:
                 state += _hash(group)
@@ -95,6 +105,15 @@ def branch_and_bound(
                     credit += multipliers[group]
                 else:
                     infeasible |= problem.required[group]
+        for quota in live_quotas:
+            unbalanced = quotas.exact[quota] and used[quota] != 0
+            incomplete |= unbalanced
+            if graph.last_use[quota] < label.free:
+                infeasible |= unbalanced
+                continue
+            credit += quota_prices[quota] * (quotas.limit[quota] - used[quota])
+            if used[quota]:
+                state += _hash(_hash(groups + quota) + used[quota])
         if infeasible or (state in best_in_state and best_in_state[state] >= label.value - TOLERANCE):
             continue
         best_in_state[state] = label.value
@@ -134,6 +153,8 @@ def branch_and_bound(
                 in_time = graph.since[node] <= start <= graph.until[node] and end <= breaks.deadline[stage]
                 if not in_time or spent > constraints.budget[day] or bound <= cutoff:
                     continue
+                if live_quotas and _exceeds(quotas, used, stop):
+                    continue
                 value = label.value + problem.score[stop] - problem.travel_cost * counted
                 child = len(labels)
                 tracked = spent if constraints.budget[day] < UNLIMITED else 0
@@ -159,6 +180,15 @@ def _trace_route(labels: list[_Label], last: int, node_stops: Ints) -> Ints:
     for position in range(len(backwards)):
         route[position] = backwards[-1 - position]
     return route
+
+
+@inner
+def _exceeds(quotas: Quotas, used: Ints, stop: int) -> bool:
+    exceeds = False
+    for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+        quota = quotas.quota[entry]
+        exceeds |= used[quota] + quotas.amount[entry] > quotas.limit[quota]
+    return exceeds
 
 
 @inner

@@ -6,6 +6,7 @@ import numpy as np
 
 from daywise.compiling import compiled
 from daywise.solver.problem import NEVER, Ints, Problem
+from daywise.solver.quotas import with_enablers
 from daywise.solver.side_constraints import SideConstraints
 
 # Windows are cut into about this many slots in all. Finer slots tighten the bound, and slow every pass over the graph.
@@ -27,6 +28,7 @@ class Graph(NamedTuple):
         stages: The nodes of stage s are numbered from `stages[s]` up to `stages[s + 1]`, in order of `until`.
         last_start: By group, the latest start of any of its stops.
         first_end: By group, the earliest end of any of its stops.
+        last_use: By quota, the latest start of any of its stops.
     """
 
     stop: Ints
@@ -40,6 +42,7 @@ class Graph(NamedTuple):
     stages: Ints
     last_start: Ints
     first_end: Ints
+    last_use: Ints
 
 
 class _Slots(NamedTuple):
@@ -51,8 +54,8 @@ class _Slots(NamedTuple):
 
 
 def build_graph(problem: Problem, constraints: SideConstraints) -> Graph:
-    """Leaves out the stops that have an empty window, and those that neither score nor are required."""
-    return _layer_slots(problem, constraints, _cut_windows(problem, constraints.grain))
+    """Leaves out the stops that have an empty window, and those that neither score nor are needed."""
+    return _layer_slots(problem, constraints, _cut_windows(problem, constraints))
 
 
 @compiled
@@ -67,8 +70,11 @@ def bisect_left(values: Ints, low: int, high: int, value: int) -> int:
     return low
 
 
-def _cut_windows(problem: Problem, grain: int) -> _Slots:
+def _cut_windows(problem: Problem, constraints: SideConstraints) -> _Slots:
+    grain = constraints.grain
     wanted = (problem.score > 0) | problem.required[problem.group]
+    if len(constraints.quotas.limit):
+        wanted = with_enablers(constraints.quotas, wanted)
     stop = np.flatnonzero(wanted & (problem.earliest <= problem.latest))
     since = problem.earliest[stop]
     until = problem.latest[stop]
@@ -93,6 +99,7 @@ def _cut_windows(problem: Problem, grain: int) -> _Slots:
 def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots) -> Graph:
     """Makes a node of each slot in each stage of the breaks that it fits into."""
     breaks = constraints.breaks
+    quotas = constraints.quotas
     stage_count = len(breaks.ready)
     slot_count = len(slots.stop)
     node_slots = [0]  # the origin's is never read
@@ -116,6 +123,7 @@ def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots) 
         stages=stages,
         last_start=np.full(len(problem.required), -NEVER),
         first_end=np.full(len(problem.required), NEVER),
+        last_use=np.full(len(quotas.limit), -NEVER),
     )
     graph.stop[0] = -1
     graph.until[0] = -NEVER
@@ -134,6 +142,9 @@ def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots) 
         graph.day[node] = constraints.day[stop]
         graph.last_start[group] = max(graph.last_start[group], slots.until[slot])
         graph.first_end[group] = min(graph.first_end[group], max(graph.free[node], slots.since[slot] + 1))
+        for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+            quota = quotas.quota[entry]
+            graph.last_use[quota] = max(graph.last_use[quota], slots.until[slot])
 
     for stage in range(stage_count):
         for node in range(stages[stage], stages[stage + 1]):

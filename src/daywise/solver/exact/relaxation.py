@@ -1,7 +1,7 @@
-"""Lagrangian relaxation: a longest path through time, in which two kinds of constraint are priced, not enforced.
+"""Lagrangian relaxation: a longest path through time, in which three kinds of constraint are priced, not enforced.
 
-They are "each group at most once" ("exactly once" if it is required) and the daily budgets. Any multipliers give a true
-upper bound. For fixed times without repeats or budgets, the first path is the optimum.
+They are "each group at most once" ("exactly once" if it is required), the daily budgets and the quotas. Any multipliers
+give a true upper bound. For fixed times without any of these, the first path is the optimum.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Relaxation(NamedTuple):
     """Lagrange multipliers, and the longest paths under them.
 
     Attributes:
-        multipliers: One for each group, and then one for a tick of each day's budget.
+        multipliers: One for each group, then one for a tick of each day's budget, then one for a unit of each quota.
         onward: By node, the most that a path from it can gain, its own gain included.
         ceiling: By node, the most of `onward` from there to the end of its stage.
     """
@@ -41,7 +41,9 @@ def relax(
     multipliers, onward, ceiling = relaxation
     breaks = constraints.breaks
     stages = graph.stages
+    quotas = constraints.quotas
     groups = len(problem.required)
+    first_quota = groups + len(constraints.budget)
     successor = np.full(len(graph.stop), -1)
     first_reachable = np.zeros(len(breaks.target), np.int64)  # by move, from the node at hand
     for stage in range(len(stages) - 2, -1, -1):
@@ -57,6 +59,8 @@ def relax(
             gain = 0.0
             if node:
                 gain = problem.score[stop] - multipliers[problem.group[stop]] - tick_cost * constraints.busy[stop]
+                for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+                    gain -= multipliers[first_quota + quotas.quota[entry]] * quotas.amount[entry]
 
             # The path may end here. What else it could gain is first estimated as if travel were instant.
             home = problem.travel[here, problem.destination]
@@ -94,7 +98,10 @@ def relax(
 
     bound = onward[0]
     for index in range(len(multipliers)):
-        allowed = 1 if index < groups else constraints.budget[index - groups]
+        if index < first_quota:
+            allowed = 1 if index < groups else constraints.budget[index - groups]
+        else:
+            allowed = quotas.limit[index - first_quota]
         bound += multipliers[index] * allowed
         subgradient[index] = -allowed
     _add_usage(problem, constraints, graph, successor, subgradient)
@@ -103,8 +110,10 @@ def relax(
 
 @inner
 def _add_usage(problem: Problem, constraints: SideConstraints, graph: Graph, successor: Ints, usage: Floats) -> None:
-    """Adds what the path from the origin uses: its visits to each group, and its ticks of each day's budget."""
+    """Adds what the path from the origin uses: its visits to each group, its ticks of each budget, and its quotas."""
+    quotas = constraints.quotas
     groups = len(problem.required)
+    first_quota = groups + len(constraints.budget)
     node = 0
     while successor[node] >= 0:
         other = successor[node]
@@ -112,4 +121,6 @@ def _add_usage(problem: Problem, constraints: SideConstraints, graph: Graph, suc
         travel = problem.travel[graph.place[node], graph.place[other]] if graph.day[node] == graph.day[other] else 0
         usage[problem.group[stop]] += 1
         usage[groups + graph.day[other]] += travel + constraints.busy[stop]
+        for entry in range(quotas.first[stop], quotas.first[stop + 1]):
+            usage[first_quota + quotas.quota[entry]] += quotas.amount[entry]
         node = other

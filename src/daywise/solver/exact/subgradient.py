@@ -29,12 +29,14 @@ class _Descent(NamedTuple):
     Attributes:
         steps: Their sign is the way that each multiplier last went.
         scale: The size that each multiplier may be expected to reach.
+        least: The lowest that each may be. That of an equality, as a required group is, may be negative.
     """
 
     multipliers: Floats
     subgradient: Floats
     steps: Floats
     scale: Floats
+    least: Floats
 
 
 class LagrangianDual:
@@ -50,14 +52,23 @@ class LagrangianDual:
         self._constraints = constraints
         self.graph = build_graph(problem, constraints)
         groups = len(problem.required)
-        count = groups + len(constraints.budget)
+        count = groups + len(constraints.budget) + len(constraints.quotas.limit)
         nodes = len(self.graph.stop)
 
         # A required group that no path can take twice needs no fine tuning, only a reward that no path turns down.
         unrepeatable = problem.required & (self.graph.first_end > self.graph.last_start)
         multipliers = np.zeros(count)
         multipliers[:groups][unrepeatable] = -min(1 + problem.score.clip(0).sum(), MAX_REWARD)
-        self._descent = _Descent(multipliers, subgradient=np.zeros(count), steps=np.zeros(count), scale=np.zeros(count))
+        is_equality = np.concatenate(
+            [problem.required, np.zeros(len(constraints.budget), bool), constraints.quotas.exact]
+        )
+        self._descent = _Descent(
+            multipliers,
+            subgradient=np.zeros(count),
+            steps=np.zeros(count),
+            scale=np.zeros(count),
+            least=np.where(is_equality, -np.inf, 0.0),
+        )
         self.relaxation = Relaxation(multipliers.copy(), onward=np.empty(nodes), ceiling=np.empty(nodes))
         self.bound = relax(problem, constraints, self.graph, self.relaxation, self._descent.subgradient)
 
@@ -73,13 +84,21 @@ class LagrangianDual:
         )
 
     def _scales(self) -> Floats:
-        """A group's scale is its best score, or the highest possible if it is required."""
+        """A group's scale is its best score, or the highest possible if it is required. A quota's is that per unit."""
         problem = self._problem
         stops = self.graph.stop[1:]
         by_group = problem.required.astype(np.float64)
         np.maximum.at(by_group, problem.group[stops], problem.score[stops])
         per_tick = BUDGET_SCALE * problem.score[stops].sum() / max(problem.duration[stops].sum(), 1)
-        return np.append(by_group, np.full(len(self._constraints.budget), per_tick))
+
+        quotas = self._constraints.quotas
+        count = len(quotas.limit)
+        best = np.zeros(count)
+        np.maximum.at(best, quotas.quota, by_group[problem.group[quotas.stop]])
+        units = np.bincount(quotas.quota, abs(quotas.amount), count) / np.bincount(quotas.quota, minlength=count).clip(
+            1
+        )
+        return np.concatenate([by_group, np.full(len(self._constraints.budget), per_tick), best / units.clip(1)])
 
 
 @compiled
@@ -94,24 +113,22 @@ def _descend(
     rounds: int,
 ) -> float:
     """Returns the lowest bound. Whenever that falls, `best` is overwritten with the relaxation that gave it."""
-    multipliers, subgradient, steps, scale = descent
+    multipliers, subgradient, steps, scale, least = descent
     groups = len(problem.required)
     trial = Relaxation(multipliers, np.empty_like(best.onward), np.empty_like(best.onward))
     for _ in range(rounds):
         if lowest <= incumbent + TOLERANCE:
             break
         for index in range(len(multipliers)):
-            # A required group is an equality, so its multiplier may be negative.
-            least = -np.inf if index < groups and problem.required[index] else 0.0
             excess = subgradient[index]
-            if excess > 0 or (excess < 0 and multipliers[index] > least):
+            if excess > 0 or (excess < 0 and multipliers[index] > least[index]):
                 steps[index] *= STEP_GROWTH if excess * steps[index] > 0 else -STEP_SHRINKAGE
                 if index < groups:
                     moved = multipliers[index] + steps[index] * min(abs(excess), MAX_STEPS_AT_ONCE)
                     moved = min(moved, scale[index])  # a multiplier above the score would gain nothing
                 else:
                     moved = multipliers[index] + steps[index]
-                multipliers[index] = max(moved, least)
+                multipliers[index] = max(moved, least[index])
         bound = relax(problem, constraints, graph, trial, subgradient)
         if bound < lowest:
             lowest = bound

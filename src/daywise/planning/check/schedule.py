@@ -1,7 +1,4 @@
-"""The feasibility checker. It reads only the plan and the model, and shares no arithmetic with the planner.
-
-What it finds is a bug in whatever made the plan, so it is said in plain text, for a programmer.
-"""
+"""Checks a plan's times, limits, picks, breaks and walks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,7 +6,20 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from daywise.programme import Attendee, Break, Level, Plan, Programme, ScheduledBreak, Showing, Visit, Walks, Wishes
+from daywise.planning.check.relations import relation_faults
+from daywise.programme import (
+    Attendee,
+    Break,
+    Level,
+    Plan,
+    Programme,
+    ScheduledBreak,
+    Showing,
+    State,
+    Visit,
+    Walks,
+    Wishes,
+)
 from daywise.programme.identity import picked_showings
 from daywise.programme.lookup import find_room
 
@@ -38,6 +48,7 @@ def faults(plan: Plan, programme: Programme, wishes: Wishes = Wishes(), attendee
     if any(first.start > second.start for first, second in pairwise(plan.visits)):
         found.append("the visits are not in time order")
     found += _pick_faults(plan, programme, wishes, attendee)
+    found += relation_faults(plan, programme, wishes, attendee)
     found += _break_faults(plan, programme, wishes)
     found += _walk_faults(plan, programme, wishes)
     return found
@@ -63,8 +74,10 @@ def _time_faults(visit: Visit, programme: Programme, wishes: Wishes) -> Iterator
         if visit.end - visit.start != showing.duration:
             yield "has the wrong length"
     else:
-        too_late = visit.start - showing.opens > timedelta(minutes=min(visit.late, wishes.arrive_late))
-        too_early = showing.closes - visit.end > timedelta(minutes=min(visit.early, wishes.leave_early))
+        late = visit.late if any(split.second == showing.id for split in wishes.splits) else wishes.arrive_late
+        early = visit.early if any(split.first == showing.id for split in wishes.splits) else wishes.leave_early
+        too_late = visit.start - showing.opens > timedelta(minutes=min(visit.late, late))
+        too_early = showing.closes - visit.end > timedelta(minutes=min(visit.early, early))
         if too_late or too_early:
             yield "is cut by more than is allowed and marked"
     since, until = _stated_hours(visit.day, programme, wishes) or (visit.start, visit.end)
@@ -74,16 +87,26 @@ def _time_faults(visit: Visit, programme: Programme, wishes: Wishes) -> Iterator
 
 def _limit_faults(visit: Visit, wishes: Wishes) -> Iterator[str]:
     activity = visit.activity
-    if wishes.max_price is not None and (activity.price or 0) > wishes.max_price:
+    if wishes.max_price is not None and (visit.price or 0) > wishes.max_price:
         yield "costs too much"
     if wishes.age is not None and (activity.min_age or 0) > wishes.age:
         yield "is for older people"
+    if wishes.age is not None and (activity.max_age or wishes.age) < wishes.age:
+        yield "is for younger people"
+    if visit.showing.state is State.CANCELLED:
+        yield "is cancelled"
     if not wishes.understands(activity.language):
         yield "is in another language"
 
 
 def _pick_faults(plan: Plan, programme: Programme, wishes: Wishes, attendee: Attendee) -> Iterator[str]:
     daily = {pick.activity for pick in attendee.picks if pick.daily}
+    daily_sets = {programme.activity(id).daily_set for id in daily if id in programme.index} - {""}
+    daily |= {visit.activity.id for visit in plan.visits if visit.activity.daily_set in daily_sets}  # they stand in
+    dropped = {(pick.activity, day) for pick in attendee.picks for day in pick.except_days}
+    for visit in plan.visits:
+        if (visit.activity.id, visit.day) in dropped:
+            yield f"{visit.activity.id} was dropped on {visit.day}"
     made = Counter((visit.activity.id, visit.day if visit.activity.id in daily else None) for visit in plan.visits)
     for (id, _), times in made.items():
         if times > 1:
@@ -119,13 +142,17 @@ def _break_faults(plan: Plan, programme: Programme, wishes: Wishes) -> Iterator[
 
     for day in sorted({visit.day for visit in plan.visits}):
         taken = [scheduled for scheduled in plan.breaks if scheduled.day == day]
-        if not any(all(map(satisfies, order, wishes.breaks)) for order in permutations(taken, len(wishes.breaks))):
+        due = [wish for wish in wishes.breaks if day not in wish.except_days]
+        if not any(all(map(satisfies, order, due)) for order in permutations(taken, len(due))):
             yield f"a break is missing on {day}"
 
 
 def _stays(plan: Plan, programme: Programme, wishes: Wishes) -> Iterator[_Stay]:
     buffer = timedelta(minutes=wishes.buffer)
-    for visit in plan.visits:
+    sittings = {
+        (visit.showing.sitting or number, visit.start, visit.end): visit for number, visit in enumerate(plan.visits)
+    }
+    for visit in sittings.values():
         yield _Stay(
             visit.start, visit.end + buffer, visit.activity.title, visit.room, visit.day, visit.showing.duration
         )

@@ -1,0 +1,93 @@
+"""Quotas: linear limits on what the stops of a route use up together, such as money, or one dinner a day."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daywise.solver.problem import Ints, Problem
+
+
+class Quota(NamedTuple):
+    """At no point of a route may the `amounts` of its `stops` so far add up to more than `limit`.
+
+    A negative amount makes room, so with a limit of 0 some stops can only follow others. An `exact` quota has that
+    limit, and its amounts must cancel out by the end, so that they also have to.
+    """
+
+    stops: Ints
+    amounts: Ints
+    limit: int
+    exact: bool = False
+
+
+class Quotas(NamedTuple):
+    """Quotas as a sparse matrix, for compiled code.
+
+    Attributes:
+        first: The entries of stop s are numbered from `first[s]` up to `first[s + 1]`.
+        stop, quota, amount: By entry.
+        limit, exact: By quota.
+    """
+
+    first: Ints
+    stop: Ints
+    quota: Ints
+    amount: Ints
+    limit: Ints
+    exact: NDArray[np.bool_]
+
+    @staticmethod
+    def of(quotas: Sequence[Quota], stop_count: int) -> "Quotas":
+        nothing = np.empty(0, np.int64)
+        stop = np.concatenate([nothing, *(quota.stops for quota in quotas)])
+        amount = np.concatenate([nothing, *(quota.amounts for quota in quotas)])
+        number = np.arange(len(quotas)).repeat([len(quota.stops) for quota in quotas])
+        order = np.argsort(stop, kind="stable")
+        return Quotas(
+            first=np.append(0, np.bincount(stop, minlength=stop_count).cumsum()),
+            stop=stop[order],
+            quota=number[order],
+            amount=amount[order],
+            limit=np.array([quota.limit for quota in quotas], np.int64),
+            exact=np.array([quota.exact for quota in quotas], np.bool_),
+        )
+
+
+def with_enablers(quotas: Quotas, useful: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """By stop, the `useful` ones and those that a route may have to make for their sake."""
+    useful = useful.copy()
+    while True:
+        in_use = np.zeros(len(quotas.limit), bool)
+        in_use[quotas.quota[useful[quotas.stop]]] = True
+        enables = in_use[quotas.quota] & ((quotas.amount < 0) | quotas.exact[quotas.quota])
+        if useful[quotas.stop[enables]].all():
+            return useful
+        useful[quotas.stop[enables]] = True
+
+
+def within_quotas(problem: Problem, quotas: Quotas, route: Ints) -> Ints | None:
+    """The route, less the cheapest stops that break a quota; None if only mandatory stops do."""
+    while len(culprits := _culprits(quotas, route)):
+        optional = culprits[~problem.required[problem.group[culprits]]]
+        if not len(optional):
+            return None
+        route = route[route != optional[problem.score[optional].argmin()]]
+    return route
+
+
+def _culprits(quotas: Quotas, route: Ints) -> Ints:
+    """The stops of the route that are to blame for the first quota that it breaks; none if it keeps them all."""
+    step = np.full(len(quotas.first) - 1, -1)
+    step[route] = np.arange(len(route))
+    made = np.flatnonzero(step[quotas.stop] >= 0)
+    made = made[np.argsort(step[quotas.stop[made]])]
+    for quota in np.unique(quotas.quota[made]):
+        entries = made[quotas.quota[made] == quota]
+        amounts = quotas.amount[entries]
+        if amounts.cumsum().max() > quotas.limit[quota]:
+            return quotas.stop[entries[amounts > 0]]
+        if quotas.exact[quota] and amounts.sum():
+            return quotas.stop[entries]
+    return route[:0]

@@ -116,6 +116,13 @@ def test_a_swap_counts_those_who_lose_a_seat_too():
     assert not forecast(guide(FAIR, (40, "jazz"), (45, "owls"))).swaps
 
 
+def test_a_showings_own_seats_go_before_its_rooms_and_no_swap_adds_to_them():
+    few_seats = replace(JAZZ, showings=(replace(JAZZ.showings[0], seats=4),))
+    demand = forecast(guide(programme(few_seats, OWLS, rooms=ROOMS), (40, "jazz")))
+    assert {each.activity.id: each.over for each in demand.showings}["jazz"] == 36
+    assert not demand.swaps
+
+
 def test_all_swaps_together_double_book_no_room_and_gain_what_they_say():
     made = simulate_programme(activities=80, days=1, rooms=8, drop_ins=0)
     crowd = simulate_crowd(made, 150, picks=5)

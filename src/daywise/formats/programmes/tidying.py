@@ -15,7 +15,8 @@ def without_doubles(raw: RawProgramme) -> RawProgramme:
     distinct: dict[object, Entry] = {}
     doubles = []
     for entry in raw.entries:
-        key = entry.title, entry.start, entry.end, entry.length, entry.room, entry.id, entry.people
+        own_id = entry.uid if raw.literal and entry.uid else entry.id  # there, repeats share their `id`
+        key = entry.title, entry.start, entry.end, entry.length, entry.room, own_id, entry.people
         if distinct.setdefault(key, entry) is not entry:
             doubles.append(at_entry(entry.where, entry.title, ListedTwice()))
     return replace(raw, entries=list(distinct.values()), skipped=raw.skipped + doubles)

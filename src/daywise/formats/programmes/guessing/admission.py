@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from daywise.formats.programmes.guessing.drafts import Draft
 from daywise.formats.programmes.guessing.words import folded_names, word_set
@@ -18,11 +19,15 @@ _STATE_WORDS = word_set(
 _STATE_REMARK = re.compile(
     rf"(?:[(\[*]|\s[-–—|]\s?)\s?(?:now |session |workshop |class |event )?(?P<state>{_ANY_STATE})!*\s?(?:[)\]*/,;]|$)"
 )
-_STATE_AT_AN_END = re.compile(rf"^\W*(?:{_ANY_STATE})(?=\s?[-–:!]|\s\w*[^\W\d])|(?<=\s)(?:{_ANY_STATE})\W*$")
+_STATE_AT_AN_END = re.compile(
+    rf"^\W*(?:{_ANY_STATE})(?=\s?[-–:!]|\s\w*[^\W\d])|(?<=\s)(?<!\bno )(?<!\bnot )(?:{_ANY_STATE})\W*$"
+)
 _ASKS_TO_BOOK = re.compile(
     rf"(?P<denial>\b(?:no|not|without|keine?|ohne)\b[\w -]{{0,20}})?\b(?:{NEEDS_BOOKING})(?! ?\?)"
 )
-_DEMAND = re.compile("required|erforderlich")
+_DEMANDS = ("required", "erforderlich")  # that slow pattern sees only the text around one of these
+_CONTEXT = 50  # characters
+_STATE_LABEL = re.compile(rf"(?:^|; )(?!full\b)({_ANY_STATE})(?:$|;)")
 
 _AGE_WORDS = word_set("age ages aged yrs yo olds jahre jahren ans")
 _AGES = re.compile(
@@ -71,22 +76,20 @@ def _state_in_title(draft: Draft) -> State | None:
 def _state_in_details(draft: Draft) -> State | None:
     """Prose can only ask for a booking: "they sold out halls across the country" says nothing of this show."""
     entry = draft.entry
-    if entry.tags or entry.categories:
-        labels = folded_names(entry.tags + entry.categories)
-        if state := _state_of_labels(labels):
-            return state
-    for demand in _DEMAND.finditer(entry.description):
-        around = entry.description[max(0, demand.start() - 50) : demand.end() + 2]
-        if (asked := _ASKS_TO_BOOK.search(around.lower())) and not asked["denial"]:
-            return State.NEEDS_BOOKING
+    if state := _state_of_labels(entry.tags + entry.categories):
+        return state
+    for demand in _DEMANDS:
+        found = entry.description.find(demand)
+        if found >= 0:
+            around = entry.description[max(0, found - _CONTEXT) : found + _CONTEXT]
+            if (asked := _ASKS_TO_BOOK.search(around.lower())) and not asked["denial"]:
+                return State.NEEDS_BOOKING
     return None
 
 
-_STATE_LABEL = re.compile(rf"(?:^|; )(?!full\b)({_ANY_STATE})(?:$|;)")
-
-
-def _state_of_labels(labels: str) -> State | None:
-    label = _STATE_LABEL.search(labels)
+@lru_cache(maxsize=1024)  # many entries share their labels
+def _state_of_labels(labels: tuple[str, ...]) -> State | None:
+    label = _STATE_LABEL.search(folded_names(labels))
     return parse_state(label[1]) if label else None
 
 

@@ -120,7 +120,7 @@ def guess_reruns(drafts: Sequence[Draft]) -> None:
 def _without_cohort(draft: Draft) -> str:
     cohort = re.escape(draft.fields.get("cohort", ""))
     title = draft.entry.title
-    return re.sub(rf"\W+{cohort}[)\]]?", "", title, flags=re.IGNORECASE) if cohort else title
+    return re.sub(rf"\W{{1,4}}{cohort}[)\]]?", "", title, flags=re.IGNORECASE) if cohort else title
 
 
 def _same_but_for_remarks(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Draft]]:

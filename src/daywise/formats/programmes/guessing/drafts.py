@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from daywise.formats.programmes.guessing.words import folded_names, title_words
@@ -12,6 +13,8 @@ from daywise.programme import State, fold
 
 # The fields that an entry may state, and that are otherwise guessed.
 GUESSED = ("min_age", "max_age", "one_of", "one_a_day", "meal", "cohort", "series", "part", "all_parts", "plenary")
+_guessed_values = attrgetter(*GUESSED)
+_NONE_STATED = (None,) * len(GUESSED)
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -54,7 +57,15 @@ class Draft:
         self.words = title_words(self.title)
         self.kinds = folded_names(entry.categories)
         self.filler = bool(entry.filler)
-        self.fields: dict[str, Any] = {name: value for name in GUESSED if (value := getattr(entry, name)) is not None}
+        self.fields = stated_fields(entry)
+
+
+def stated_fields(entry: Entry) -> dict[str, Any]:
+    """Those of `GUESSED` that the entry gives. Most give none."""
+    values = _guessed_values(entry)
+    if values == _NONE_STATED:
+        return {}
+    return {name: value for name, value in zip(GUESSED, values, strict=True) if value is not None}
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

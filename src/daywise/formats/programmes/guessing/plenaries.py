@@ -18,16 +18,16 @@ _CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to 
 # An opening of one stage or track is told from the event's by how much else goes on meanwhile.
 MAX_RIVAL_SHARE = 0.25  # of the rooms that are in use on its day
 MAX_PLENARY_SHARE = 0.25  # of a programme; where more is called plenary, the word names a room or a track
-MIN_FOR_SHARE = 20
+MIN_FOR_SHARE = 20  # a smaller programme is taken to have this many activities
+MAX_CEREMONIES = 50  # with more, every track has its own
 
 
 def guess_plenaries(drafts: Sequence[Draft], event: str) -> None:
     allowed = _CEREMONY_WORDS | _CEREMONY_COMPANIONS | title_words(fold(event))
-    found = [
-        draft
-        for draft in drafts
-        if _is_keynote(draft) or (_is_ceremony(draft, allowed) and _has_few_rivals(draft.bookings[0], drafts))
-    ]
+    found = [draft for draft in drafts if _is_keynote(draft)]
+    ceremonies = [draft for draft in drafts if _is_ceremony(draft, allowed)]
+    if len(ceremonies) <= MAX_CEREMONIES:
+        found += [draft for draft in ceremonies if _has_few_rivals(draft.bookings[0], drafts)]
     if len(found) <= MAX_PLENARY_SHARE * max(len(drafts), MIN_FOR_SHARE):
         for draft in found:
             draft.fields.setdefault("plenary", True)

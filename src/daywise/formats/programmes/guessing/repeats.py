@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 
-from daywise.formats.programmes.guessing.drafts import GUESSED, Booking
+from daywise.formats.programmes.guessing.drafts import Booking, stated_fields
 from daywise.formats.programmes.guessing.words import is_generic
 from daywise.formats.programmes.raw import Entry
 from daywise.programme import fold
@@ -82,7 +81,7 @@ def merged(entries: Sequence[Entry]) -> Entry:
     """
     if len(entries) == 1:
         return entries[0]
-    whole = replace(entries[0])
+    whole = entries[0].copy()
     for repeat in entries[1:]:
         whole.categories = _union(whole.categories, repeat.categories)
         whole.tags = _union(whole.tags, repeat.tags)
@@ -95,9 +94,9 @@ def merged(entries: Sequence[Entry]) -> Entry:
             whole.price = max(whole.price or 0.0, repeat.price)
         if repeat.min_age is not None:
             whole.min_age = max(whole.min_age or 0, repeat.min_age)
-        for name in GUESSED:
+        for name, value in stated_fields(repeat).items():
             if getattr(whole, name) is None:
-                setattr(whole, name, getattr(repeat, name))
+                setattr(whole, name, value)
     return whole
 
 

@@ -1,7 +1,8 @@
 """What it means when entries are in one room at once: a sitting, a row of stalls, or a slip of the pen."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from daywise.programme import State
 HALF_A_DAY = timedelta(hours=12)
 MAX_SLIPPED = timedelta(hours=2, minutes=30)  # the true length of an entry that a slip made twelve hours longer
 MIN_SWALLOWED = 2  # other entries of its room
+MAX_SLIPS = 100  # that are looked into, since each takes a pass over its room
 NEIGHBOURLY = timedelta(hours=1)
 CLASH_WEIGHT = 2  # an entry that a reading overlaps counts as a neighbour too, and must count against it
 
@@ -37,18 +39,13 @@ class _Use(NamedTuple):
     booking: Booking
 
 
-def _by_room(drafts: Iterable[Draft]) -> Iterator[list[_Use]]:
-    uses = (_Use(draft, booking) for draft in drafts for booking in draft.bookings if booking.entry.room)
-    return iter(grouped(uses, lambda use: use.booking.entry.room).values())
-
-
 def mend_slips(drafts: Sequence[Draft]) -> None:
     """A set from 12:00 to 01:15 that runs over others on its stage has one time in the wrong half of the day."""
     suspects = [_Use(draft, booking) for draft in drafts for booking in draft.bookings if _may_be_a_slip(booking)]
     if not suspects:
         return
     rooms = grouped((booking for draft in drafts for booking in draft.bookings), lambda booking: booking.entry.room)
-    for draft, booking in suspects:
+    for draft, booking in suspects[:MAX_SLIPS]:
         others = [other for other in rooms[booking.entry.room] if other.window < HALF_A_DAY]
         swallowed = sum(other.overlaps(booking.opens, booking.closes) for other in others)
         if swallowed >= MIN_SWALLOWED and not sounds_like_drop_in(draft):
@@ -98,8 +95,11 @@ def _is_stall(draft: Draft) -> bool:
 
 def guess_sittings(drafts: Sequence[Draft]) -> None:
     """Talks with one room and time, where the room holds one thing after another and nothing speaks of tables."""
-    for uses in _by_room(drafts):
-        whole = (use for use in uses if use.booking.stay is None)
+    counts = Counter((booking.entry.room, booking.opens) for draft in drafts for booking in draft.bookings)
+    rooms = {room for (room, _), count in counts.items() if room and count > 1}
+    uses = (_Use(draft, booking) for draft in drafts for booking in draft.bookings if booking.entry.room in rooms)
+    for in_room in grouped(uses, lambda use: use.booking.entry.room).values():
+        whole = (use for use in in_room if use.booking.stay is None)
         slots = grouped(whole, lambda use: (use.booking.opens, use.booking.closes))
         shared = [slot for slot in slots.values() if len(slot) > 1]
         if not shared or any(later < ends for (_, ends), (later, _) in pairwise(sorted(slots))):

@@ -68,7 +68,8 @@ def _is_drop_in(entry: Entry, window: timedelta) -> bool:
 
 
 def _says_drop_in(entry: Entry) -> bool:
-    return _SAYS_DROP_IN.search(" ".join((entry.title, *entry.categories, *entry.tags)).lower()) is not None
+    text = " ".join((entry.title, *entry.categories, *entry.tags)).lower()
+    return "drop" in text and _SAYS_DROP_IN.search(text) is not None
 
 
 def sounds_like_drop_in(draft: Draft) -> bool:

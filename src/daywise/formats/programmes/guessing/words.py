@@ -7,7 +7,6 @@ from daywise.programme import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_ALPHANUMERIC = re.compile(r"[^\w+]+")  # but C++ is not C
-MAX_TITLE = 300  # characters that the patterns look at, which bounds their time
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from datetime import date, time
 
 from daywise.formats.messages.places import InFile
@@ -47,8 +46,8 @@ def _support(entry: Entry, evening: date, signs: set[Hashable]) -> int:
 
 
 def _a_day_later(entry: Entry) -> Entry:
-    start = entry.start + DAY
-    end = entry.end
-    if end and end.replace(tzinfo=None) <= start.replace(tzinfo=None):
-        end += DAY
-    return replace(entry, start=start, end=end)
+    moved = entry.copy()
+    moved.start += DAY
+    if moved.end and moved.end.replace(tzinfo=None) <= moved.start.replace(tzinfo=None):
+        moved.end += DAY
+    return moved

@@ -45,6 +45,9 @@ def listed(read):
         "13:30-15:00,Owls,Cy,Soil,Di\n",
         "Barn,Loft\n9:00-10:00 Bees,Comets (9:00-10:00)\n12:00-13:30 Lunch,12:00-13:30 Lunch\n"
         '"Owls\n13:30-15:00",13:30-15:00: Soil\n',
+        "Time,Barn,Loft\n9-10,Bees,Comets\n12:00-13:30 Lunch,,\n13:30-15:00,Owls,Soil\n",
+        "time,speaker_name,talk_title,Padding,Where\n9-10,a,Bees,x,Barn\n9-10,b,Comets,y,Loft\n12-13:30,,Lunch,,\n"
+        "13:30-15,c,Owls,,Barn\n13:30-15,d,Soil,,Loft\n",
         "Wann,Wo,Thema\n09:00-10:00,Barn,Bees\n09:00-10:00,Loft,Comets\n12:00-13:30,,Lunch\n13:30-15:00,Barn,Owls\n"
         "13:30-15:00,Loft,Soil\n",
         "Time,Room,Title\n9:00-10:00,Barn,Bees\n,Loft,Comets\n12:00-1:30,Lunch,\n1:30-3:00,Barn,Owls\n,Loft,Soil\n",
@@ -77,6 +80,25 @@ def test_two_days_however_they_are_marked(text, listed):
 
 def test_days_across_have_no_rooms(listed):
     assert listed("Time,Fri,Sat\n9-10,Bees,Soil\n") == ["23 09:00-10:00 : Bees", "24 09:00-10:00 : Soil"]
+
+
+def test_rows_between_labelled_hours_are_steps_of_time(listed):
+    text = "Time,Hall A,Hall B\n22:00,Bees,\n,,Owls\n23:00,Soil,\n,,\n00:00,,\n,,Comets\n"
+    starts = [(line[:8], line.split()[-1]) for line in listed(text)]
+    assert starts == [("23 22:00", "Bees"), ("23 22:30", "Owls"), ("23 23:00", "Soil"), ("24 00:30", "Comets")]
+
+
+def test_parts_that_run_at_the_same_times_are_rooms_if_they_have_captions_and_otherwise_days(listed, caplog):
+    assert listed("petek 23. 07.\nBarn\n9-10,Bees\nLoft\n9-10,Owls\n") == TWO_DAYS[:2]
+    day = "".join(f"Act {hour},Barn,{hour}:00\n" for hour in range(14, 18))
+    assert [line[:2] for line in listed(f"Act,Stage,Time\n{day},,\n{day}")] == ["23"] * 4 + ["24"] * 4
+    assert "one day after another" in caplog.text
+
+
+def test_a_sheet_for_each_room(listed):
+    header = ["Time", "Friday", "Saturday"]
+    book = workbook({"Barn": [header, ["9-10", "Bees", None]], "Loft": [header, ["9-10", "Owls", "Soil"]]})
+    assert listed(book) == TWO_DAYS
 
 
 def test_merged_cells_are_long_sessions_and_plenaries(listed):

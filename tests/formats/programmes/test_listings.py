@@ -100,6 +100,8 @@ def test_daywises_own_table_means_what_it_says(read):
         ("７．５", 7.5),
         ("50p", 0.5),
         ("Free", 0),
+        ("Free (18+)", 0),
+        ("18+, £5", 5),
         ("#DIV/0!", None),
     ],
 )
@@ -117,3 +119,58 @@ def test_stray_controls_and_letter_case_of_rooms_are_tidied(read):
 def test_an_end_with_its_own_date_is_on_the_events_clock(read, spans):
     found = read("title,start,end\nVigil,2027-10-31 02:30+02:00,2027-10-31 04:00\n")
     assert spans(found) == ["2027-10-31 02:30+02:00 2027-10-31 04:00+01:00"]
+
+
+def test_rows_that_do_not_take_place_are_listed_with_their_state(read):
+    states = ["Rejected", "confirmed", "annulé", ""]
+    found = read(
+        "title,start,end,Status\n" + "".join(f"T{k},2027-07-23 10:00,11:00,{s}\n" for k, s in enumerate(states))
+    )
+    assert [a.title for a in found.activities] == ["T1", "T3"]
+    assert [s.reason for s in found.skipped] == ["its state is 'Rejected'", "its state is 'annulé'"]
+
+
+@pytest.mark.parametrize(
+    ("times", "hours"),
+    [
+        ("10:30-12:15 12:15-1:30 1:45-3:15 5:30-6:30 7:30-9:00", [10, 12, 13, 17, 19]),
+        ("6:00 7:00 12:00 1:00", [6, 7, 12, 13]),
+        ("9:00 2:00 9:30 3:00", [9, 14, 9, 15]),
+        ("09:00 11:00 12:30 01:45", [9, 11, 12, 13]),
+        ("06:00 07:00 08:00", [6, 7, 8]),
+        ("10:00 22:00 1:00", [10, 22, 1]),
+    ],
+)
+def test_times_without_am_or_pm_go_by_their_order(times, hours, read):
+    found = read("Day,Time,Act\n" + "".join(f"2027-07-23,{t},Act {k}\n" for k, t in enumerate(times.split())))
+    assert [a.showings[0].opens.hour for a in found.activities] == hours
+
+
+@pytest.mark.parametrize(
+    "day",
+    ["mar. 20 juil. 2027", "Di, 20. Juli 2027", "martes 20 de julio de 2027", "20 lug 2027", "20. heinäkuuta 2027"],
+)
+def test_dates_in_other_languages(day, read):
+    assert read(f"Titre;Jour;Heure\nSoil;{day};10h\n").days == (date(2027, 7, 20),)
+
+
+def test_a_missing_end_is_what_follows_in_the_room_or_else_the_usual_length(read):
+    rows = ["A,10:00,Barn", "B,10:45,Barn", "C,11:30,Barn", "D,18:00,Barn", "E,10:15,Loft", "Lunch,12:00,"]
+    found = read("\n".join(["title,start,room", *rows]), first_day=date(2027, 7, 23))
+    showings = {a.title: a.showings[0] for a in found.activities}
+    assert [f"{showings[title].closes:%H:%M}" for title in "ABCDE"] == ["10:45", "11:30", "12:00", "18:45", "11:00"]
+    assert all(showing.end_guessed for showing in showings.values())
+
+
+@pytest.mark.parametrize("title", ['"Soil', '"The "Soil"', '"Soil" 2', 'Soil 12"'])
+def test_a_stray_quote_costs_no_other_row(title, read):
+    found = read(f'title,start\n{title},2027-07-23 10:00\nSeas,2027-07-23 11:00\n"Sun, moon",2027-07-23 12:00\n')
+    assert [a.title for a in found.activities][1:] == ["Seas", "Sun, moon"]
+
+
+def test_one_stray_row_neither_stops_the_file_nor_is_blamed_for_it(read):
+    rows = [f"Act {day},{day}/07/2027 10:00" for day in range(13, 28)]
+    found = read("\n".join(["title,start", "Key,5 May 10:00", "Slip,07/14/2027 10:00", *rows]))
+    assert [entry.where for entry in found.skipped] == ["row 2 (Key)", "row 3 (Slip)"]
+    with pytest.raises(DaywiseError, match=r"row 3.*no date"):
+        read("title,start\nKey,soon\nSoil,10:00\nSeas,11:00\n")

@@ -12,8 +12,9 @@ from daywise.formats.programmes.raw import Entry
 DEFAULT_LENGTH = timedelta(hours=1)  # where nothing shows the usual one
 MAX_USUAL_LENGTH = timedelta(hours=2)  # a feature film; starts that are further apart have a pause between them
 MAX_LENGTH = timedelta(hours=3)
-# What follows is the end if it comes within this many usual lengths, or within the default length.
-MAX_STRETCH = 1.5
+# What follows in the room is the end if it comes within so many usual lengths, or within an ordinary session's.
+MAX_STRETCH = 2
+ORDINARY_LENGTH = timedelta(minutes=90)
 MIN_ROOM_EXAMPLES = 3  # for a room to have a usual length of its own
 MIN_EMPTY_SHARE = 0.1  # of entries that end as they start, for that to be the file's way to give no end
 
@@ -47,7 +48,7 @@ def guessed_ends(slots: Mapping[int, Slot]) -> dict[int, datetime]:
     for key, slot in slots.items():
         if slot.closes is None:
             length = usual.get(slot.room, overall)
-            latest = slot.opens + max(MAX_STRETCH * length, DEFAULT_LENGTH)
+            latest = slot.opens + min(max(MAX_STRETCH * length, ORDINARY_LENGTH), MAX_LENGTH)
             ends[key] = following[key] if key in following and following[key] <= latest else slot.opens + length
     return ends
 

@@ -99,6 +99,8 @@ def _column_as_text(column: Sequence[Any]) -> Iterable[str]:
 def _cell_as_text(cell: Any) -> str:
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else repr(cell)
+    if isinstance(cell, datetime) and cell.year <= 1900:
+        cell = cell.time()  # a column of times that was filled down past midnight
     if isinstance(cell, datetime):
         return (cell + _HALF_SECOND).isoformat(" ", "seconds")
     if isinstance(cell, time):

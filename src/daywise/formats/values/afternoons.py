@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 MORNING = range(7, 12)  # hours that are the morning's, unless they follow an afternoon
@@ -31,7 +31,8 @@ def in_second_half(starts: Sequence[Start], mixed: bool) -> set[int]:
         is_by_room = len(by_room) == len({start.room for start in day}) and len(by_room) < len(day) / 2
         for run in by_room if is_by_room else [day]:
             rows |= _later_in(run)
-    if mixed or all(start.padded for start in starts):
+    after_noon = any(one.hour > two.hour and two.row in rows for one, two in pairwise(starts))
+    if mixed or (all(start.padded for start in starts if start.row in rows) and not after_noon):
         return rows & {start.row for start in starts if not start.padded and start.hour not in MORNING}
     return rows
 

@@ -9,7 +9,7 @@ from daywise.programme import DaywiseError
 
 YEARS = range(1901, 2200)  # outside these, a date is a placeholder or a misread number
 NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4}|\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d?)(?!\d)")
-DAY_AND_MONTH = re.compile(r"(?<![\d/.])(\d\d?)(?:/(\d\d?)(?![\d/])|\.(\d\d?)\.(?! ?\d))")  # 7/23 or 23.7.
+DAY_AND_MONTH = re.compile(r"(?<![\d/.])(\d\d?)(?:/(\d\d?)(?![\d/])|\. ?(\d\d?)\.(?! ?\d))")  # 7/23 or 23.7.
 _DAYS_AROUND = range(-3, 28)  # the first day, within which "Friday 23" is looked for
 _MAX_DAYS_AWAY = 45  # from the first day, for a reading of "5/6" to be a likely one
 

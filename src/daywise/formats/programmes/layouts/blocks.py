@@ -1,22 +1,25 @@
 """Cuts a sheet into blocks: runs of rows with times, each with the headings and the captions above it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from itertools import pairwise
 
 from daywise.formats.programmes.layouts.canvas import Canvas
-from daywise.formats.programmes.layouts.cells import has_own_time
-from daywise.formats.programmes.layouts.labels import day_in, start_in
+from daywise.formats.programmes.layouts.cells import MAX_ROOM_WORDS, has_own_time, own_time
+from daywise.formats.programmes.layouts.labels import day_in, is_room, order_of, room_in, start_in
 from daywise.formats.programmes.readers.listing_columns import field_of
 from daywise.formats.tables import column_key
 from daywise.formats.tables.sheets import HEADER_ROWS, Row
 
 MAX_HEADER_HEIGHT = 3  # days, rooms, and the columns of each room
 MAX_STRIPS = 50
+MAX_CAPTIONS = 10  # that a block takes over
 MIN_TIMES_ACROSS = 3  # fewer may be one row's start and end
 MIN_TIME_SHARE = 0.4  # of the times in the fullest column, for another to be a column of times too
-_EARLIEST = timedelta(hours=7)  # before this, a time is an afternoon's or the end of a night
+_UNCHOSEN_TITLE = re.compile(r"(?i:sheet|table|tabelle|feuil|feuille|hoja|foglio|blad|planilha|arkusz|list|лист) ?\d+")
+_FOUR_DIGITS = re.compile(r"[0-2]\d[0-5][05]")
 
 
 @dataclass
@@ -28,7 +31,6 @@ class Block:
         header: The rows of headings.
         captions: The lone texts above it, the nearest last.
         day: The last that any caption named.
-        beside_others: Whether blocks stand side by side.
     """
 
     canvas: Canvas
@@ -36,7 +38,6 @@ class Block:
     header: Sequence[int] = ()
     captions: Sequence[str] = ()
     day: str = ""
-    beside_others: bool = False
     rows: list[int] = field(default_factory=list)
 
     @property
@@ -45,13 +46,23 @@ class Block:
         labels = [[self.canvas.rows[row][k] for row in reversed(self.header)] for k in range(self.canvas.width)]
         return [next(filter(None, column), "") for column in labels]
 
+    @property
+    def room(self) -> str:
+        """The one that all of it is in, if a caption or the sheet's title says so."""
+        return next(filter(None, map(room_in, reversed(self.captions))), "")
+
+    @property
+    def label(self) -> str:
+        """The nearest caption, unless it is a day or a title that nobody chose."""
+        caption = self.captions[-1] if self.captions else ""
+        return "" if day_in(caption) or _UNCHOSEN_TITLE.fullmatch(caption) else caption
+
     def column(self, position: int) -> list[str]:
         return [self.canvas.own_text(row, position) for row in self.rows]
 
     def start(self, row: int) -> timedelta | None:
         """The row's time, good for ordering only."""
-        start = None if self.time is None else start_in(self.canvas.rows[row][self.time])
-        return start + timedelta(hours=12) if start is not None and start < _EARLIEST else start
+        return None if self.time is None else order_of(self.canvas.rows[row][self.time])
 
 
 def blocks(canvas: Canvas, captions: Sequence[str]) -> Iterator[Block]:
@@ -62,11 +73,12 @@ def blocks(canvas: Canvas, captions: Sequence[str]) -> Iterator[Block]:
     times = _time_columns(canvas)
     strips = _strips(canvas, times)
     if not strips:
-        yield from _stacked(Block(canvas, times[0] if times else None, captions=captions, day=day))
+        time = times[0] if times else None
+        yield from _stacked(Block(_with_times_apart(canvas, time), time, captions=captions, day=day))
     for columns in strips:
         above = (canvas.texts(row) for row in range(min(len(canvas.rows), MAX_HEADER_HEIGHT)))
         shared_day = _last_day([texts[0] for texts in above if len(texts) == 1], day)
-        yield from _stacked(Block(canvas.strip(columns), 0, captions=captions, day=shared_day, beside_others=True))
+        yield from _stacked(Block(canvas.strip(columns), 0, captions=captions, day=shared_day))
 
 
 def _count_times(cells: Sequence[str]) -> int:
@@ -87,6 +99,8 @@ def _time_columns(canvas: Canvas) -> list[int]:
     """From left to right, but one that is headed as the start comes first."""
     columns = [[canvas.own_text(row, k) for row in range(len(canvas.rows))] for k in range(canvas.width)]
     counts = list(map(_count_times, columns))
+    if not any(counts):
+        counts = [len(set(filter(_FOUR_DIGITS.fullmatch, column))) // 2 for column in columns]
     least = max(1, MIN_TIME_SHARE * max(counts, default=0))
     found = [k for k, count in enumerate(counts) if count >= least]
     return sorted(found, key=lambda k: field_of(_heading_of_times(canvas, k)) != "start")
@@ -110,6 +124,17 @@ def _strips(canvas: Canvas, times: Sequence[int]) -> list[range]:
     return strips if all_have_text and fields in ({"start"}, {""}) else []
 
 
+def _with_times_apart(canvas: Canvas, time: int | None) -> Canvas:
+    """Makes a row like any other of one that says only "12:30 Lunch", from the column of times to the right edge."""
+    rows = list(canvas.rows)
+    for row, cells in enumerate(rows):
+        if time is not None and cells[time] and len(canvas.texts(row)) == 1:
+            start, text = own_time(cells[time])
+            if start and text and start_in(cells[time]) is None:
+                rows[row] = [*[""] * time, start, *[text] * (canvas.width - time - 1)]
+    return replace(canvas, rows=rows)
+
+
 def _stacked(block: Block) -> Iterator[Block]:
     """The blocks of one canvas, from the top. Each takes over what the one above it had and it does not replace."""
     canvas = block.canvas
@@ -126,12 +151,11 @@ def _stacked(block: Block) -> Iterator[Block]:
                 yield block
             block = _below(block, between)
         else:
-            block.rows += (k for k in between if len(canvas.texts(k)) > 1)
+            block.rows += (k for k in between if canvas.texts(k))
         block.rows.append(row)
         untimed = []
     if block.rows:
-        own = _own_rows(block, untimed)
-        block.rows += own
+        block.rows += _own_rows(block, untimed)
         yield block
 
 
@@ -146,12 +170,18 @@ def _own_rows(block: Block, untimed: Sequence[int]) -> Sequence[int]:
     if not block.rows:
         return []
     for count, row in enumerate(untimed):
-        texts = block.canvas.texts(row)
-        if not texts or _is_header(block, row) or all(map(day_in, texts)):
+        if not block.canvas.texts(row) or _is_header(block, row) or _is_caption(block, row):
             return untimed[:count]
-        if len(texts) == 1 and block.canvas.rows[row][0] and (row, 0) not in block.canvas.from_above:
-            return untimed[:count]  # a caption
     return untimed
+
+
+def _is_caption(block: Block, row: int) -> bool:
+    """Whether the row holds only days, or one text that starts no further right than the times."""
+    texts = block.canvas.texts(row)
+    if texts and all(len(day_in(text)) >= len(text) / 2 for text in texts):
+        return True
+    left = range((block.time or 0) + 1)
+    return len(texts) == 1 and any(block.canvas.rows[row][k] and (row, k) not in block.canvas.from_above for k in left)
 
 
 def _is_header(block: Block, row: int) -> bool:
@@ -159,14 +189,19 @@ def _is_header(block: Block, row: int) -> bool:
     corner = cells[block.time or 0]
     if field_of(corner) in ("start", "date") or (day_in(corner) and len(block.canvas.texts(row)) > 1):
         return True
+    labels = block.canvas.texts(row)
+    if (
+        not corner
+        and len(labels) > 1
+        and all(is_room(label) and len(label.split()) <= MAX_ROOM_WORDS for label in labels)
+    ):
+        return not block.header  # under a grid's own header, such a row tells where the sessions above it are
     keys = list(map(column_key, cells[1:]))
     return any(keys) and any(keys == list(map(column_key, block.canvas.rows[k][1:])) for k in block.header)
 
 
 def _starts_anew(block: Block, between: Sequence[int], next_row: int) -> bool:
-    if any(len(block.canvas.texts(row)) == 1 or _is_header(block, row) for row in between):
-        return True
-    if any(day_in(text) for row in between for text in block.canvas.texts(row)[:1]):
+    if any(_is_caption(block, row) or _is_header(block, row) for row in between):
         return True
     earlier = next((start for row in reversed(block.rows) if (start := block.start(row)) is not None), None)
     later = block.start(next_row)
@@ -178,21 +213,24 @@ def _below(block: Block, between: Sequence[int]) -> Block:
     canvas = block.canvas
     filled = [row for row in between if canvas.texts(row)]
     wide = [row for row in filled if len(canvas.texts(row)) > 1]
-    header = _header(block, wide) if wide else []
+    header = _header(block, wide, filled)
     # A day may also stand in the corner of the header, above the times.
-    captions = [canvas.rows[row][block.time or 0] if row in header else canvas.texts(row)[0] for row in filled]
-    if block.time is None:
-        captions = [text for row, text in zip(filled, captions, strict=True) if row not in header]
+    corners = [] if block.time is None else [canvas.rows[row][block.time] for row in header]
+    captions = [*(canvas.texts(row)[0] for row in filled if row not in wide), *corners]
     captions = [text for text in captions if text and not field_of(text)]
-    kept = [] if block.rows else block.captions
+    kept = block.captions[-MAX_CAPTIONS:] if not block.rows or all(map(day_in, captions)) else []
     return replace(
         block, header=header or block.header, captions=[*kept, *captions], day=_last_day(captions, block.day), rows=[]
     )
 
 
-def _header(block: Block, wide: Sequence[int]) -> list[int]:
+def _header(block: Block, wide: Sequence[int], filled: Sequence[int]) -> list[int]:
     """Of the rows with several texts: the last that says "Time", else the last, with those that touch it."""
-    anchor = next((row for row in reversed(wide) if _is_header(block, row)), wide[-1])
+    anchor = next((row for row in reversed(wide) if _is_header(block, row)), None)
+    if anchor is None:
+        if not wide or (len(wide) > 1 and wide[-1] != filled[-1] and wide[0] != filled[0]):
+            return []  # rows between captions are sessions without times
+        anchor = wide[-1]
     header = [anchor]
     for step in (1, -1):
         row = anchor + step

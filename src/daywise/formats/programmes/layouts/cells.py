@@ -18,12 +18,12 @@ Record = dict[str, str]  # by Daywise's names for the columns
 
 
 def has_own_time(cell: str) -> bool:
-    return any(_timed(line)[0] for line in cell.splitlines()[:MAX_LINES])
+    return any(own_time(line)[0] for line in cell.splitlines()[:MAX_LINES])
 
 
 def sessions_in(cell: str) -> Iterator[Record]:
     """One record; or one for each line with a time, if several have, under the lines above them as their block."""
-    lines = [_timed(line.strip()) for line in cell.splitlines()[:MAX_LINES] if line.strip()]
+    lines = [own_time(line.strip()) for line in cell.splitlines()[:MAX_LINES] if line.strip()]
     timed = [k for k, (time, _) in enumerate(lines) if time]
     texts = [text for _, text in lines]
     if len(timed) < 2:
@@ -35,7 +35,7 @@ def sessions_in(cell: str) -> Iterator[Record]:
         yield _session(texts[first:stop]) | {"start": lines[k][0], "block": " ".join(texts[: firsts[0]])}
 
 
-def _timed(line: str) -> tuple[str, str]:
+def own_time(line: str) -> tuple[str, str]:
     """The time at either end of the line, if any, and the rest."""
     if not _SURELY_TIME.search(line):
         return "", line
@@ -47,7 +47,7 @@ def _timed(line: str) -> tuple[str, str]:
 
 
 def _session(lines: Sequence[str]) -> Record:
-    title, *rest = [line for line in lines if line] or [""]
+    title, *rest = [line for line in lines if line and (len(lines) == 1 or not line.isdecimal())] or lines[:1] or [""]
     people: list[str] = []
     room = ""
     remarks = []

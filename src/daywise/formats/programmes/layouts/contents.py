@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from statistics import median
 
-from daywise.formats.programmes.layouts.labels import day_in, is_room, people_in, start_in
+from daywise.formats.programmes.layouts.labels import day_in, has_day, is_room, people_in, start_in
 from daywise.formats.programmes.readers.listing_columns import field_of
 from daywise.formats.tables.sheets import Column, Row
 
@@ -93,13 +94,13 @@ def _end(columns: Sequence[Column], start: int) -> int | None:
     """The next column, if its times are later; durations are not."""
     pairs = [(start_in(a), start_in(b)) for a, b in zip(columns[start], columns[start + 1], strict=True)]
     later = [since < until for since, until in pairs if since is not None and until is not None]
-    return start + 1 if mostly(is_time, columns[start + 1]) and sum(later) >= len(later) / 2 else None
+    return start + 1 if sum(later) >= sum(map(bool, columns[start + 1])) / 2 else None
 
 
 def room_column(columns: Sequence[Column], free: Sequence[int], known: Mapping[str, int]) -> int | None:
     """The column whose few values sound like rooms, or tell apart the rows that start together."""
     starts = list(zip(*(columns[known[field]] for field in ("date", "start") if field in known), strict=True))
-    is_parallel = len(set(starts)) <= MOST * len(starts)
+    is_parallel = len(set(starts)) <= MOST * len(starts) or _often_overlap(columns, known)
     candidates = [k for k in free if mostly(_HOLDS["room"], columns[k])]
     tracks = [known[field] for field in ("block", "categories") if field in known]
     for k in [*candidates, *tracks]:
@@ -111,6 +112,16 @@ def room_column(columns: Sequence[Column], free: Sequence[int], known: Mapping[s
         if repeats and len(used) >= MOST * len(starts) and len(set(used)) >= (1 - MAX_CLASH_SHARE) * len(used):
             return k
     return None
+
+
+def _often_overlap(columns: Sequence[Column], known: Mapping[str, int]) -> bool:
+    if "end" not in known:
+        return False
+    days = columns[known["date"]] if "date" in known else [""] * len(columns[0])
+    rows = zip(days, map(start_in, columns[known["start"]]), map(start_in, columns[known["end"]]), strict=True)
+    spans = sorted((day, start, end) for day, start, end in rows if start is not None and end is not None)
+    overlaps = sum(day == next_day and start < end for (day, _, end), (next_day, start, _) in pairwise(spans))
+    return overlaps > (1 - MOST) * len(spans) and not has_day(columns[known["start"]][0])
 
 
 def _title(columns: Sequence[Column], free: Sequence[int]) -> int | None:

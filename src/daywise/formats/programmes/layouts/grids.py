@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import groupby, pairwise
 
 from daywise.formats.programmes.guessing.fillers import is_break
 from daywise.formats.programmes.guessing.words import title_words
@@ -13,6 +15,8 @@ from daywise.formats.programmes.layouts.lanes import Lane
 from daywise.formats.values.spans import split_span
 from daywise.programme import fold
 
+_HALF_DAY = timedelta(hours=12)
+_FINEST_STEP = timedelta(minutes=5)
 _NOTHING = re.compile(r"[\W_]*|x|n/?a", re.IGNORECASE)
 _DITTO = re.compile(r"[\"”〃↓⇩⬇|^]+|\W*(?:cont(?:'?d|inued|inues)?|ditto)\W*", re.IGNORECASE)
 
@@ -31,15 +35,18 @@ class Slot:
 def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) -> Iterator[tuple[str, Record]]:
     """Each session's place and fields, in the order of the rows."""
     slots = _slots(block, times)
+    slots = _ruled(block, slots, lanes) or slots
     cells = [[_cell(block, slot, lane) for lane in lanes] for slot in slots]
     title_columns = {lane.columns["title"] for lane in lanes}
     # Where long sessions are merged cells, every cell is as long as it looks.
     to_scale = any((slot.rows[0], k) in block.canvas.from_above for slot in slots for k in title_columns)
+    everywhere = "" if any(lane.room for lane in lanes) else block.room
     continued: set[tuple[int, int]] = set()
     for down, slot in enumerate(slots):
+        rooms = _rooms(block, slot, lanes, [cell["title"] for cell in cells[down]])
         for across, lane in enumerate(lanes):
             cell = cells[down][across]
-            room = _room(block, slot, lanes, cells[down], across) if cell["title"] else None
+            room = rooms[across]
             if room is None or (down, across) in continued or _DITTO.fullmatch(cell["title"]):
                 continue
             last = down
@@ -51,7 +58,7 @@ def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) 
             for session in sessions_in(cell["title"]):
                 record = {"start": "", "end": ""} if "start" in session else dict(timing)
                 record |= session | {name: text for name, text in cell.items() if text and name != "title"}
-                record["room"] = cell.get("room") or _room_of(session, room)
+                record["room"] = cell.get("room") or _room_of(session, room) or everywhere
                 yield place, record | {"date": lane.day or slot.date}
 
 
@@ -70,6 +77,40 @@ def _slots(block: Block, times: Mapping[str, int]) -> list[Slot]:
     return slots
 
 
+def _ruled(block: Block, slots: Sequence[Slot], lanes: Sequence[Lane]) -> list[Slot]:
+    """A slot for every row, if the rows are even steps of time of which only some are labelled; otherwise none."""
+    starts = [start for slot in slots if not slot.end and (start := start_in(slot.start)) is not None]
+    heights = {later.rows[0] - slot.rows[0] for slot, later in pairwise(slots)}
+    steps = {(later - start) % _HALF_DAY for start, later in pairwise(starts)}
+    if len(starts) < len(slots) or len(heights) != 1 or len(steps) != 1:
+        return []
+    height = heights.pop()
+    step = steps.pop() / height
+    lower_cells = [(row, lane.columns["title"]) for slot in slots for row in slot.rows[1:] for lane in lanes]
+    if not step or step % _FINEST_STEP or not any(_opens_session(block, *cell) for cell in lower_cells):
+        return []
+    return [
+        replace(slot, rows=[slot.rows[0] + k], start=_later(slot.start, start + k * step) if k else slot.start)
+        for slot, start in zip(slots, starts, strict=True)
+        for k in range(min(height, len(block.canvas.rows) - slot.rows[0]))
+    ]
+
+
+def _opens_session(block: Block, row: int, column: int) -> bool:
+    """Whether the cell cannot be the speaker of the one above it, which is empty or a long session."""
+    canvas = block.canvas
+    is_new = bool(canvas.rows[row][column]) and (row, column) not in canvas.from_above
+    return is_new and (not canvas.rows[row - 1][column] or (row - 1, column) in canvas.from_above)
+
+
+def _later(label: str, time: timedelta) -> str:
+    """The time, written on the same clock as the label before it."""
+    moment = datetime.min + time
+    if label.lower().rstrip(".").endswith("m"):
+        return f"{moment:%I:%M}{'am' if moment.hour < 12 else 'pm'}"
+    return f"{moment:%H:%M}" if label.startswith("0") else f"{moment.hour}:{moment:%M}"
+
+
 def _cell(block: Block, slot: Slot, lane: Lane) -> Record:
     """What the lane's columns say in the slot's rows."""
     cell = {}
@@ -80,20 +121,24 @@ def _cell(block: Block, slot: Slot, lane: Lane) -> Record:
     return cell
 
 
-def _room(block: Block, slot: Slot, lanes: Sequence[Lane], cells: Sequence[Record], across: int) -> str | None:
-    """The room of a filled cell; None if the cell only repeats one on its left.
+def _rooms(block: Block, slot: Slot, lanes: Sequence[Lane], titles: Sequence[str]) -> list[str | None]:
+    """The room of each cell in a slot; None if the cell is empty, or only repeats one on its left.
 
-    What fills the whole row, and a break that is alone in it, is in no room that the grid names.
+    What fills a day's whole row, and a break that is alone in it, is in no room that the grid names.
     """
-    lane = lanes[across]
-    title = cells[across]["title"]
-    same_day = [k for k, other in enumerate(lanes) if other.day == lane.day]
-    alike = [k for k in same_day if cells[k]["title"] == title]
-    is_alone = all(cells[k]["title"] in ("", title) for k in same_day)
-    if len(same_day) > 1 and is_alone and (alike == same_day or is_break(title_words(fold(title)))):
-        return "" if across == alike[0] else None
-    is_merged = (slot.rows[0], lane.columns["title"]) in block.canvas.from_left
-    return None if is_merged and across - 1 in alike else lane.room
+    rooms: list[str | None] = [None] * len(lanes)
+    for _, group in groupby(range(len(lanes)), lambda across: lanes[across].day):
+        day = list(group)
+        filled = [across for across in day if titles[across]]
+        is_alone = len(day) > 1 and len({titles[across] for across in filled}) == 1
+        if is_alone and (filled == day or is_break(title_words(fold(titles[filled[0]])))):
+            rooms[filled[0]] = ""
+            continue
+        for across in filled:
+            is_merged = (slot.rows[0], lanes[across].columns["title"]) in block.canvas.from_left
+            if not (is_merged and across != day[0] and titles[across - 1] == titles[across]):
+                rooms[across] = lanes[across].room
+    return rooms
 
 
 def _room_of(session: Record, room: str) -> str:

@@ -13,6 +13,7 @@ from daywise.programme import DaywiseError, fold
 
 _MAX_CAPTION_LENGTH = 150
 _MAX_NAME_WORDS = 4
+_EARLIEST = timedelta(hours=6)  # at which a day begins
 _ANY_DAY = date(2000, 1, 1)
 _MAY_BE_TIME = re.compile(r"\d\d|\d ?[-–aphu]|noon|midnight", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"(?<![\d.])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d))(?![\d:])")
@@ -51,10 +52,19 @@ def start_in(cell: str) -> timedelta | None:
     return when.wall if when else None
 
 
-def is_bare_time(cell: str) -> bool:
-    """Whether it has a time and no day."""
-    when = _when(cell)
-    return when is not None and when.wall is not None and when.day is None and when.weekday is None
+def order_of(cell: str) -> timedelta | None:
+    """The start, moved so that the 1:45 of an afternoon comes after its morning, and 01:45 after its evening."""
+    start = start_in(cell)
+    if start is None or start >= _EARLIEST:
+        return start
+    is_night = cell.startswith("0") or "am" in cell.lower()
+    return start + timedelta(hours=24 if is_night else 12)
+
+
+def has_day(cell: str) -> bool:
+    """Whether it has a day as well as a time."""
+    when = _when(cell) if start_in(cell) is not None else None
+    return when is not None and (when.day is not None or when.weekday is not None)
 
 
 def _when(cell: str) -> When | None:
@@ -85,6 +95,8 @@ def day_in(caption: str) -> str:
     if named:
         dated = DAY_AND_MONTH.search(text) or re.search(rf"(?<={named[0]})\W+(?:the )?{_ORDINAL}$", text)
         return f"{named[0]} {dated[0]}" if dated else named[0]
+    if len(words) <= 1 and (dated := DAY_AND_MONTH.search(text)) and dated[3]:
+        return dated[0]  # after a weekday in another language
     numbered = (found[0] for found in _NUMBERED.finditer(text) if found[1] in unit_words("day"))
     return next(numbered, text if DAY_AND_MONTH.fullmatch(text) else "")
 
@@ -106,6 +118,12 @@ def _is_in_range(found: re.Match[str], text: str) -> bool:
 def is_room(label: str) -> bool:
     """Whether it has a word such as "hall" or "stage"."""
     return _ROOM_WORD.search(fold(label[:_MAX_CAPTION_LENGTH])) is not None
+
+
+def room_in(caption: str) -> str:
+    """The caption if it names a room, but without the day of "Friday - Main Stage"."""
+    parts = re.split(r" [-–—] |[,:/()]", caption) if day_in(caption) else [caption]
+    return next((part.strip() for part in parts if is_room(part) and not day_in(part)), "")
 
 
 def people_in(text: str) -> list[str]:

@@ -18,12 +18,14 @@ from daywise.formats.programmes.layouts.contents import (
     mostly,
     room_column,
 )
-from daywise.formats.programmes.layouts.labels import day_in, is_room, people_in
+from daywise.formats.programmes.layouts.labels import day_in, is_room, people_in, room_in
 from daywise.formats.programmes.readers.listing_columns import field_of, is_remarks
+from daywise.formats.tables import column_key
 from daywise.formats.tables.sheets import Row
 from daywise.formats.values.text import line
 
 _TIME_FIELDS = ("start", "end", "date", "duration")
+_MAY_NAME_ROOMS = {"film", "show", "performance", "lecture"}  # as well as a list's titles
 _MAX_LABEL_LENGTH = 200
 _ROOM_AND_FIELD = re.compile(r"(.*[^\W_]\)?)[-_ :./(]+(\w+?)\)?")
 Verdict = Literal["grid", "likely grid", "list"]
@@ -79,9 +81,9 @@ def _labels(header: Sequence[Row], width: int) -> tuple[Row, Row, Row]:
     field_rows = [row for row in header if _names_fields(row)]
     others = [row for row in header if row not in day_rows and row not in field_rows]
     days = max(([day_in(label) for label in row] for row in day_rows), key=lambda row: len("".join(row)), default=blank)
-    rooms = max(others, key=lambda row: (mostly(is_room, row), len(set(row) - {""})), default=blank)
+    rooms = max(others, key=_likeness_to_rooms, default=blank)
     if not others and day_rows:
-        rooms = [_room_beside_day(label) for label in day_rows[-1]]
+        rooms = [room_in(label) for label in day_rows[-1]]
     if field_rows:
         return _filled(days), _filled(rooms), [field_of(label) or "remarks" for label in field_rows[-1]]
     rooms, fields = _split_labels(rooms)
@@ -93,11 +95,9 @@ def _names_fields(row: Row) -> bool:
     return fields.count("title") > 1 and len(set(row) - {""}) < len(fields) and mostly(field_of, row)
 
 
-def _room_beside_day(label: str) -> str:
-    """The room in "Friday - Main Stage"."""
-    return next(
-        (part.strip() for part in re.split(r" [-–—] |[,:/()]", label) if is_room(part) and not day_in(part)), ""
-    )
+def _likeness_to_rooms(row: Row) -> tuple[bool, int]:
+    count = len(set(row) - {""})
+    return count > 1 and mostly(is_room, row), count
 
 
 def _split_labels(labels: Row) -> tuple[Row, Row]:
@@ -136,9 +136,11 @@ def judge(block: Block, lanes: Sequence[Lane], times: Mapping[str, int], named: 
     rooms = {lane.room for lane in lanes} - {""}
     if block.time is None or len({lane.day for lane in lanes}) > 1:
         return "grid"
+    headings = block.headings
+    if len(rooms) == 1 and len(lanes) > 1 and len(named.keys() - set(_TIME_FIELDS)) <= 1:
+        return "grid" if all(headings[lane.columns["title"]] for lane in lanes) else "list"  # parallel "Sessions"
     if len(rooms) < 2:
         return "grid" if len(lanes) == 1 and any(is_room(room) and not field_of(room) for room in rooms) else "list"
-    headings = block.headings
     if sum(len(lane.columns) > 1 and headings[lane.columns["title"]] != lane.room for lane in lanes) > 1:
         return "grid"
     fields = named.keys() - set(_TIME_FIELDS)
@@ -146,7 +148,10 @@ def judge(block: Block, lanes: Sequence[Lane], times: Mapping[str, int], named: 
     if sound_like_rooms > 1 and sound_like_rooms >= len(rooms) / 2 and not {"title", "room"} <= fields:
         return "grid"
     unnamed = [lane.columns["title"] for lane in lanes if lane.columns["title"] not in named.values()]
-    if len(fields) > 1 or len(unnamed) < 2 or fields & {"people", "description"} or _has_parallel_rows(block, times):
+    has_titles = "title" in named and column_key(headings[named["title"]]) not in _MAY_NAME_ROOMS
+    if has_titles or fields & {"people", "description"} or len(fields) > 1:
+        return "list"
+    if len(unnamed) < 2 or _has_parallel_rows(block, times):
         return "list"
     columns = [block.column(k) for k in range(block.canvas.width)]
     if room_column(columns, [lane.columns["title"] for lane in lanes], times) is not None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from daywise.formats.programmes.layouts.blocks import Block
 from daywise.formats.programmes.layouts.cells import Record, sessions_in
-from daywise.formats.programmes.layouts.labels import day_in, is_room
 
 _TIMES = ("start", "end", "date", "duration")
 _STAND_INS = ("people", "description", "categories", "block")  # for a title, the likeliest first
@@ -16,7 +15,7 @@ def stand_in_for_title(positions: Mapping[str, int]) -> int | None:
 
 def list_records(block: Block, positions: Mapping[str, int]) -> Iterator[tuple[str, Record]]:
     """Each row's place and cells."""
-    room = _room_in_captions(block)
+    room = block.room
     day = block.day
     slot: Record = {}
     rooms_in_slot: set[str] = set()
@@ -32,11 +31,6 @@ def list_records(block: Block, positions: Mapping[str, int]) -> Iterator[tuple[s
         record = _with_title(record, block.canvas.texts(row))
         if record["title"] or any(text for field, text in record.items() if field not in _TIMES):
             yield block.canvas.place(row), record | {"date": day, "room": record.get("room") or room}
-
-
-def _room_in_captions(block: Block) -> str:
-    captions = [caption for caption in reversed(block.captions) if not day_in(caption)]
-    return next(filter(is_room, captions), captions[0] if captions and block.beside_others else "")
 
 
 def _with_title(record: Record, texts: Sequence[str]) -> Record:

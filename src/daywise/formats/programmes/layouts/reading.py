@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice, pairwise
 
-from daywise.formats.limits import check_showings
+from daywise.formats.limits import MAX_SHOWINGS, check_showings
 from daywise.formats.messages.places import InFile
 from daywise.formats.messages.questions import ColumnGuessed, DaysInOrder, ReadAsGrid
 from daywise.formats.programmes.layouts.blocks import Block, blocks
@@ -13,16 +13,17 @@ from daywise.formats.programmes.layouts.canvas import Canvas, letters
 from daywise.formats.programmes.layouts.cells import Record
 from daywise.formats.programmes.layouts.contents import SAMPLE_ROWS, by_contents, by_words
 from daywise.formats.programmes.layouts.grids import grid_records
-from daywise.formats.programmes.layouts.labels import is_bare_time, is_room, start_in
+from daywise.formats.programmes.layouts.labels import has_day, is_room, start_in
 from daywise.formats.programmes.layouts.lanes import judge, lanes_of, time_columns
 from daywise.formats.programmes.layouts.lists import list_records, stand_in_for_title
+from daywise.formats.programmes.layouts.parts import Part, name_rooms, number_days
 from daywise.formats.tables import Columns, Table, column_key
 from daywise.formats.tables.columns import MAX_COLUMNS, Header
 from daywise.formats.tables.reading import sheet_chunks
 from daywise.formats.tables.sheets import Column, Row, Sheet
-from daywise.formats.values.spans import split_span
 from daywise.programme.messages import Message
 
+MIN_RUN = 4  # rows
 log = logging.getLogger(__name__)
 
 
@@ -39,11 +40,15 @@ def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns) -> It
             return sheet_chunks(sheets, name, replace(columns, aliases=_with_headings(columns, header, more)))
 
     whole = [[row for batch in sheet.batches for row in batch] for sheet in sheets]
-    tables: list[Table] = []
+    parts: list[Part] = []
     for sheet, rows in zip(sheets, whole, strict=True):
         canvas = Canvas.of([row[:MAX_COLUMNS] for row in rows], sheet.merged, sheet.title if len(sheets) > 1 else "")
         for block in blocks(canvas, sheet.captions or [sheet.title] * bool(sheet.title)):
-            tables += reader.tables(block)
+            parts += reader.parts(block)
+    name_rooms(parts)
+    if number_days(parts) > 1:
+        log.warning(InFile(name, DaysInOrder()))
+    tables = [table for part in parts if "title" in (table := _table(part, name))]
     # With no block, reading them as plain lists says what they lack.
     unread = [sheet._replace(batches=iter([rows])) for sheet, rows in zip(sheets, whole, strict=True)]
     return tables or sheet_chunks(unread, name, columns)
@@ -69,11 +74,22 @@ def _is_plain(header: Header, body: Sequence[Column]) -> bool:
         filled = list(filter(None, days))
         return len(filled) == len(days) or len(set(filled)) < len(filled)
     timed = [start for start in starts if start_in(start) is not None]
-    return not timed or any(map(_has_day, timed))
+    return not timed or any(map(has_day, timed))
 
 
-def _has_day(start: str) -> bool:
-    return start_in(start) is not None and not is_bare_time(start)
+def _table(part: Part, name: str) -> Table:
+    sessions = part.sessions
+    filled = sorted({field for session in sessions for field, text in session.items() if text})
+    cells = {field: [session.get(field, "") for session in sessions] for field in filled}
+    places = [place for place, _ in part.records]
+    return Table(name, cells, places, {field: part.headings.get(field, "") for field in filled})
+
+
+def _runs(block: Block) -> list[Block]:
+    """The block, cut at its empty rows if these part long runs: each may be a day."""
+    gaps = [k for k in range(1, len(block.rows)) if block.rows[k] > block.rows[k - 1] + 1]
+    runs = [block.rows[first:stop] for first, stop in pairwise([0, *gaps, len(block.rows)])]
+    return [block] if min(map(len, runs)) < MIN_RUN else [replace(block, rows=rows) for rows in runs]
 
 
 def _with_headings(columns: Columns, header: Header, more: Mapping[str, int]) -> dict[str, str]:
@@ -88,11 +104,9 @@ class _Reader:
         self._columns = columns
         self._said: set[Message] = set()
         self._showings = 0
-        self._undated_days = 1
-        self._undated_starts: set[tuple[str, str]] = set()
 
-    def tables(self, block: Block) -> Iterator[Table]:
-        """The block's table, unless it holds no sessions."""
+    def parts(self, block: Block) -> Iterator[Part]:
+        """The block's sessions, if it holds any."""
         headings = block.headings
         named = self._columns.match(headings)
         if self._columns.chosen.keys() - named.keys():
@@ -103,11 +117,13 @@ class _Reader:
         if verdict == "list":
             positions = self._list_columns(block, named)
             if {"title", "start"} <= positions.keys():
-                yield from self._table(list_records(block, positions), {f: headings[k] for f, k in positions.items()})
+                by_field = {field: headings[k] for field, k in positions.items()}
+                for run in [block] if "date" in positions else _runs(block):
+                    yield Part(self._counted(list_records(run, positions)), by_field, block.label)
             return
         if verdict == "likely grid":
             self._say(ReadAsGrid(tuple(dict.fromkeys(lane.room for lane in lanes))))
-        yield from self._table(grid_records(block, lanes, times), {})
+        yield Part(self._counted(grid_records(block, lanes, times)), {}, block.label)
 
     def more_columns(self, headings: Row, body: Sequence[Column], named: Mapping[str, int]) -> dict[str, int]:
         """The columns of a list that have no usual heading."""
@@ -124,39 +140,19 @@ class _Reader:
         positions = {field: k for field, k in named.items() if k != block.time or field == "start"}
         if "start" in positions and not any(start_in(cell) is not None for cell in body[positions["start"]]):
             del positions["start"]  # such as a "When" that holds days
-        positions |= self.more_columns(block.headings, body, positions)
-        if block.time is not None:
+        positions |= by_words(block.headings, body, positions)
+        if block.time is not None and block.time not in positions.values():
             positions.setdefault("start", block.time)
+        positions |= self.more_columns(block.headings, body, positions)
         if "title" not in positions and (stand_in := stand_in_for_title(positions)) is not None:
             positions["title"] = stand_in
         return positions
 
-    def _table(self, placed: Iterable[tuple[str, Record]], headings: Mapping[str, str]) -> Iterator[Table]:
-        places = []
-        records = []
-        for place, record in placed:
-            self._showings += 1
-            check_showings(self._showings)
-            places.append(place)
-            records.append(record)
-        self._number_day(records)
-        filled = {field for record in records for field, text in record.items() if text}
-        cells = {field: [record.get(field, "") for record in records] for field in sorted(filled)}
-        if "title" in cells:
-            yield Table(self._name, cells, places, {field: headings.get(field, "") for field in cells})
-
-    def _number_day(self, records: Sequence[Record]) -> None:
-        """Where no block names its day, one that uses the same rooms at the same times is the next day."""
-        if any(record["date"] or _has_day(record["start"]) for record in records):
-            return
-        starts = {(record["room"], split_span(record["start"])[0]) for record in records if record["start"]}
-        if len(starts & self._undated_starts) > len(starts) / 4:
-            self._undated_days += 1
-            self._undated_starts.clear()
-            self._say(DaysInOrder())
-        self._undated_starts |= starts
-        for record in records:
-            record["day_number"] = str(self._undated_days)
+    def _counted(self, placed: Iterable[tuple[str, Record]]) -> list[tuple[str, Record]]:
+        records = list(islice(placed, MAX_SHOWINGS + 1))
+        self._showings += len(records)
+        check_showings(self._showings)
+        return records
 
     def _say(self, message: Message) -> None:
         if message not in self._said:

@@ -29,6 +29,7 @@ from daywise.programme.messages import Message
 
 _MAIN_COLUMNS = {"title", "start", "end"}
 _UNSAID = {"", (), None}  # the defaults of an entry's fields
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal comma
 
 
@@ -196,6 +197,7 @@ def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
 
 def _items(cell: str, literal: bool) -> tuple[str, ...]:
     """Daywise's own lists have semicolons. Other people's may have line breaks or commas instead."""
+    cell = cell if literal else _LINE_BREAK.sub("\n", cell).strip("-–—")
     if literal or ";" in cell:
         return names(*cell.split(";"))
     return names(*cell.split("\n" if "\n" in cell else ","))

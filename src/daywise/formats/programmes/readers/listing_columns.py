@@ -39,7 +39,7 @@ ALIASES = {
     "block": "track trackname session sessionname theme strand stream",
     "tags": "keywords topics topic labels",
     "people": "speakers speaker speakernames presenters presenter authors author performers performer featuring"
-    " artists hosts host persons panelists participants gmnames instructor instructors who guests"
+    " artists hosts host persons panelists participants gmnames instructor instructors who guests speakername"
     " referent referenten intervenant intervenants ponente ponentes relatore spreker palestrante",
     "moderators": "moderator chair chairs",
     "description": "longdescription sessiondescription eventdescription desc details abstract synopsis beschreibung"

@@ -59,7 +59,8 @@ def commit(builder: ProblemBuilder, value: Floats, crowded: Mask, effort: Effort
     problem = builder.problem(weight, required, previous_visit * WALK_TIE_BREAK)
     found = solve(problem, effort, constraints=constraints, start=required)
 
-    doubt = float(np.floor(found.bound - found.score + LOWER_RANKS))
+    left_out = np.setdiff1d(builder.group[(builder.wanted > 0) & builder.open], builder.group[found.route])
+    doubt = min(float(np.floor(found.bound - found.score + LOWER_RANKS)), len(left_out))
     return Commitments(_pinned(builder, found.route, kept), constraints, found.route, doubt, found.interrupted)
 
 
@@ -74,7 +75,8 @@ def _pick_weights(builder: ProblemBuilder, required: Ints) -> Floats:
     like = np.where(can_wait, RECORDED_LIKE, 1)
     like = np.where(builder.group < len(builder.timetable.programme.activities), like, DAILY_LIKE * like)
     # A must-go that binds is in every route anyway. One that does not has to outweigh all likes together.
-    must = np.where(np.isin(builder.group, builder.group[required]), 1, 1 + builder.wanted.sum())
+    likes = len(builder.picks.levels) + len(builder.picks.daily) * len(builder.timetable.days)  # at most
+    must = np.where(np.isin(builder.group, builder.group[required]), 1, 2 + likes)
     return np.select([builder.wanted == MUST, builder.wanted == LIKE], [must, like])
 
 

@@ -1,14 +1,14 @@
 """What a plan maximises: the plain sum of the scores, or only what is worth the walk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.picks import Mask
-from daywise.planning.problem.timetable import NONE, Timetable
+from daywise.planning.problem.timetable import Timetable
+from daywise.planning.twins import Similarities, novelty
 from daywise.programme import Attendee, Fullness, Level
 from daywise.solver import Floats, Ints
 
@@ -16,7 +16,7 @@ from daywise.solver import Floats, Ints
 BEST_A_DAY = 3
 WORTH_GOING = {Fullness.LIGHT: 0.45, Fullness.NORMAL: 0.3, Fullness.PACKED: 0.12}  # units; below it, free time wins
 MAX_A_DAY = {Fullness.LIGHT: 4}  # suggestions
-MAX_A_DAY_WITHOUT_TASTES = {Fullness.LIGHT: 3, Fullness.NORMAL: 6, Fullness.PACKED: 10}
+MAX_A_DAY_WITHOUT_TASTES = {Fullness.LIGHT: 3, Fullness.NORMAL: 5, Fullness.PACKED: 8}
 LIKELY = 0.5  # a score from which the attendee more likely wants an activity than not
 USUAL_VISIT = 3600  # seconds. Value grows with the length up to this, and with its root beyond.
 MAX_LENGTH_FACTOR = 2
@@ -29,19 +29,10 @@ RECORDED_SHARE = 0.5  # what is left of the value of something that can be watch
 CROWDED_SHARE = 0.85  # the same for a crowded room: only a near-equal choice wins over it
 BEST_OF_A_MEMBER = 10  # so many top scores show how strongly a member of a group feels
 
-# Near twins. Each better one that is just like an activity takes a share of its merit, and a less similar one less.
-TWIN_DISCOUNT = 0.5
-RELATED = 0.5  # the similarity at which that begins
-MAX_COMPARED = 300  # of the best activities; the rest are seldom planned
-
 # Too small to outweigh a real difference in score; each is far below the one before.
 FILL_SCORE = 1e-6
 CUT_TIE_BREAK = 1e-7
 WALK_TIE_BREAK = 1e-11
-
-
-Similarities = Callable[[Ints], NDArray[np.floating] | None]
-"""How alike each two of the activities at these positions are, up to 1; None if nobody can say."""
 
 
 class Valuation(NamedTuple):
@@ -140,7 +131,7 @@ class WorthTheWalk:
         if wishes.age is None:
             scores = np.where(timetable.max_age < ADULT, FOR_CHILDREN_SHARE * scores, scores)
         if similarities:
-            scores = scores * _novelty(builder, scores, bar, similarities)
+            scores = scores * novelty(builder, scores, bar, similarities)
         merit = _stop_scores(builder, scores)
         merit = np.where(builder.wanted > 0, merit.clip(unit), merit)
         plain = _valuation(builder, merit, crowded, bar=bar, cut_cost=CUT_COST, travel_cost=unit * WALK_COST)
@@ -150,27 +141,6 @@ class WorthTheWalk:
         uncut = 1 - CUT_COST * _ends_cut(builder)
         plenary = PLENARY * unit * uncut * (timetable.plenary[builder.activity] & ~builder.mandatory)
         return Valuation(plain.merit + plenary, plain.value * length + plenary, plain.travel_cost, True, max_a_day)
-
-
-def _novelty(builder: ProblemBuilder, scores: Floats, bar: float, similarities: Similarities) -> Floats:
-    """By position, the share of its score that is left once the better activities like it are taken for granted."""
-    novelty = np.ones(len(scores))
-    index = builder.timetable.programme.index
-    possible = np.zeros(len(scores), bool)
-    possible[builder.activity[builder.open & ~builder.mandatory]] = True
-    possible[[index[visit.activity.id] for visit in builder.progress.past]] = True
-    positions = np.flatnonzero(possible & (scores > bar))
-    positions = positions[np.argsort(-scores[positions], kind="stable")[:MAX_COMPARED]]
-    alike = similarities(positions)
-    if alike is None:
-        return novelty
-    overlap = ((alike - RELATED) / (1 - RELATED)).clip(0, 1) ** 2
-    sets = builder.timetable.one_of[positions]
-    overlap[(sets[:, None] == sets) & (sets != NONE)] = 0  # only one of them is planned anyway
-    series = np.array([builder.timetable.programme.activities[position].series for position in positions], str)
-    overlap[(series[:, None] == series) & (series != "")] = 0
-    novelty[positions] = 1 / (1 + np.tril(overlap, -1).sum(axis=1) * TWIN_DISCOUNT / (1 - TWIN_DISCOUNT))
-    return novelty
 
 
 def _ends_cut(builder: ProblemBuilder) -> Ints:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from daywise.planning import messages
 from daywise.planning.commitments import Commitments, commit, recommit
 from daywise.planning.fairness import Interests, Members, Parties, balance
-from daywise.planning.objective import Objective, Similarities, SumOfScores, Valuation
+from daywise.planning.objective import Objective, SumOfScores, Valuation
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import Candidates
 from daywise.planning.problem.picks import Mask, Picks
@@ -23,6 +23,7 @@ from daywise.planning.results.itinerary import Itinerary
 from daywise.planning.results.notes import assumptions, ruled_out
 from daywise.planning.results.obstacles import missed, watch_later
 from daywise.planning.results.visits import Reasons, explained_visits, mark_steered, offered_visits, plain_visits
+from daywise.planning.twins import Similarities
 from daywise.programme import Attendee, DaywiseError, Plan, Programme, Situation, Visit, Wishes
 from daywise.solver import (
     Effort,

@@ -179,7 +179,8 @@ def _meals(committed: Commitments, value: Floats) -> Iterator[RequiredBreak]:
         )
         window = BreakWindow(since, until - 60 * meal.minutes, 60 * meal.minutes)
         during = (starts < until) & (ends > since)
-        free_anyway = starts[during].min(initial=until) >= since + window.length or ends[during].max() <= window.latest
+        free_before = starts[during].min(initial=FAR_OFF) >= max(since, builder.progress.begin) + window.length
+        free_anyway = free_before or ends[during].max() <= window.latest
         if not (free_anyway or (day, meal.name) in eaten or _has_own_time(builder, window)):
             yield RequiredBreak(messages.TimeToEat(), window, day, is_appointment=False)
 

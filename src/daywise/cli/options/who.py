@@ -106,6 +106,7 @@ class WhoOptions:
                 raise DaywiseError(f"{programme.activity(pick.activity).title!r} is both wanted and skipped")
         dropped = self._dropped_days(programme, daily)
         daily_picks = [Pick(id, typed.levels.get(id, Level.LIKE), daily=True, except_days=dropped[id]) for id in daily]
+        cohort = cohort or max((programme.activity(id).cohort for id in wanted), default="")
         matching = [pick for text in self.every or () for pick in all_matching(programme, text, cohort)]
         unnamed = [pick for pick in matching if pick.activity not in typed.levels]
         return replace(typed, picks=(*unnamed, *typed.picks, *daily_picks))

@@ -117,6 +117,14 @@ class ProblemBuilder:
         days = self.picks.daily.get(position, self.candidates.days)
         return [row for row in rows if self.candidates.barred[row] != Barred.DAY and self.timetable.day[row] in days]
 
+    def possible(self) -> Mask:
+        """By position, whether the activity can still be had, or has been."""
+        programme = self.timetable.programme
+        possible = np.zeros(len(programme.activities), bool)
+        possible[self.activity[self.open & ~self.mandatory]] = True
+        possible[[programme.index[visit.activity.id] for visit in self.progress.past]] = True
+        return possible
+
     def pooled(self, value: Floats) -> Floats:
         """The value by stop, where each talk of a sitting is worth the sum of those that are worth something."""
         shared = np.flatnonzero((self.sitting != NONE) & self.open)

@@ -38,9 +38,7 @@ def assumptions(
 def ruled_out(builder: ProblemBuilder, interests: Sequence[str], matches: NDArray[np.floating]) -> Iterator[Message]:
     """A note for each interest that has matches, of which none is open. One that has had its turn needs none."""
     programme = builder.timetable.programme
-    possible = np.zeros(len(programme.activities), bool)
-    possible[builder.activity[builder.open & ~builder.mandatory]] = True
-    possible[[programme.index[visit.activity.id] for visit in builder.progress.past]] = True
+    possible = builder.possible()
     answered = [position for position, level in builder.picks.levels.items() if level in (Level.SKIP, Level.ATTENDED)]
     possible[answered] = True
     for interest, strengths in zip(interests, matches, strict=True):

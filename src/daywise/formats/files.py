@@ -32,7 +32,7 @@ _OPENINGS: dict[Syntax, bytes] = {
     "json": (
         rb"(?s)(?://[^\n]*+\s*+|/\*.*?\*/\s*+|import [^\n]*+\s*+|['\"]use strict['\"];?\s*+)*+"
         rb"(?:\[\s*[]\[\"{/]|\{\s*(?:[\"'}/]|\w+\s*:)|[\w.$]+\(\s*[\[{]|export\s+(?:default|interface|type)\s"
-        rb"|(?:(?:export\s+)?(?:var|let|const)\s+|window\.|module\.)\w+\s*[=:])"
+        rb"|(?:export\s+)?(?:var|let|const)\s+\w+\s*[=:]|[\w.]+\s*=\s*[\[{])"
     ),
     # After any comments and plain settings: an item with a key, or a key with more under it.
     "yaml": (

@@ -29,6 +29,10 @@ class RoomsOnlyById(Message, kind="rooms-only-by-id"):
     example: str
 
 
+class DaysByOrder(Message, kind="days-by-order"):
+    template = "its lists of sessions have no dates and overlap in time, so they are read as one day after another"
+
+
 class LonePage(Message, kind="lone-page"):
     template = "it is only one page of a longer answer; give the URL of the first page, or an export of the whole"
 

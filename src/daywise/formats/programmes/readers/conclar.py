@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from daywise.formats.messages.entries import NotTakingPlace
 from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.values.details import is_off
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.text import line, names, prose, unescape
 from daywise.formats.values.times import parse_duration, parse_moment
+from daywise.programme import DaywiseError
 
 _ROLE = re.compile(r" ?[(\[](?:m|mod|moderator|moderating|chair|host|virtual|remote)[)\]]$", re.IGNORECASE)
 _SAMPLE = 100  # items among which one must look like ConClar's; the first few may be unscheduled
@@ -78,6 +81,8 @@ def _entry(item: Mapping[str, Any], names_by_id: Mapping[str, str], tags_by_valu
     def text(name: str) -> str:
         return line(item.get(name))
 
+    if is_off(state := text("status") or text("state")):
+        raise DaywiseError(NotTakingPlace(state[:40]))
     title = text("title")
     tags = [_tag(tag, tags_by_value) for tag in as_list(item.get("tags"))]
     tracks = names(*(tag.label for tag in tags if tag.is_track))

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from daywise.formats.messages.entries import NotTakingPlace
 from daywise.formats.programmes.raw import Entry, RawProgramme
+from daywise.formats.values.details import is_off
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.text import line, names, prose
 from daywise.formats.values.times import parse_moment
+from daywise.programme import DaywiseError
 
 # Organisers enter parties and keynotes as "service sessions" too, because those need no speaker.
 _ATTRACTION = re.compile(r"keynote|party|panel|workshop|lightning|reception|concert|quiz|award|social", re.IGNORECASE)
@@ -89,6 +92,8 @@ def _entry(session: Mapping[str, Any], lookups: _Lookups) -> Entry:
     def text(name: str) -> str:
         return line(session.get(name))
 
+    if is_off(state := text("status") or text("state")):
+        raise DaywiseError(NotTakingPlace(state[:40]))
     labels = _labels(session, lookups)
     categories = _in_groups(labels, "track|topic|categor|theme")
     languages = _in_groups(labels, "^(session |talk |spoken )?language")

@@ -26,6 +26,7 @@ _OPAQUE = re.compile(r"\d+|[0-9a-fA-F-]{20,}|https?://\S+")
 _ZONE_REMARK = re.compile(r"(?<=\d)Z[A-Z]{3,4}$|\[[\w/]+\]$")
 _DAY_NUMBER = re.compile(r"\bday[ _-]?(\d\d?)(?!\d)", re.IGNORECASE)
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_DAY_SIGN = re.compile(r"\d{5}|\d{4}-\d\d-|\d[/.]\d\d?[/.]|\d/\d|(?!uhr|noon|onwards)\b[^\W\d]{3}", re.IGNORECASE)
 _CLOCK = re.compile(r"\d:\d\d|\d\s?[ap]\.?m\b|\dh\d\d|^\d\d?\.\d\d(?![.\d])|^\d{10}|^\d{3,4}$|\dT\d", re.IGNORECASE)
 
 
@@ -82,7 +83,7 @@ def _moment(value: Any) -> str:
     if isinstance(value, dict):
         parts = {_plain(key): line(part) for key, part in value.items()}
         value = next(filter(None, map(parts.get, _MOMENT_KEYS)), "")
-        value = f"{value} {parts.get('time', '')}".strip()
+        value = f"{value} {parts.get('time', '')}".strip() or next(filter(has_clock, parts.values()), "")
         zone = parts.get("tz") or parts.get("timezone")
         with suppress(ValueError, LookupError, OSError, OverflowError):
             moment = datetime.fromisoformat(value)
@@ -99,9 +100,16 @@ def zone_in(moment: Any) -> str:
     return line(parts.get("tz") or parts.get("timeZone") or parts.get("timezone"))
 
 
+@lru_cache(4096)
 def has_clock(text: str) -> bool:
     """Whether the text has a time of day."""
     return _CLOCK.search(text[:200]) is not None
+
+
+@lru_cache(4096)
+def has_day(text: str) -> bool:
+    """Whether a date or a time says which day it is on, by more than a bare number."""
+    return _DAY_SIGN.search(text) is not None
 
 
 @lru_cache(1024)
@@ -111,9 +119,10 @@ def day_in(label: str) -> str:
         return found[0]
     if label.isdecimal() and len(label) != len("20270723"):
         return ""
+    number = _DAY_NUMBER.search(label)
+    rest = _DAY_NUMBER.sub("", label).strip(" -–:,()")
     with suppress(DaywiseError):
-        when = parse_when(label, True, date(2000, 1, 1))  # any order and year will do to tell that it is a date
+        when = parse_when(rest, True, date(2000, 1, 1))  # any order and year will do to tell that it is a date
         if when.wall is None and (when.day or when.weekday is not None):
-            return label
-    found = _DAY_NUMBER.search(label)
-    return f"Day {found[1]}" if found else ""
+            return rest
+    return f"Day {number[1]}" if number else ""

@@ -17,8 +17,8 @@ MAX_ALIASED_VALUES = 1_000_000  # a few lines of aliases can stand for billions
 _TEXT_PER_VALUE = 20  # characters: towards that limit, a long text counts as many values
 MAX_VARIABLES = 100
 _ASSIGNMENT = re.compile(
-    r"(?:^|(?<=[;/]))[ \t]*+(?:(?:export\s+)?(?:var|let|const)\s+|window\.|module\.|export\s+(?=default))(\w++)"
-    r"(?:\s*+:[^=\n]{1,80}+)?\s*+=?\s*+(?=[\[{])",
+    r"(?:^|(?<=[;/]))[ \t]*+(?:export\s+)?(?:(?:var|let|const)\s+|\w++\.)?(\w++)"
+    r"(?:(?<=default)|(?::[^=\n]{1,80}+)?[ \t]*+=)\s*+(?=[\[{])",
     re.MULTILINE,
 )
 _CALLBACK = re.compile(r"\s*[\w.$]+\(\s*(?=[\[{])")

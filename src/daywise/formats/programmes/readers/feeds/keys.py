@@ -21,7 +21,9 @@ SHOWINGS = _words(
     "slot timeslot showing screening performance occurrence instance time showtime timing date when schedule"
     " eventschedule period"
 )
-WRAPPERS = _words("field attribute data node detail info meta acf property relationship offer")
+WRAPPERS = _words("field attribute data node detail info meta acf property relationship offer timetable lineup")
+PARTS = SESSIONS | SHOWINGS | WRAPPERS
+PLACES = _words("room stage venue track hall location")
 ASIDES = _words(
     "new announcement notification sponsor partner ticket link attachment resource comment deadline video file image"
     " superevent related relatedsession answer question review feedback material organizer post article faq"
@@ -60,6 +62,7 @@ def stem(key: str) -> str:
     return re.sub(r"ies$", "y", word).removesuffix("s")
 
 
+@lru_cache(4096)
 def is_reference(key: str) -> bool:
     """Whether the key says that its value is an id, as "roomId" does."""
     return _REFERENCE.search(column_key(key)) is not None

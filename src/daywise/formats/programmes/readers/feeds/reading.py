@@ -6,37 +6,64 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from daywise.formats.messages.feeds import RoomsOnlyById, SessionsElsewhere
+from daywise.formats.messages.feeds import DaysByOrder, RoomsOnlyById, SessionsElsewhere
 from daywise.formats.messages.places import InFile
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
 from daywise.formats.programmes.readers import listing
-from daywise.formats.programmes.readers.feeds.cells import is_opaque
+from daywise.formats.programmes.readers.feeds.cells import day_in, is_opaque
 from daywise.formats.programmes.readers.feeds.keys import is_reference
-from daywise.formats.programmes.readers.feeds.sessions import Finder, Row, Session
+from daywise.formats.programmes.readers.feeds.objects import Row, Session
+from daywise.formats.programmes.readers.feeds.sessions import Finder
 from daywise.formats.tables import column_key
+from daywise.formats.values.details import parse_bool
 from daywise.formats.values.text import line
 from daywise.programme import DaywiseError
 
 _MAX_WRAPPERS = 8  # around a list that has no key that Daywise knows
 _MAX_CLASHING_SHARE = 0.1  # of a room's sessions that start together: posters and slips do
+_TRUTHS = ("True", "False")
 log = logging.getLogger(__name__)
 
 
 def read_document(document: Any, name: str, options: ReadOptions) -> RawProgramme:
     """From any document with sessions in it."""
-    sessions = Finder(document, options.columns).sessions
+    finder = Finder(document, options.columns)
+    sessions = [copy for session in finder.sessions for copy in _on_flagged_days(session)]
     if not sessions:  # the reader of tables goes by what the columns hold, or asks
         return listing.read_json(_longest_list(document), name, options)
     missing = [session.missing for session in sessions if session.missing]
     if 2 * len(missing) > len(sessions):
         raise DaywiseError(SessionsElsewhere(missing[0][:40]))
-    if _tracks_are_rooms([session.row for session in sessions]):
-        for session in sessions:
-            session.row["room"] = session.row.get("block", "")
+    if "title" not in options.columns:
+        _prefer_distinct_titles(sessions)
+    _complete_rooms(sessions)
     if room := _room_by_id(sessions):
         log.warning(InFile(name, RoomsOnlyById(room[:60])))
-    return listing.read_json(list(_records(sessions)), name, replace(options, columns={}))
+    raw = listing.read_json(list(_records(sessions)), name, replace(options, columns={}))
+    if finder.days_by_order:
+        log.warning(InFile(name, DaysByOrder()))
+    return replace(raw, title=raw.title or line(finder.title))
+
+
+def _on_flagged_days(session: Session) -> list[Session]:
+    """A copy for each day that the session is flagged with, as by "day2: true"."""
+    flags = {day: parse_bool(text) for key, text in session.others.items() if text in _TRUTHS and (day := day_in(key))}
+    if "date" in session.row or not any(flags.values()):
+        return [session]
+    return [replace(session, row=session.row | {"date": day}) for day, is_on in flags.items() if is_on]
+
+
+def _prefer_distinct_titles(sessions: Sequence[Session]) -> None:
+    """Where "title" is only "Talk" or "Workshop", another key such as "fullTitle" has the real one."""
+    keys = {key for session in sessions for key in session.others}
+    for key in sorted(key for key in keys if column_key(key).endswith("title") and "sub" not in key.lower()):
+        titled = [session for session in sessions if key in session.others]
+        if len({session.others[key] for session in titled}) >= 2 * len(
+            {session.row.get("title") for session in titled}
+        ):
+            for session in titled:
+                session.row["title"] = session.others.pop(key)
 
 
 def _records(sessions: Sequence[Session]) -> Iterator[Row]:
@@ -54,13 +81,25 @@ def _records(sessions: Sequence[Session]) -> Iterator[Row]:
         yield session.others | {headings.get(field, field): text for field, text in row.items()}
 
 
-def _tracks_are_rooms(rows: Sequence[Row]) -> bool:
-    """Whether a feed that names no rooms has parallel tracks, with one session at a time in each."""
-    if any("room" in row for row in rows):
-        return False
-    slots = Counter((row["block"], row.get("date"), row["start"]) for row in rows if row.keys() >= {"block", "start"})
-    are_parallel = len({slot[1:] for slot in slots}) < len(slots)
-    return are_parallel and slots.total() - len(slots) <= _MAX_CLASHING_SHARE * len(slots)
+def _complete_rooms(sessions: Sequence[Session]) -> None:
+    """A key that is a room on one day is one on all. If there are no rooms, parallel tracks stand for them."""
+    keys = {session.under for session in sessions if session.row.get("room") == session.under}
+    has_rooms = any("room" in session.row for session in sessions)
+    tracks = set() if has_rooms else _parallel_tracks([session.row for session in sessions])
+    for session in sessions:
+        if session.under in keys:
+            session.row.setdefault("room", session.under)
+        elif session.row.get("block") in tracks:
+            session.row["room"] = session.row["block"]
+
+
+def _parallel_tracks(rows: Sequence[Row]) -> set[str]:
+    """Those that run beside others, provided that tracks have one session at a time."""
+    slots = Counter((row["block"], (row.get("date"), row["start"])) for row in rows if row.keys() >= {"block", "start"})
+    if slots.total() - len(slots) > _MAX_CLASHING_SHARE * len(slots):
+        return set()
+    tracks_at = Counter(start for _, start in slots)
+    return {track for track, start in slots if tracks_at[start] > 1}
 
 
 def _room_by_id(sessions: Sequence[Session]) -> str:

@@ -1,76 +1,68 @@
 """Finds the sessions in a document, and gives each what the objects around it say: its day, its room, its time."""
 
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.faults import NestedTooDeeply
 from daywise.formats.messages.feeds import TooManyValues
-from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, day_in, has_clock, name_in, zone_in
+from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, day_in, has_clock, has_day, name_in
 from daywise.formats.programmes.readers.feeds.documents import MAX_DEPTH
-from daywise.formats.programmes.readers.feeds.keys import ASIDES, SESSIONS, SHOWINGS, WRAPPERS, Keys, is_reference, stem
-from daywise.formats.programmes.readers.feeds.references import References
-from daywise.formats.values.details import parse_bool
-from daywise.formats.values.json import as_list
+from daywise.formats.programmes.readers.feeds.groups import Group, tell_apart
+from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, PLACES, SESSIONS, SHOWINGS, stem
+from daywise.formats.programmes.readers.feeds.objects import ObjectReader, Row, Session, is_time_key
 from daywise.programme import DaywiseError
 
 MAX_OBJECTS = 1_000_000  # visited, which references can make more than the file has
-Row = dict[str, str]
-_WHEN = (*TIMES, "duration")
-_INHERITED = ("date", "room", "building", "block", "timezone", "state")
-_PARTS = SESSIONS | SHOWINGS | WRAPPERS
-_TIME_KEY = re.compile(r"\d\d?[:.h]\d\d|\d{4}-\d\d-\d\d[T ]\d")
-# The state that a flag stands for, and the value at which it does.
-_FLAGS = {
-    "cancelled": ("cancelled", True),
-    "canceled": ("cancelled", True),
-    "deleted": ("cancelled", True),
-    "draft": ("draft", True),
-    "hidden": ("draft", True),
-    "accepted": ("rejected", False),
-}
-
-
-@dataclass(slots=True)
-class Session:
-    """An object's fields as text, the key that each came from, and the plain values of its other keys."""
-
-    row: Row = field(default_factory=dict)
-    keys: Row = field(default_factory=dict)
-    others: Row = field(default_factory=dict)
-    children: list[tuple[str, Any]] = field(default_factory=list)
-    missing: str = ""  # the id of a session that the document lacks
+_MAX_STAND_IN_TITLE = 120  # characters
+_MIN_MAP_SIZE = 6  # with fewer keys, the top of a document is a set of sections rather than a map of sessions
+_OF_THE_EVENT = ("date", "timezone")
+_INHERITED = (*_OF_THE_EVENT, "room", "building", "block", "state")
+_SLOT = ("start", "end", "duration")
+_SHOWING_KEYS = SHOWINGS | {"session", "show", "event"}
 
 
 class _Around(NamedTuple):
-    """What an object takes from those that hold it. `activity` is the titled one whose showings these may be."""
+    """What an object takes from those that hold it.
+
+    Attributes:
+        key: The nearest key above it.
+        activity: The titled object whose showings these may be.
+        rooms: The day's rooms, in the order in which each slot lists its sessions.
+    """
 
     row: Row
     key: str = ""
     depth: int = 0
     activity: Session | None = None
+    rooms: tuple[str, ...] = ()
+
+
+class _Found(NamedTuple):
+    """The sessions in or under a node. If there are none, the node may be `partial`: it lacks a title or a time."""
+
+    sessions: list[Session]
+    partial: Session | None = None
+    label: str = ""
 
 
 class Finder:
-    """Walks one document."""
+    """Walks one document. `days_by_order` says that nothing but the order of its lists told its days apart."""
 
     def __init__(self, document: Any, chosen: Mapping[str, str]) -> None:
-        self._keys = Keys(chosen)
-        self._references = References(document, self._keys)
+        self._objects = ObjectReader(document, chosen)
+        self._field = self._objects.keys.field
         self._visited = 0
         self._path: set[int] = set()  # objects refer to each other in circles
-        self.sessions = self._find(document, _Around({}))
+        self.days_by_order = False
+        found = self._visit(document, _Around({}))
+        self.sessions = found.sessions
+        self.title = found.label
 
-    def _find(self, node: Any, around: _Around) -> list[Session]:
-        """The sessions in or under the node. Beside sessions, whatever has a title or a time counts as one."""
-        return self._visit(node, around)[0]
-
-    def _visit(self, node: Any, around: _Around) -> tuple[list[Session], list[Session]]:
-        """The node's sessions; or, if it has none, itself as something that lacks a title or a time."""
+    def _visit(self, node: Any, around: _Around) -> _Found:
         if not isinstance(node, dict | list) or id(node) in self._path:
-            return [], []
+            return _Found([])
         self._visited += 1
         if self._visited > MAX_OBJECTS:
             raise DaywiseError(TooManyValues(MAX_OBJECTS))
@@ -78,206 +70,165 @@ class Finder:
             raise DaywiseError(NestedTooDeeply(MAX_DEPTH))
         around = around._replace(depth=around.depth + 1)
         self._path.add(id(node))
-        result = self._in_object(node, around) if isinstance(node, dict) else self._in_list(node, around)
+        found = self._in_object(node, around) if isinstance(node, dict) else self._in_list(node, around)
         self._path.discard(id(node))
-        return result
-
-    def _in_list(self, items: list[Any], around: _Around) -> tuple[list[Session], list[Session]]:
-        results = []
-        for position, item in enumerate(items):
-            row = around.row
-            if stem(around.key) == "day" and len(items) > 1:
-                row = row | {"date": f"Day {position + 1}"}
-            elif "start" in row and "rooms" in row:  # a slot with a session for each of the day's rooms
-                rooms = row["rooms"].split(";")[:-1]
-                row = {name: text for name, text in row.items() if name != "rooms"}
-                if len(items) == len(rooms):
-                    row["room"] = rooms[position]
-            results.append(self._visit(item, around._replace(row=row)))
-        return _joined(results)
-
-    def _in_object(self, node: dict[str, Any], around: _Around) -> tuple[list[Session], list[Session]]:
-        own = self._read(node)
-        if own.children and (found := self._in_children(own, around)):
-            return found, []
-        if "title" not in own.row and "start" in own.row and around.activity and not own.missing:
-            shared = {name: text for name, text in around.activity.row.items() if name not in TIMES}
-            own.row = shared | own.row | {name: shared[name] for name in ("id", "description") if name in shared}
-            own.keys = around.activity.keys | own.keys
-        if "title" not in own.row and "start" not in own.row and not own.missing:
-            return [], []
-        taken = _INHERITED if "start" in own.row else (*_INHERITED, *_WHEN)
-        own.row = {name: around.row[name] for name in taken if name in around.row} | own.row
-        is_whole = "start" in own.row and ("title" in own.row or own.missing)
-        return ([own], []) if is_whole else ([], [own])
-
-    def _in_children(self, own: Session, around: _Around) -> list[Session]:
-        row = around.row | self._handed_down(own, around)
-        is_session = "title" in own.row and has_clock(own.row.get("start", ""))
-        is_activity = "title" in own.row and around.depth > 1 and not self._heading(own, around)
-        labels = sum(isinstance(value, list) and not self._keys.field(key) for key, value in own.children)
-        results = []
-        people = []
-        for key, value in own.children:
-            kind = self._keys.field(key)
-            is_part = stem(key) in _PARTS
-            if stem(key) in ASIDES or (is_session and not is_part):
-                continue
-            inner = _Around(row | _from_key(key, around.key, labels > 1), key, around.depth)
-            if is_activity and stem(key) in SHOWINGS | {"session", "show", "event"}:
-                inner = inner._replace(activity=own)
-            if kind in LISTS and not is_part:
-                people.append((value, inner))
-            else:
-                results.append(self._visit(value, inner))
-        found, _ = _joined(results) if not own.row else _joined([(found, []) for found, _ in results])
-        if not found and "start" not in row:  # a list of speakers, each with their talks
-            found = [session for value, inner in people for session in self._find(value, inner)]
-        if is_session and _are_parts(found):
-            titles = "\n".join(session.row.get("title", "") for session in found)
-            own.row["description"] = f"{own.row.get('description', '')}\n\n{titles}".strip()
-            return []
         return found
 
-    def _heading(self, own: Session, around: _Around) -> Row:
+    def _in_list(self, items: list[Any], around: _Around) -> _Found:
+        are_days = stem(around.key) == "day" and len(items) > 1
+        are_by_room = "start" in around.row and len(items) == len(around.rooms)
+        rooms = around.rooms
+        if "start" in around.row:
+            around = around._replace(rooms=())
+        results = []
+        above = None
+        for position, item in enumerate(items):
+            inner = around
+            if are_days:
+                inner = around._replace(row=around.row | {"date": f"Day {position + 1}"})
+            elif are_by_room:
+                inner = around._replace(row=around.row | {"room": rooms[position]})
+            elif above and isinstance(item, dict) and item.get(above.keys["date"]) == "":  # left blank, as in a table
+                inner = around._replace(row=around.row | {"date": above.row["date"]})
+            results.append(self._visit(item, inner))
+            above = next((session for session in results[-1].sessions[:1] if "date" in session.keys), above)
+        return _Found(self._joined(results, are_alike=True))
+
+    def _joined(self, results: Sequence[_Found], are_alike: bool) -> list[Session]:
+        """If some siblings are sessions, so are the partial ones that `are_alike`, which will be listed as skipped."""
+        if not any(found.sessions for found in results):
+            return []
+        self.days_by_order |= tell_apart([Group(found.label, found.sessions) for found in results])
+        sessions = []
+        for found in results:
+            sessions += [found.partial] if found.partial and are_alike else found.sessions
+        check_showings(len(sessions))
+        return sessions
+
+    def _in_object(self, node: dict[str, Any], around: _Around) -> _Found:
+        own = self._objects.read(node, around.key)
+        if own.children and (sessions := self._in_children(own, around)):
+            return _Found(sessions, label=own.row.get("title", ""))
+        if "title" not in own.row and not own.missing:
+            if "start" not in own.row and "start" not in around.row:
+                return _Found([])
+            _find_title(own, around.activity)
+            if "title" not in own.row and "start" not in own.row:
+                return _Found([])
+        taken = _INHERITED if "start" in own.row else (*_INHERITED, *_SLOT)
+        own.row = {name: around.row[name] for name in taken if name in around.row} | own.row
+        if "date" in around.row and _is_vaguer(own.row["date"], around.row["date"]):
+            own.row["date"] = around.row["date"]
+        is_whole = "start" in own.row and ("title" in own.row or own.missing)
+        return _Found([own]) if is_whole else _Found([], own)
+
+    def _in_children(self, own: Session, around: _Around) -> list[Session]:
+        is_session = "title" in own.row and has_clock(own.row.get("start", ""))
+        children = [
+            (key, value) for key, value in own.children if stem(key) in PARTS or not (is_session or stem(key) in ASIDES)
+        ]
+        if not children:
+            return []
+        heading = self._heading(own, around.key)
+        row = around.row | heading | _handed_down(own, around.depth)
+        is_activity = "title" in own.row and around.depth > 1 and not heading
+        rooms = _rooms_listed(own) or around.rooms
+        results = []
+        for key, value in children:
+            inner_row = row | _from_key(key, own.map_of)
+            if self._field(key) in LISTS and stem(key) not in PARTS:  # speakers count only with times of their own
+                inner_row = {name: text for name, text in inner_row.items() if name not in _SLOT}
+            activity = own if is_activity and stem(key) in _SHOWING_KEYS else None
+            found = self._visit(value, _Around(inner_row, key, around.depth, activity, rooms))
+            results.append(found._replace(label=key))
+        is_map = not own.row and (around.depth > 1 or len(results) >= _MIN_MAP_SIZE)
+        sessions = self._joined(self._without_echoes(results), is_map)
+        if is_session and sessions and all(map(_is_paper, sessions)):
+            titles = "\n".join(session.row.get("title", "") for session in sessions)
+            own.row["description"] = f"{own.row.get('description', '')}\n\n{titles}".strip()
+            return []
+        return sessions
+
+    def _without_echoes(self, results: list[_Found]) -> list[_Found]:
+        """A list of speakers or tracks may repeat the sessions of the main list, in less detail."""
+        is_aside = [self._field(found.label) in (*LISTS, "block", "room") for found in results]
+        if not any(found.sessions for found in compress(results, is_aside)):
+            return results
+        kept = [found for found, aside in zip(results, is_aside, strict=True) if not aside]
+        known = {_identity(session): session for found in kept for session in found.sessions}
+        for found in compress(results, is_aside):
+            for session in found.sessions:
+                if original := known.get(_identity(session)):
+                    original.row = session.row | original.row
+            kept.append(found._replace(sessions=[new for new in found.sessions if _identity(new) not in known]))
+        return kept
+
+    def _heading(self, own: Session, key: str) -> Row:
         """What an object's name says of the sessions in it, if it is a room, a track or a day."""
         name = own.row.get("title", "")
-        kind = self._keys.field(around.key) if stem(around.key) not in SESSIONS else ""
+        kind = "" if stem(key) in SESSIONS else self._field(key)
         if name and kind in ("room", "block"):
             return {kind: name}
         return {"date": day} if (day := day_in(name[:80])) else {}
 
-    def _handed_down(self, own: Session, around: _Around) -> Row:
-        row = self._heading(own, around) | {name: own.row[name] for name in _INHERITED if name in own.row}
-        start = own.row.get("start", "")
-        end = own.row.get("end") or own.row.get("end_date", "")
-        is_one_day = not (day_in(start) and day_in(end)) or day_in(start) == day_in(end)
-        if start and is_one_day and day_in(start):
-            row.setdefault("date", day_in(start))
-        if has_clock(start) and is_one_day and around.depth > 1:
-            row |= {name: own.row.get(name, "") for name in ("start", "end", "duration")}
-            if "title" in own.row:
-                row.setdefault("block", own.row["title"])
-        for key, value in own.children:
-            if isinstance(value, list) and stem(key) in ("room", "track", "stage") and "start" not in own.row:
-                row["rooms"] = cell("people", value)
-                row.pop("room", None)
-                row.pop("block", None)
-        if around.depth == 1:  # the event's own venue and state are not its sessions'
-            return {name: text for name, text in row.items() if name in ("date", "timezone", "rooms")}
+
+def _identity(session: Session) -> tuple[str | None, ...]:
+    return tuple(map(session.row.get, ("title", "start", "date")))
+
+
+def _handed_down(own: Session, depth: int) -> Row:
+    """The event's own venue, state and hours, at the top, are not its sessions'."""
+    row = {name: own.row[name] for name in (_INHERITED if depth > 1 else _OF_THE_EVENT) if name in own.row}
+    start = own.row.get("start", "")
+    first_day = day_in(start)
+    last_day = day_in(own.row.get("end") or own.row.get("end_date", ""))
+    if first_day and last_day and first_day != last_day and not (has_clock(start) and depth > 1):
         return row
-
-    def _read(self, node: dict[str, Any]) -> Session:
-        own = Session()
-        values: dict[str, Any] = {}
-        for key, value in self._items(node, depth=3):
-            if value is None or value == "" or value == []:
-                continue
-            if isinstance(value, str) and _TIME_KEY.match(key):  # "10:00": "Welcome"
-                value = {"title": value}
-            if isinstance(value, dict | list) and not _is_plain(value):
-                own.children.append((key, value))
-            if stem(key) in SESSIONS and (missing := _unknown_id(key, value)):
-                own.missing = missing
-            if self._holds_sessions(key, value):
-                continue
-            values.setdefault(key, value)
-        for name, key in self._keys.fields(tuple(values)).items():
-            value = values.pop(key)
-            if text := cell(name, value):
-                own.row[name] = text
-                own.keys[name] = key
-            if name == "start" and (zone := zone_in(value)):
-                own.row.setdefault("timezone", zone)
-        own.others = {key: str(value) for key, value in values.items() if not isinstance(value, dict | list)}
-        _settle(own)
-        return own
-
-    def _holds_sessions(self, key: str, value: Any) -> bool:
-        """As "events": [...] does, which is not the title that "event": "Yoga" is."""
-        is_container = isinstance(value, list) and not _is_plain(value) and self._keys.field(key) not in LISTS
-        if is_container and (stem(key) in _PARTS or self._keys.field(key) == "date" or key.endswith("s")):
-            return True
-        return is_reference(key) and self._keys.field(key) == "title"
-
-    def _items(self, node: dict[str, Any], depth: int) -> Iterator[tuple[str, Any]]:
-        """The object's items with ids resolved, then those of the objects that are only a part of it."""
-        parts = []
-        for key, written in node.items():
-            value = self._references.resolved(key, written)
-            if value is node:  # "sessionId" is this session's own
-                value = written
-            if isinstance(value, dict) and depth and self._is_part(key, value):
-                parts.append((key, value))
-            else:
-                yield key, value
-        for _, part in sorted(parts, key=lambda part: stem(part[0]) == "session"):  # a talk before its session
-            yield from self._items(part, depth - 1)
-        for path in self._keys.chosen.values():
-            if "." in path and path not in node:
-                yield path, _at(node, path)
-
-    def _is_part(self, key: str, value: dict[str, Any]) -> bool:
-        if stem(key) not in _PARTS:
-            return False
-        if "time" in value and self._keys.field(key) in TIMES:
-            return False
-        fields = self._keys.fields(tuple(inner for inner, item in value.items() if not isinstance(item, list)))
-        return not fields.keys().isdisjoint(("title", "start", "room", "price"))
+    if first_day:
+        row.setdefault("date", first_day)
+    if has_clock(start) and depth > 1:
+        row |= {name: own.row.get(name, "") for name in _SLOT}
+        if "title" in own.row:
+            row.setdefault("block", own.row["title"])
+    return row
 
 
-def _joined(results: list[tuple[list[Session], list[Session]]]) -> tuple[list[Session], list[Session]]:
-    """The sessions among siblings. If some siblings are sessions, so are the rest, which will be listed as skipped."""
-    if not any(found for found, _ in results):
-        return [], []
-    sessions = [session for found, lesser in results for session in found or lesser]
-    check_showings(len(sessions))
-    return sessions, []
+def _rooms_listed(own: Session) -> tuple[str, ...]:
+    lists = (value for key, value in own.children if isinstance(value, list) and stem(key) in PLACES)
+    return () if "start" in own.row else tuple(map(name_in, next(lists, ())))
 
 
-def _are_parts(found: list[Session]) -> bool:
-    """Whether these are a session's papers, with no time or place of their own, rather than parallel sessions."""
-    untimed = all("start" not in session.keys for session in found)
-    return bool(found) and untimed and all(session.keys.keys().isdisjoint(("room", "block")) for session in found)
-
-
-def _from_key(key: str, outer_key: str, among_labels: bool) -> Row:
-    """What a key says of the sessions under it, if it is a time, a day or a room."""
-    if _TIME_KEY.match(key) and has_clock(key):
+def _from_key(key: str, place: str) -> Row:
+    """What a key says of the sessions under it, if it is a time, a day, or one of a map of the kind `place`."""
+    if is_time_key(key):
         return {"start": key, "end": "", "duration": ""}
-    if stem(key) in _PARTS:
-        return {}
-    if day := day_in(key[:80]):
-        return {"date": day}
-    is_label = among_labels and key[:1].isupper()
-    return {"room": key} if is_label or stem(outer_key) in ("room", "stage", "venue") else {}
+    if place:
+        return {"block" if place == "track" else "room": key}
+    day = "" if stem(key) in PARTS else day_in(key[:80])
+    return {"date": day} if day else {}
 
 
-def _settle(own: Session) -> None:
-    row = own.row
-    if "start" not in row and has_clock(row.get("date", "")) and "T00:00" not in row["date"]:
-        row["start"] = row.pop("date")
-        own.keys["start"] = own.keys["date"]
-    if "title" in row and own.missing:
-        own.missing = ""
-    for key, text in own.others.items():
-        state, when = _FLAGS.get(stem(key).removeprefix("is"), ("", None))
-        if state and parse_bool(text) is when:
-            row["state"] = state
+def _find_title(own: Session, activity: Session | None) -> None:
+    """A showing has its activity's fields. Other sessions without a title go by their topic, text or speaker."""
+    if activity and "start" in own.row:
+        shared = {name: text for name, text in activity.row.items() if name not in TIMES}
+        own.row = shared | own.row | {name: shared[name] for name in ("id", "description") if name in shared}
+        own.keys = activity.keys | own.keys
+        return
+    for name in ("tags", "description", "abstract", "people"):
+        text = own.row.get(name, "")
+        if 0 < len(text) <= _MAX_STAND_IN_TITLE and (name != "tags" or stem(own.keys[name]) == "topic"):
+            own.row["title"] = text.rstrip(";").replace(";", ", ")
+            if name != "people":
+                del own.row[name]
+            return
 
 
-def _is_plain(value: list[Any] | dict[str, Any]) -> bool:
-    return isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
+def _is_vaguer(day: str, other: str) -> bool:
+    """As "Thursday" and "2" are than "2027-07-22"."""
+    return other[:4].isdecimal() and not (has_day(day) and any(map(str.isdecimal, day)) and not day.startswith("Day"))
 
 
-def _unknown_id(key: str, value: Any) -> str:
-    """The first of the ids that a key such as "sessionIds" still holds, because the document does not explain them."""
-    first = next(iter(as_list(value)), None)
-    is_id = isinstance(first, int) or (isinstance(first, str) and (is_reference(key) or key == "submission"))
-    return name_in(first) if is_id and not isinstance(first, bool) else ""
-
-
-def _at(node: Any, path: str) -> Any:
-    for key in path.split("."):
-        node = node.get(key) if isinstance(node, dict) else None
-    return node
+def _is_paper(session: Session) -> bool:
+    """Whether it is a part of the session around it, with no time or place of its own, not a parallel session."""
+    return session.keys.keys().isdisjoint(("start", "room", "block")) and not session.missing

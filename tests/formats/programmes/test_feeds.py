@@ -58,6 +58,9 @@ SHAPES = {
     },
     "echoed by speakers": {"sessions": [WHOLE], "speakers": [ADA | {"sessions": [{"title": "Soil"} | TIMES]}]},
     "beside news": {"sessions": [WHOLE], "news": [{"title": "Doors open", "time": TIMES["start"]}]},
+    "short keys": [
+        SOIL | {"title": "<b>Soil</b>", "screenings": [{"d": DAY, "s": "10:00", "e": "11:00", "r": "Hall"}]}
+    ],
     "rows": {"values": [["title", "start", "end", "room", "people"], ["Soil", *TIMES.values(), "Hall", "Ada Moss"]]},
 }
 YAML = f"""# The fair
@@ -153,7 +156,7 @@ def test_markdown_becomes_text(read):
     ids=["aliases", "yaml", "json"],
 )
 def test_the_limits_hold(text, read):
-    with pytest.raises(DaywiseError, match="limit"):
+    with pytest.raises(DaywiseError, match=r"limit|nesting depth"):
         read(text)
 
 

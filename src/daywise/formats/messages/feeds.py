@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from daywise.formats.messages.questions import Question
 from daywise.programme.messages import Message
 
 
@@ -24,12 +25,14 @@ class SessionsElsewhere(Message, kind="sessions-elsewhere"):
 
 
 @dataclass(frozen=True)
-class RoomsOnlyById(Message, kind="rooms-only-by-id"):
+class RoomsOnlyById(Question, kind="rooms-only-by-id"):
+    option = "columns"
     template = "it gives its rooms only as ids, such as {example!r}, so they go by those"
     example: str
 
 
-class DaysByOrder(Message, kind="days-by-order"):
+class DaysByOrder(Question, kind="days-by-order"):
+    option = "columns"
     template = "its lists of sessions have no dates and overlap in time, so they are read as one day after another"
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from daywise.formats.tables import column_key
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.markdown import markdown_as_html
-from daywise.formats.values.text import line
+from daywise.formats.values.text import line, prose
 from daywise.formats.values.times import parse_when
 from daywise.programme import DaywiseError
 
@@ -41,10 +41,10 @@ def cell(field: str, value: Any) -> str:
         return markdown_as_html("\n".join(map(name_in, as_list(value))))
     if field == "state":
         return name_in(value).rpartition("/")[2].removeprefix("Event")  # https://schema.org/EventCancelled
-    if isinstance(value, list):
-        texts = [name_in(item) for item in value]
-        return next(iter(texts), "") if field == "title" else ", ".join(filter(None, texts))
-    return name_in(value)
+    if field == "title":
+        title = name_in(next(iter(as_list(value)), None))
+        return line(prose(title)) if "</" in title or "<br" in title else title
+    return ", ".join(filter(None, map(name_in, value))) if isinstance(value, list) else name_in(value)
 
 
 def _items(value: Any) -> list[Any]:

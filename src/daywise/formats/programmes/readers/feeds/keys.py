@@ -35,8 +35,8 @@ _FIELD_BY_KEY = {
         "start": "starttimestamp begintimestamp timestamp begindate timeslot timerange slot hour",
         "end": "endtimestamp",
         "duration": "lengthmin durationseconds durationsecs",
-        "room": "microlocation space auditorium screen cinema theatre theater",
-        "people": "who person convener contributor actor lecturer by",
+        "room": "microlocation space auditorium screen cinema theatre theater r",
+        "people": "who person convener contributor actor lecturer director speaking by",
         "description": "longabstract body content text about",
         "abstract": "shortabstract excerpt",
         "categories": "entrytype submissiontype",
@@ -52,6 +52,7 @@ _FIELD_BY_KEY = {
 _REFERENCE = re.compile(r"(?<=..)(?:uu|gu)?ids?$|(?<=...)(?:codes?|keys?|slugs?|refs?)$")
 _PREFIX = re.compile(r"^(?:session|event|talk|slot|scheduled?|local|formatted|display)(?=....|end|day)")
 _SUFFIX = re.compile(r"(?<=...)(?:names?|list|utc|local|iso|ms|millis|epoch|unix|str|string|text|html|en|at|on)$")
+_NUMBERED = re.compile(r"\d.*\d")  # an id or a date; maps have thousands
 _MAX_KEYS = 200  # an object with more is a map by id
 
 
@@ -80,6 +81,8 @@ class Keys:
     def _field(self, key: str) -> str:
         """What a key would hold if it stood alone; empty if that is unknown."""
         word = column_key(key)
+        if _NUMBERED.search(word) and key not in self.chosen.values():
+            return ""
         bare = _SUFFIX.sub("", word)
         for spelling in dict.fromkeys([key, word, stem(key), bare, _PREFIX.sub("", bare), stem(bare)]):
             if field := next(iter(self._columns.match([spelling])), "") or _FIELD_BY_KEY.get(spelling):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, has_clock, zone_in
+from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, day_in, has_clock, zone_in
 from daywise.formats.programmes.readers.feeds.keys import PARTS, PLACES, SESSIONS, Keys, is_reference, stem
 from daywise.formats.programmes.readers.feeds.references import References
 from daywise.formats.values.details import parse_bool
@@ -14,6 +14,7 @@ from daywise.formats.values.json import as_list
 
 Row = dict[str, str]
 _MAX_PART_DEPTH = 3
+_TIME = re.compile(r"\d\d?:\d\d(?: ?[ap]m)?(?: ?[-–] ?\d\d?:\d\d(?: ?[ap]m)?)?", re.IGNORECASE)
 _TIME_KEY = re.compile(r"\d\d?[:.h]\d\d|\d{4}-\d\d-\d\d[T ]\d|[012]\d[0-5][05]$")
 # The state that a flag stands for, and the value at which it does.
 _FLAGS = {
@@ -71,6 +72,8 @@ class ObjectReader:
         for key, value in self._items(node, 0 if by_place else _MAX_PART_DEPTH):
             if isinstance(value, str) and is_time_key(key):
                 value = {"title": value}
+            elif _is_bare_slot(value) and not self.keys.field(key):  # "Welcome": ["2027-07-23", "10:00", "11:00"]
+                value = {"title": key} | {str(position): item for position, item in enumerate(value)}
             if _is_container(value):
                 own.children.append((key, value))
             elif stem(key) in SESSIONS:
@@ -85,6 +88,8 @@ class ObjectReader:
             if name == "start" and (zone := zone_in(value)):
                 own.row.setdefault("timezone", zone)
         own.others = {key: str(value) for key, value in values.items() if not isinstance(value, dict | list)}
+        if "start" not in own.row and not own.children:
+            _times_by_content(own)
         _settle(own)
         return own
 
@@ -115,14 +120,34 @@ class ObjectReader:
         yield from ((path, _at(node, path)) for path in self._paths if path not in node)
 
     def _is_part(self, key: str, value: dict[str, Any]) -> bool:
-        if stem(key) not in PARTS or (value.keys() >= {"date", "time"} and self.keys.field(key) in TIMES):
+        if stem(key) not in PARTS or stem(key) == "subevent":
+            return False
+        if value.keys() >= {"date", "time"} and self.keys.field(key) in TIMES:
             return False
         fields = self.keys.fields(tuple(inner for inner, item in value.items() if not isinstance(item, list)))
         return not fields.keys().isdisjoint(("title", "start", "room", "price"))
 
 
+def _times_by_content(own: Session) -> None:
+    """Under keys that say nothing, the first time of day is the start and the second the end."""
+    times = [key for key, text in own.others.items() if _TIME.fullmatch(text)]
+    if not times:
+        return
+    days = [key for key, text in own.others.items() if "date" not in own.row and day_in(text[:40])]
+    for name, key in [*zip(("start", "end"), times, strict=False), *zip(("date",), days, strict=False)]:
+        own.row.setdefault(name, own.others[key])
+        own.keys.setdefault(name, key)
+
+
+def _is_bare_slot(value: Any) -> bool:
+    is_short = isinstance(value, list) and len(value) <= len(TIMES) and all(isinstance(item, str) for item in value)
+    return is_short and any(map(_TIME.fullmatch, value))
+
+
 def _settle(own: Session) -> None:
     row = own.row
+    if row.get("start", "").isdecimal() and not has_clock(row["start"]) and "slot" in stem(own.keys["start"]):
+        del row["start"], own.keys["start"]  # the number of a slot, or a count of them
     if "start" not in row and has_clock(row.get("date", "")) and "T00:00" not in row["date"]:
         row["start"] = row.pop("date")
         own.keys["start"] = own.keys.pop("date")

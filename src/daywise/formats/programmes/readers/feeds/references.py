@@ -19,7 +19,8 @@ class References:
     def __init__(self, document: Any, keys: Keys) -> None:
         self._keys = keys
         self._lists: list[tuple[str, Any]] = list(_lists(document, _MAX_DEPTH))
-        self._table = cache(self._table_for)
+        self._table = cache(lambda key: self._table_of(stem(key), self._kind(key)))
+        self._table_of = cache(self._build_table)
 
     def resolved(self, key: str, value: Any) -> Any:
         """The value, with each id in it replaced by what that stands for."""
@@ -38,15 +39,14 @@ class References:
         field = self._keys.field(key)
         return field if field in _LINKED_FIELDS else ""
 
-    def _table_for(self, key: str) -> dict[str, Any]:
-        kind = self._kind(key)
+    def _build_table(self, word: str, kind: str) -> dict[str, Any]:
         if not kind:
             return {}
-        named = [(name, items) for name, items in self._lists if stem(name) == stem(key)]
+        named = [(name, items) for name, items in self._lists if stem(name) == word]
         akin = [(name, items) for name, items in self._lists if self._kind(name) == kind or name == "@graph"]
         table: dict[str, Any] = {}
-        for name, items in named or akin:
-            table = _by_id(name, items) | table
+        for name, items in reversed(named or akin):  # so that the first list has the last word
+            table |= _by_id(name, items)
         return table
 
 

@@ -1,6 +1,6 @@
 """Finds the sessions in a document, and gives each what the objects around it say: its day, its room, its time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -116,11 +116,20 @@ class Finder:
             if "title" not in own.row and "start" not in own.row:
                 return _Found([])
         taken = _INHERITED if "start" in own.row else (*_INHERITED, *_SLOT)
-        own.row = {name: around.row[name] for name in taken if name in around.row} | own.row
+        own.row = _only(around.row, *taken) | own.row
         if "date" in around.row and _is_vaguer(own.row["date"], around.row["date"]):
             own.row["date"] = around.row["date"]
         is_whole = "start" in own.row and ("title" in own.row or own.missing)
-        return _Found([own]) if is_whole else _Found([], own)
+        return _Found([own, *self._beside(own)]) if is_whole else _Found([], own)
+
+    def _beside(self, own: Session) -> Iterator[Session]:
+        """Parallel sessions that hang on this one, as under "otherTrack": they have a title and people of their own."""
+        for key, value in own.children:
+            if isinstance(value, dict) and not self._field(key) and stem(key) not in ASIDES | PARTS:
+                other = self._objects.read(value, key)
+                if other.row.keys() >= {"title", "people"}:
+                    other.row = _only(own.row, *_OF_THE_EVENT, *_SLOT) | other.row
+                    yield other
 
     def _in_children(self, own: Session, around: _Around) -> list[Session]:
         is_session = "title" in own.row and has_clock(own.row.get("start", ""))
@@ -136,7 +145,7 @@ class Finder:
         results = []
         for key, value in children:
             inner_row = row | _from_key(key, own.map_of)
-            if self._field(key) in LISTS and stem(key) not in PARTS:  # speakers count only with times of their own
+            if not own.map_of and self._is_detail(key, value):
                 inner_row = {name: text for name, text in inner_row.items() if name not in _SLOT}
             activity = own if is_activity and stem(key) in _SHOWING_KEYS else None
             found = self._visit(value, _Around(inner_row, key, around.depth, activity, rooms))
@@ -148,6 +157,11 @@ class Finder:
             own.row["description"] = f"{own.row.get('description', '')}\n\n{titles}".strip()
             return []
         return sessions
+
+    def _is_detail(self, key: str, value: Any) -> bool:
+        """Speakers, tags and the one room have names too, but are sessions only with times of their own."""
+        kind = "" if stem(key) in PARTS else self._field(key)
+        return kind in LISTS or (kind != "" and isinstance(value, dict) and not key.endswith("s"))
 
     def _without_echoes(self, results: list[_Found]) -> list[_Found]:
         """A list of speakers or tracks may repeat the sessions of the main list, in less detail."""
@@ -172,13 +186,17 @@ class Finder:
         return {"date": day} if (day := day_in(name[:80])) else {}
 
 
+def _only(row: Row, *names: str) -> Row:
+    return {name: row[name] for name in names if name in row}
+
+
 def _identity(session: Session) -> tuple[str | None, ...]:
     return tuple(map(session.row.get, ("title", "start", "date")))
 
 
 def _handed_down(own: Session, depth: int) -> Row:
     """The event's own venue, state and hours, at the top, are not its sessions'."""
-    row = {name: own.row[name] for name in (_INHERITED if depth > 1 else _OF_THE_EVENT) if name in own.row}
+    row = _only(own.row, *(_INHERITED if depth > 1 else _OF_THE_EVENT))
     start = own.row.get("start", "")
     first_day = day_in(start)
     last_day = day_in(own.row.get("end") or own.row.get("end_date", ""))
@@ -212,7 +230,7 @@ def _find_title(own: Session, activity: Session | None) -> None:
     """A showing has its activity's fields. Other sessions without a title go by their topic, text or speaker."""
     if activity and "start" in own.row:
         shared = {name: text for name, text in activity.row.items() if name not in TIMES}
-        own.row = shared | own.row | {name: shared[name] for name in ("id", "description") if name in shared}
+        own.row = shared | own.row | _only(shared, "id", "description")
         own.keys = activity.keys | own.keys
         return
     for name in ("tags", "description", "abstract", "people"):

@@ -67,7 +67,7 @@ def test_a_backup_under_writes_is_of_one_instant(store, tmp_path):
 
 def test_a_running_server_goes_over_to_a_restored_backup(store, daywise, tmp_path):
     store.programmes.adopt(PROGRAMME)
-    event, secret = Event(store), store.organisers.first_secret()
+    event, secret = Event(store), store.organisers.reset_secret()
     person = Person(create_app(event), picks=[{"activity": "piano"}])
     backup(store.url, tmp_path / "backup")
     store.programmes.revise(replace(PROGRAMME, activities=PROGRAMME.activities[1:]))

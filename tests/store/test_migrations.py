@@ -10,10 +10,8 @@ from builders import at
 from fastapi.testclient import TestClient
 from sqlalchemy import create_engine, make_url
 
-from daywise.formats import load_programme
 from daywise.store import Store, restore
 from daywise.store.organisers import CONTROLS
-from daywise.store.programmes import EDITS
 from daywise.web import Event, create_app
 
 FIRST_FORMAT = Path(__file__).with_name("first_format")
@@ -36,7 +34,7 @@ def check_first_format(url):
         assert client.post("/api/attendees", json={}).status_code == 201
         edition = store.programmes.current()
         assert (edition.cancelled, edition.programme.rooms[0].capacity) == ({"comets": "Comets and stars"}, 40)
-        assert EDITS.get(store.documents).durations == {"bread": 20}
+        assert store.programmes.overlay().edits.durations == {"bread": 20}
         assert CONTROLS.get(store.documents).expected == 500 and len(client.app.state.event.snapshot().full) == 1
 
 
@@ -89,7 +87,7 @@ def test_picks_plans_marks_and_undo_of_an_event_under_way_keep_their_showings(da
 def test_a_pending_revision_of_the_first_release_can_be_applied(tmp_path):
     with closing(Store(str(unpacked("under_way.db", tmp_path)))) as store:
         [before] = store.programmes.current().programme.activity("brass").showings
-        [name] = [name for name in store.documents.stamps() if name.startswith("~draft-programme")]
-        store.programmes.revise(load_programme(store.documents.get(name)))
+        [waiting] = store.proposals.all()
+        store.proposals.apply(waiting.id)
         [after] = store.programmes.current().programme.activity("brass").showings
         assert (before.room, after.room, after.id) == ("C", "A", before.id)

@@ -103,8 +103,8 @@ def test_a_restart_keeps_a_later_revision_but_takes_a_changed_file(store):
     store.programmes.revise(programme(*TALKS[:4]))
     store.programmes.adopt(programme(*TALKS))
     assert len(store.programmes.current().programme.ids) == 4
-    store.programmes.adopt(programme(*TALKS[1:]))
-    assert store.programmes.current().programme.ids == ("t1", "t2", "t3", "t4")
+    store.programmes.adopt(programme(*TALKS[:4], replace(TALKS[4], description="New.")))
+    assert store.programmes.current().programme.activity("t4").description == "New."
 
 
 def test_a_database_of_another_event_is_refused(store):

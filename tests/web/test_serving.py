@@ -48,7 +48,8 @@ def test_a_server_survives_kill_9_and_stops_cleanly(tmp_path):
     database = str(tmp_path / "event.db")
     with serving(file, database=database, workers="2", log_level="debug", title="Gala") as (server, client):
         assert "Gala is at" in server.log
-        secret = re.search(r"only once: (\S+)", server.log)[1]
+        secret, token = "a secret of my own", re.search(r"organiser/welcome\?t=(\S+)", server.log)[1]
+        assert client.post("organiser/welcome", data={"token": token, "secret": secret}).status_code == 303
         while not (others := set(re.findall(r"\[(\d+)\] Worker ready", server.log)) - {str(server.pid)}):
             read_until(server, "Worker ready")
         os.kill(int(others.pop()), signal.SIGKILL)

@@ -3,7 +3,8 @@
 import logging
 import re
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +13,9 @@ from typing import NamedTuple
 
 import httpx
 import orjson
+from socksio import SOCKSError
 
+from daywise.formats.files import is_page
 from daywise.formats.limits import check_size
 from daywise.formats.messages import faults
 from daywise.formats.messages.places import as_message
@@ -23,22 +26,7 @@ from daywise.programme.messages import Message
 MAX_SILENCE_SECONDS = 10.0
 MAX_TOTAL_SECONDS = 120.0  # so that a server that trickles cannot hold a command for ever
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype html|html)")
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Download:
-    """A URL's content. If there is a `failure`, it is the last good copy, which was `saved` earlier."""
-
-    content: bytes
-    failure: faults.DownloadFailed | None = None
-    saved: datetime | None = None
-
-    @property
-    def warning(self) -> Message | None:
-        """What to tell someone who goes on with an earlier copy."""
-        return faults.EarlierCopyUsed(self.failure, self.saved) if self.failure and self.saved else None
 
 
 class _Copy(NamedTuple):
@@ -46,6 +34,30 @@ class _Copy(NamedTuple):
 
     conditions: dict[str, str]
     content: bytes
+
+
+@dataclass(frozen=True)
+class Download:
+    """A URL's content. If there is a `failure`, it is the last good copy, which was `saved` earlier.
+
+    Attributes:
+        unsaved: The fresh copies that it was made from, by the path where each is to be kept.
+    """
+
+    content: bytes
+    failure: faults.DownloadFailed | None = None
+    saved: datetime | None = None
+    unsaved: Mapping[Path, _Copy] = field(default_factory=dict, compare=False)
+
+    @property
+    def warning(self) -> Message | None:
+        """What to tell someone who goes on with an earlier copy."""
+        return faults.EarlierCopyUsed(self.failure, self.saved) if self.failure and self.saved else None
+
+    def keep(self) -> None:
+        """Makes this the last good copy. That is for whoever has read it without an error."""
+        for path, copy in self.unsaved.items():
+            _save(path, copy)
 
 
 class _UnreachableError(DaywiseError):
@@ -59,7 +71,11 @@ def download(url: str) -> Download:
     earlier = _load(path)
     try:
         fresh = _fetch(url, earlier.conditions if earlier else {})
-    except (httpx.RequestError, httpx.InvalidURL, UnicodeError, _UnreachableError) as error:
+        if fresh and earlier and is_page(fresh.content) and not is_page(earlier.content):
+            raise _UnreachableError(faults.GotWebPage())  # often the sign-in page of the venue's Wi-Fi
+    except httpx.InvalidURL:  # Its words may quote a password.
+        raise DaywiseError(faults.DownloadFailed(faults.MalformedAddress())) from None
+    except (httpx.RequestError, SOCKSError, UnicodeError, _UnreachableError) as error:
         failure = faults.DownloadFailed(as_message(error if str(error) else type(error).__name__))
         if earlier is None:
             raise DaywiseError(faults.NoEarlierCopy(failure)) from None
@@ -67,7 +83,7 @@ def download(url: str) -> Download:
     if fresh is None:
         return Download(earlier.content if earlier else b"")
     _save(path, fresh)
-    return Download(fresh.content)
+    return Download(fresh.content, unsaved={path: fresh})
 
 
 def _load(path: Path) -> _Copy | None:
@@ -92,15 +108,20 @@ def _fetch(url: str, conditions: dict[str, str]) -> _Copy | None:
     """None if the content has not changed."""
     deadline = time.monotonic() + MAX_TOTAL_SECONDS
     headers = conditions | {"User-Agent": "daywise", "Accept-Encoding": "gzip"}
-    with httpx.stream("GET", url, headers=headers, timeout=MAX_SILENCE_SECONDS, follow_redirects=True) as response:
+    with _client() as client, client.stream("GET", url, headers=headers) as response:
         if response.status_code == httpx.codes.NOT_MODIFIED:
             return None
         _check_status(response)
         content = _read_body(response, deadline)
-    if _WEB_PAGE.match(content):  # often the sign-in page of the venue's Wi-Fi
-        raise _UnreachableError(faults.GotWebPage())
     stated = {condition: response.headers.get(name, "") for name, condition in _CONDITIONS.items()}
     return _Copy({condition: value for condition, value in stated.items() if value and value.isascii()}, content)
+
+
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(timeout=MAX_SILENCE_SECONDS, follow_redirects=True)
+    except (ValueError, httpx.InvalidURL):
+        raise _UnreachableError(faults.UnusableProxy()) from None
 
 
 def _check_status(response: httpx.Response) -> None:

@@ -1,6 +1,5 @@
 """Record linkage: which showing of a new version of a programme is which of the old."""
 
-from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
@@ -23,11 +22,12 @@ MIN_SHARED_ON_SAME_DATES = 0.3  # of the smaller
 
 
 class Entry(NamedTuple):
-    """A showing with its activity, whose `title` is folded."""
+    """A showing with its activity, whose `title` is folded. A `former` one had left before the old version."""
 
     activity: Activity
     showing: Showing
     title: str
+    former: bool = False
 
 
 class Match(NamedTuple):
@@ -42,24 +42,32 @@ class _Rule(NamedTuple):
     confirm: Callable[[Entry, Entry], bool] = lambda old, new: True
 
 
-def match(old: Programme, new: Programme) -> list[Match]:
-    """The showings that go on, in the old order of time. Raises DaywiseError for two different events."""
+def match(old: Programme, new: Programme, former: Sequence[Activity] = ()) -> list[Match]:
+    """The showings that go on, in the old order of time. Raises DaywiseError for two different events.
+
+    The `former` activities may return, and come last. They compete with the old version's from the first rule on, or
+    one that returns would be taken for a namesake that has just gone.
+    """
     before = _entries(old)
+    for activity in former:
+        for showing in activity.showings:
+            before.setdefault(showing.id, Entry(activity, showing, fold(activity.title), former=True))
     unmatched = dict(before)
     candidates = _entries(new)
     successors: dict[str, Entry] = {}
     for rule in _RULES:
         for position in _POSITIONS:
-            queues: dict[Hashable, deque[Entry]] = {}
+            queues: dict[Hashable, list[Entry]] = {}
             for entry in candidates.values():
                 if key := rule.key(entry):
-                    queues.setdefault((key, position(entry.showing)), deque()).append(entry)
+                    queues.setdefault((key, position(entry.showing)), []).append(entry)
             for id, entry in list(unmatched.items()):
-                queue = queues.get((rule.key(entry), position(entry.showing)))
-                if queue and rule.confirm(entry, queue[0]):
-                    successors[id] = queue.popleft()
+                queue = queues.get((rule.key(entry), position(entry.showing)), [])
+                if found := next((other for other in queue if rule.confirm(entry, other)), None):
+                    successors[id] = found
+                    queue.remove(found)
                     del unmatched[id]
-                    del candidates[successors[id].showing.id]
+                    del candidates[found.showing.id]
     matches = [Match(entry, successors[id]) for id, entry in before.items() if id in successors]
     _check_same_event(old, new, matches)
     return matches
@@ -84,17 +92,50 @@ def _share_content(one: Activity, other: Activity) -> bool:
     return same_description or not set(one.people).isdisjoint(other.people)
 
 
+def in_other_tracks(one: Activity, other: Activity) -> bool:
+    """Whether namesakes belong to different parts of the event, as each track's "Lightning Talks" does."""
+    other_block = bool(one.block and other.block) and one.block != other.block
+    other_categories = bool(one.categories and other.categories) and set(one.categories).isdisjoint(other.categories)
+    return other_block or other_categories
+
+
+def _same_slot(old: Entry, new: Entry) -> bool:
+    return old.showing.opens == new.showing.opens and old.showing.room == new.showing.room
+
+
+def _namesake(old: Entry, new: Entry) -> bool:
+    """Whether entries of one title are one thing. What returns needs a second sign, and so does another track's."""
+    if _same_slot(old, new):
+        return True
+    if in_other_tracks(old.activity, new.activity):
+        return _share_content(old.activity, new.activity) and not old.former
+    if old.former:
+        return _share_content(old.activity, new.activity) or old.activity.id == new.activity.id
+    return True
+
+
+def _same_entry(old: Entry, new: Entry) -> bool:
+    """Whether entries of one guid are one thing. A file that was made from a copy has old guids on new talks."""
+    if old.title == new.title or _renamed(old, new):
+        return True
+    return not (old.activity.people and new.activity.people)
+
+
 def _recast(old: Entry, new: Entry) -> bool:
     """Whether entries of one title but not the same people are one thing, unlike two authors' "Reading"."""
-    return _share_content(old.activity, new.activity) or not (old.activity.people and new.activity.people)
+    one_cast = _share_content(old.activity, new.activity) or not (old.activity.people and new.activity.people)
+    return one_cast and _namesake(old, new)
 
 
 def _renamed(old: Entry, new: Entry) -> bool:
     """Whether entries of two titles are one thing."""
     if _share_content(old.activity, new.activity):
         return True
-    same_slot = old.showing.opens == new.showing.opens and old.showing.room == new.showing.room
-    if same_slot and not old.activity.people:
+    if old.title == new.title:
+        return _namesake(old, new)
+    if old.former:
+        return False
+    if _same_slot(old, new) and not old.activity.people:
         return True
     if old.title in new.title or new.title in old.title:
         return True
@@ -105,9 +146,9 @@ def _renamed(old: Entry, new: Entry) -> bool:
 # The surest evidence first. A showing's own id is none: a file that has just been read has only fresh ones.
 _RULES = (
     _Rule(lambda entry: entry.showing.uid and (entry.showing.uid, entry.title)),
-    _Rule(_guid),
-    _Rule(lambda entry: (entry.activity.id, entry.title)),
-    _Rule(lambda entry: (entry.title, frozenset(entry.activity.people))),
+    _Rule(_guid, _same_entry),
+    _Rule(lambda entry: (entry.activity.id, entry.title), _namesake),
+    _Rule(lambda entry: (entry.title, frozenset(entry.activity.people)), _namesake),
     _Rule(lambda entry: entry.title, _recast),
     # Short ids come last, and need a second sign: some files number their rows afresh each time.
     _Rule(lambda entry: entry.activity.id, _renamed),
@@ -128,7 +169,8 @@ def _check_same_event(old: Programme, new: Programme, matches: Sequence[Match]) 
     if not min(sizes):
         return
     same_titles = len({was.activity.id for was, now in matches if was.title == now.title and not was.activity.filler})
-    same_guids = sum(bool(_guid(was)) and _guid(was) == _guid(now) for was, now in matches)
+    # Retitled entries count where more than their guid is the same.
+    same_guids = sum(bool(_guid(was)) and _guid(was) == _guid(now) and _renamed(was, now) for was, now in matches)
     gap = max(old.days[0], new.days[0]) - min(old.days[-1], new.days[-1])
     needed = MIN_SHARED_ON_OTHER_DATES * max(sizes) if gap > OTHER_DATES else MIN_SHARED_ON_SAME_DATES * min(sizes)
     if max(same_titles, same_guids) < needed:

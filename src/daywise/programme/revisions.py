@@ -1,6 +1,6 @@
 """What changed between two versions of a programme, and what carries across: picks, visits, ids and rooms."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 from daywise.programme.attendees import Attendee, Level, Pick
 from daywise.programme.identity import pick_of, picked_showings
 from daywise.programme.lookup import fold
-from daywise.programme.matching import match
+from daywise.programme.matching import in_other_tracks, match
 from daywise.programme.model import Activity, Listed, Programme, Room, Showing, with_ids
 from daywise.programme.plan import Visit
 
@@ -73,7 +73,7 @@ class Revision:
         `activity_ids` gives each activity's lasting id, by its id in the new programme.
         """
         old_ids = {showing.id: old_id for old_id, (_, showing) in self.successors.items()}
-        taken = set(self.old.showings)
+        taken = {*self.old.showings, *self.successors}
 
         def lasting(activity_id: str, showing: Showing) -> Showing:
             if showing.id in old_ids:
@@ -112,13 +112,16 @@ class Revision:
         return [pick for pick in known if levels[pick.activity] != Level.SKIP]
 
 
-def diff(old: Programme, new: Programme) -> Revision:
-    """Matches showings by guid, by id, then by title and people. Raises DaywiseError for two different events."""
+def diff(old: Programme, new: Programme, former: Sequence[Activity] = ()) -> Revision:
+    """Matches showings by guid, by id, then by title and people. Raises DaywiseError for two different events.
+
+    `former` holds activities that left before the old version. Those that return count as going on.
+    """
     ids: dict[str, str] = {}
     successors = {}
     retimed = []
     moved = []
-    for was, now in match(old, new):
+    for was, now in match(old, new, former):
         ids.setdefault(was.activity.id, now.activity.id)
         successors[was.showing.id] = Listed(now.activity, now.showing)
         change = Change(now.activity, was.showing, now.showing, was.activity.id)
@@ -161,6 +164,7 @@ def _reentered(old: Programme, new: Programme, ids: Mapping[str, str]) -> dict[s
         return fold(activity.title), frozenset(activity.people)
 
     continued = set(ids.values())
-    heirs = {signature(activity): activity.id for activity in new.activities if activity.id not in continued}
+    heirs = {signature(activity): activity for activity in new.activities if activity.id not in continued}
     ended = (activity for activity in old.activities if activity.id not in ids)
-    return {activity.id: heirs[signature(activity)] for activity in ended if signature(activity) in heirs}
+    pairs = ((activity, heirs.get(signature(activity))) for activity in ended)
+    return {activity.id: heir.id for activity, heir in pairs if heir and not in_other_tracks(activity, heir)}

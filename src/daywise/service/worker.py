@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -50,14 +51,14 @@ _PACKING = Document(f"{TRANSIENT}packing", _Packing)
 class BackgroundWorker:
     """Runs the jobs. What is due and what is done are in the database, so any host can take the next step."""
 
-    def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS) -> None:
+    def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS, shift: timedelta = timedelta(0)) -> None:
         self._store = store
         self._refit_seconds = refit_seconds
         self._edition: Edition | None = None
         self._jobs = (
             _Job(0, lambda: poll_feed(store)),
             _Job(1, lambda: update_preview(store, self._fit_guide)),
-            _Job(2, lambda: update_figures(store, self._fit_guide)),
+            _Job(2, lambda: update_figures(store, self._fit_guide, datetime.now(UTC) + shift)),
             _Job(3, self._pack_crowd),
         )
 

@@ -1,13 +1,13 @@
 """Keeps one event, its attendees and their plans in SQLite or PostgreSQL."""
 
+from daywise.changes.edits import Edits
 from daywise.store.accounts import Account, Accounts, StaleError
 from daywise.store.backups import backup, restore
 from daywise.store.crowds import Crowds
 from daywise.store.database import Database
 from daywise.store.documents import DocumentStore
-from daywise.store.edits import Edits
 from daywise.store.organisers import Organisers
-from daywise.store.programmes import Edition, Programmes
+from daywise.store.programmes import Edition, Programmes, Proposals
 from daywise.store.tokens import Kind, Tokens
 
 __all__ = [
@@ -23,6 +23,7 @@ class Store:
         self.url = url
         self.database = Database(url, create=create)
         self.programmes = Programmes(self.database)
+        self.proposals = Proposals(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)
         self.documents = DocumentStore(self.database)

@@ -1,5 +1,7 @@
 """Connections, transactions and migrations: all that differs between SQLite and PostgreSQL."""
 
+import re
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -23,6 +25,10 @@ BUSY_SECONDS = 20  # that a write to SQLite waits for another's, such as a resto
 CONNECT_SECONDS = 5
 CONNECTIONS = 6  # for each process. They are held only for a query, and PostgreSQL allows 100 by default.
 OWNER_ONLY = 0o600
+MIN_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
+ENCODINGS = ("UTF8", "SQL_ASCII")  # The second converts nothing, and so keeps UTF-8 as it is.
+LIBPQ_SETTING = re.compile(r"\s*(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=")
+POSTGRESQL_NOT_ALLOWED = "42501"
 POSTGRESQL_DISK_FULL = "53100"
 # SQLite reports a quota, and a full disk while it sets up its log, as a failure to write.
 SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
@@ -44,9 +50,12 @@ class Database:
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.sqlite else nullcontext()
         self.engine = self._open_sqlite(address, create) if self.sqlite else _open_postgresql(address)
         try:
+            self._check_encoding()
             self._migrate(create)
         except DBAPIError as error:
             self.close()
+            if getattr(error.orig, "sqlstate", "") == POSTGRESQL_NOT_ALLOWED:
+                raise DaywiseError(faults.MayNotCreateTables(self.name)) from None
             raise DaywiseError(faults.CannotOpenDatabase(self.name, trouble(error))) from None
         except DaywiseError:
             self.close()
@@ -90,6 +99,8 @@ class Database:
             yield self.sqlite or bool(connection.exec_driver_sql(try_lock).scalar())
 
     def _open_sqlite(self, address: URL, create: bool) -> Engine:
+        if sqlite3.sqlite_version_info < MIN_SQLITE:
+            raise DaywiseError(faults.OldSqlite(sqlite3.sqlite_version, ".".join(map(str, MIN_SQLITE))))
         file = Path(str(address.database))
         if not file.exists():
             if not create:
@@ -98,6 +109,14 @@ class Database:
         engine = _engine(address, connect_args={"timeout": BUSY_SECONDS})
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
+
+    def _check_encoding(self) -> None:
+        """Any other would fail at the first name or interest that it cannot spell."""
+        if not self.sqlite:
+            with self.read() as connection:
+                encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+            if encoding not in ENCODINGS:
+                raise DaywiseError(faults.NotUtf8(self.name, encoding))
 
     def _migrate(self, create: bool) -> None:
         config = Config()
@@ -141,6 +160,8 @@ def blaming(name: object) -> Iterator[None]:
 
 def _address(url: str) -> URL:
     """A file's path or a URL, with the driver that Daywise uses."""
+    if LIBPQ_SETTING.match(url):
+        raise DaywiseError(faults.UnusableAddress())
     if "://" not in url:
         return URL.create("sqlite", database=url)
     try:
@@ -162,7 +183,8 @@ def _public_name(address: URL) -> str:
 
 def _open_postgresql(address: URL) -> Engine:
     try:
-        return _engine(address, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
+        settings = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
+        return _engine(address, pool_pre_ping=True, connect_args=settings)
     except ImportError:
         raise DaywiseError(faults.MissingDriver()) from None
 

@@ -30,7 +30,7 @@ class DocumentStore:
 
     def get(self, name: str) -> bytes | None:
         with self.database.read() as connection:
-            return _get(connection, name)
+            return read_bytes(connection, name)
 
     def put(self, contents: Mapping[str, bytes | None], *, clearing: str = "") -> None:
         """Replaces these documents in one step. None removes one, and `clearing` all whose names start so."""
@@ -38,7 +38,7 @@ class DocumentStore:
             if clearing:
                 connection.execute(delete(documents).where(documents.c.name.startswith(clearing)))
             for name, content in contents.items():
-                _put(connection, name, content)
+                write_bytes(connection, name, content)
 
 
 class Document(Generic[Value]):
@@ -73,18 +73,20 @@ class Document(Generic[Value]):
 
     def read(self, connection: Connection) -> Value:
         """As `get`, inside the caller's transaction."""
-        return self._adapter.validate_json(_get(connection, self.name) or b"{}")
+        return self._adapter.validate_json(read_bytes(connection, self.name) or b"{}")
 
     def write(self, connection: Connection, value: Value) -> None:
         """As `put`, inside the caller's transaction."""
-        _put(connection, self.name, self.dump(value))
+        write_bytes(connection, self.name, self.dump(value))
 
 
-def _get(connection: Connection, name: str) -> bytes | None:
+def read_bytes(connection: Connection, name: str) -> bytes | None:
+    """As `DocumentStore.get`, inside the caller's transaction."""
     return connection.scalar(select(documents.c.content).where(documents.c.name == name))
 
 
-def _put(connection: Connection, name: str, content: bytes | None) -> None:
+def write_bytes(connection: Connection, name: str, content: bytes | None) -> None:
+    """Replaces or removes a document, inside the caller's transaction."""
     connection.execute(delete(documents).where(documents.c.name == name))
     if content is not None:
         connection.execute(insert(documents), {"name": name, "stamp": secrets.randbits(STAMP_BITS), "content": content})

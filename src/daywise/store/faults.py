@@ -107,6 +107,50 @@ class RevisedMeanwhile(Message, kind="revised-meanwhile"):
 
 
 @dataclass(frozen=True)
+class NoLongerPending(Message, kind="no-longer-pending"):
+    template = "this has been applied, discarded or replaced; open the preview again"
+
+
+@dataclass(frozen=True)
+class NoSuchState(Message, kind="no-such-state"):
+    template = "the history has no entry {number}"
+    number: int
+
+
+@dataclass(frozen=True)
+class OldSqlite(Message, kind="old-sqlite"):
+    template = "this Python has SQLite {found}, and Daywise needs {needed} or later; use another Python, or PostgreSQL"
+    found: str
+    needed: str
+
+
+@dataclass(frozen=True)
+class NotUtf8(Message, kind="database-not-utf8"):
+    template = (
+        "{name}: the database's encoding is {encoding}; make one with: createdb --encoding UTF8 --template template0"
+    )
+    name: str
+    encoding: str
+
+
+@dataclass(frozen=True)
+class MayNotCreateTables(Message, kind="may-not-create-tables"):
+    template = "{name}: this user may not create tables; make the database theirs with: createdb --owner USER"
+    name: str
+
+
+@dataclass(frozen=True)
+class LinkUsedUp(Message, kind="first-link-used-up"):
+    template = "this link has been used, or is too old"
+
+
+@dataclass(frozen=True)
+class SecretTooShort(Message, kind="secret-too-short"):
+    template = "the secret needs at least {length} characters"
+    length: int
+
+
+@dataclass(frozen=True)
 class EmptyRevision(Message, kind="empty-revision"):
     template = "the new programme has nothing to attend"
 

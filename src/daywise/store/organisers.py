@@ -1,14 +1,21 @@
 """The organiser's secret and sessions, of which only digests are stored, and what the organiser has set."""
 
+import hashlib
 import hmac
+import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from daywise.programme import DaywiseError
+from daywise.store import faults
 from daywise.store.documents import TRANSIENT, Document, DocumentStore
 from daywise.store.tokens import digest, new_token
 
 SESSION_SECONDS = 14 * 24 * 3600  # outlasts most events
+LINK_SECONDS = 24 * 3600  # a link in a log is of use only until it is opened, or for this long
+MIN_SECRET_LENGTH = 12
+SCRYPT = "scrypt"
 MAX_SESSIONS = 100  # they share one document, so the oldest give way
 
 
@@ -31,10 +38,15 @@ class Controls:
 
 @dataclass(frozen=True, slots=True)
 class _Access:
-    """The digests of the secret and of the sessions' tokens."""
+    """The digests of the secret, of the sessions' tokens and of the link on which the first secret is set."""
 
     secret: str = ""
     sessions: Mapping[str, float] = field(default_factory=dict)  # when each ends
+    link: str = ""
+    link_ends: float = 0
+
+    def opens_with(self, link: str) -> bool:
+        return hmac.compare_digest(digest(link), self.link) and time.time() < self.link_ends
 
 
 CONTROLS = Document("controls", Controls)
@@ -47,11 +59,28 @@ class Organisers:
     def __init__(self, documents: DocumentStore) -> None:
         self._documents = documents
 
-    def first_secret(self) -> str | None:
-        """A new secret, unless there is one already."""
-        secret = new_token()
-        access = ACCESS.change(self._documents, lambda access: access if access.secret else _Access(digest(secret)))
-        return secret if access.secret == digest(secret) else None
+    def first_link(self) -> str | None:
+        """The token of a new link on which to set the secret, unless there is a secret already."""
+        token = new_token()
+        invited = _Access(link=digest(token), link_ends=time.time() + LINK_SECONDS)
+        access = ACCESS.change(self._documents, lambda access: access if access.secret else invited)
+        return None if access.secret else token
+
+    def is_link(self, token: str) -> bool:
+        """Whether a secret can still be set with this token."""
+        return ACCESS.get(self._documents).opens_with(token)
+
+    def set_first_secret(self, token: str, secret: str) -> None:
+        """Uses up the link. Raises DaywiseError if it is none, or the secret is too short."""
+
+        def with_secret(access: _Access) -> _Access:
+            if not access.opens_with(token):
+                raise DaywiseError(faults.LinkUsedUp())
+            if len(secret) < MIN_SECRET_LENGTH:
+                raise DaywiseError(faults.SecretTooShort(MIN_SECRET_LENGTH))
+            return _Access(_stretched(secret, secrets.token_hex(16)))
+
+        ACCESS.change(self._documents, with_secret)
 
     def reset_secret(self) -> str:
         """A new secret. It ends every session."""
@@ -61,8 +90,8 @@ class Organisers:
 
     def sign_in(self, secret: str) -> str | None:
         """A session's token, if the secret is right."""
-        stored = digest(secret)
-        if not hmac.compare_digest(stored, ACCESS.get(self._documents).secret):
+        stored = ACCESS.get(self._documents).secret
+        if not _is_secret(secret, stored):
             return None
         token = new_token()
 
@@ -84,3 +113,14 @@ class Organisers:
             return replace(access, sessions={key: end for key, end in access.sessions.items() if key != digest(token)})
 
         ACCESS.change(self._documents, closed)
+
+
+def _stretched(secret: str, salt: str) -> str:
+    """A secret that a person chose could be guessed from a quick digest."""
+    key = hashlib.scrypt(secret.encode(errors="replace"), salt=salt.encode(), n=2**14, r=8, p=5)
+    return f"{SCRYPT}:{salt}:{key.hex()}"
+
+
+def _is_secret(secret: str, stored: str) -> bool:
+    given = _stretched(secret, stored.split(":")[1]) if stored.startswith(SCRYPT) else digest(secret)
+    return hmac.compare_digest(given, stored)

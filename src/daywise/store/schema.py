@@ -15,9 +15,7 @@ event = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),  # always 1
     Column("uid", Text, nullable=False),  # tells this event's cookies from those of others on one host
     Column("revision", Integer, nullable=False),
-    Column("programme", LargeBinary, nullable=False),
-    Column("unedited", LargeBinary, nullable=False),  # the programme without the organiser's edits
-    Column("source", Text, nullable=False),  # digest of the programme that the server was last started with
+    Column("programme", LargeBinary, nullable=False),  # the last entry of the history, replayed
     Column("simulated", Boolean, nullable=False),
 )
 
@@ -26,6 +24,24 @@ cancelled = Table(
     metadata,
     Column("activity", Text, primary_key=True),
     Column("title", Text, nullable=False),
+    Column("content", LargeBinary),  # JSON of the activity as it last was; the first release kept none
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("programme", LargeBinary, nullable=False),  # the source under lasting ids, as JSON packed by zlib
+)
+
+history = Table(
+    "history",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("made", BigInteger, nullable=False),
+    Column("version", ForeignKey("versions.number"), nullable=False),
+    Column("overlay", LargeBinary, nullable=False),  # JSON
+    Column("step", LargeBinary, nullable=False),  # JSON of where the change came from, and what it was
 )
 
 documents = Table(

@@ -84,6 +84,7 @@ def _url(listener: socket.socket) -> str:
 def _serve(event: Event, listener: socket.socket, settings: Settings) -> None:
     config = uvicorn.Config(
         create_app(event, settings.limits),
+        workers=settings.workers,  # It starts none, but on Windows only its loop for several can share a socket.
         log_config=None,
         log_level="warning",
         access_log=False,  # it would print calendar tokens
@@ -103,7 +104,7 @@ def _work(listener: socket.socket, store: Store, settings: Settings) -> None:
 def _work_in_background(store: Store, settings: Settings) -> None:
     if hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS)
-    BackgroundWorker(store, settings.refit_seconds).run()
+    BackgroundWorker(store, settings.refit_seconds, settings.shift).run()
 
 
 def _child(work: Callable[[Store, Settings], None], url: str, settings: Settings) -> None:

@@ -71,9 +71,15 @@ def test_no_token_reaches_anothers_private_data_or_the_organisers_pages(app, sto
     assert store.programmes.revision() == 1
 
 
-def test_the_secret_is_given_once_and_stored_as_a_digest(store):
-    secret = store.organisers.first_secret()
-    assert len(secret) >= 32 and store.organisers.first_secret() is None
+def test_the_first_secret_is_set_on_a_link_that_works_once_and_is_stored_as_a_digest(store, app):
+    earlier, link = store.organisers.first_link(), store.organisers.first_link()
+    client, secret = TestClient(app, follow_redirects=False), "four words of mine"
+    assert [client.get(f"/organiser/welcome?t={t}").status_code for t in ("", earlier, link)] == [401, 401, 200]
+    assert store.organisers.sign_in(link) is None
+    tries = ("short", secret, "someone else's secret")
+    answers = [client.post("/organiser/welcome", data={"token": link, "secret": typed}) for typed in tries]
+    assert [answer.status_code for answer in answers] == [422, 303, 401]
+    assert client.get("/organiser/rooms").status_code == 200 and store.organisers.first_link() is None
     token = store.organisers.sign_in(secret)
     stored = store.documents.get(ACCESS.name).decode()
     assert store.organisers.admits(token) and secret not in stored and token not in stored

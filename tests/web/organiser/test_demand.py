@@ -63,7 +63,7 @@ def test_steering_reaches_every_worker_and_moves_no_plan_by_itself(store, organi
     assert "1,000 people expected" in organiser.words("forecast")
     assert person.me["plan"] == before
     assert "piano" in planned(person.ok("POST", "/api/me/plan"))
-    organiser.submit("forecast", expected="1000")
+    organiser.submit("forecast", shown_steering="", expected="1000")
     assert not organiser.event.snapshot().crowded
     assert "whole number" in organiser.submit("forecast", expected="1.5")
 

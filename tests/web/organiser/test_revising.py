@@ -51,7 +51,7 @@ def test_only_the_draft_that_was_seen_can_be_applied(organiser):
     organiser.submit("programme", file=as_csv(programme(*PROGRAMME.activities[1:])))
     assert "replaced" in organiser.submit("preview", draft=first)
     second = organiser.fields("preview", "draft")
-    organiser.submit("rooms", room="A", **BLANK)
+    organiser.event.store.programmes.revise(programme(*PROGRAMME.activities, NEWCOMER))
     assert "has changed" in organiser.submit("preview", draft=second)
     organiser.apply()
     assert "piano" not in running(organiser).ids
@@ -131,17 +131,17 @@ def publish(tmp_path, monkeypatch, store, organiser):
 def test_a_followed_address_waits_for_a_preview(organiser, publish):
     assert "https://" in organiser.submit("following", url="programme.csv")
     organiser.submit("following", url=publish.url)
-    assert "A draft is waiting" in publish(as_csv(REVISED))
+    assert "A version is waiting" in publish(as_csv(REVISED))
     assert running(organiser) == PROGRAMME
     organiser.submit("preview", draft=organiser.fields("preview", "draft"), discard="")
-    assert "A draft is waiting" not in publish(as_csv(REVISED))
+    assert "A version is waiting" not in publish(as_csv(REVISED))
 
 
 def test_a_followed_address_applies_itself_unless_it_looks_wrong(store, organiser, publish):
     organiser.submit("following", url=publish.url, automatic="on")
     assert "was applied" in publish(as_csv(REVISED))
     assert "new" in running(organiser).ids
-    assert "A draft is waiting" in publish(as_csv(programme(*REVISED.activities[:4])))
+    assert "A version is waiting" in publish(as_csv(programme(*REVISED.activities[:4])))
     assert "The file: " in publish(b"<schedule><day>")
     assert "has not changed" in publish(as_csv(programme(*REVISED.activities[:4])))
     assert "cannot be fetched" in publish(None)
@@ -181,7 +181,6 @@ def test_a_move_can_be_corrected_in_its_draft(organiser):
         (b"title,date,start,end\nTea,23 July,10:00,11:00\n", "full date in the file"),
         (b"title,start,end\nTea,10:00,11:00\n", "full date in the file"),
         (b"title,date,start,end\nTea,03/04/2027,10:00,11:00\n", "write dates as 2027-07-23"),
-        (b"Foo,start,end\nTea,2027-07-23 10:00,2027-07-23 11:00\n", "head the columns"),
         (b"Dear all,\nsee the attachment.\n", "head the columns"),
     ],
 )

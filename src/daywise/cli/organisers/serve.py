@@ -1,9 +1,12 @@
 """`daywise serve` and `daywise demo`."""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from hashlib import sha256
+from os.path import isfile
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,8 +69,10 @@ class ServerOptions:
         shift = now - datetime.now(UTC) if now else timedelta(0)
 
         def announce(url: str) -> None:
-            if secret := store.organisers.first_secret():
-                warn(f"Organisers sign in on {url}organiser with this secret, which is shown only once: {secret}")
+            if token := store.organisers.first_link():
+                warn(
+                    f"The organiser sets their secret on this link, which works once: {url}organiser/welcome?t={token}"
+                )
             warn(f"{programme.title} is at {url} (Ctrl-C stops it)")
 
         settings = Settings(self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift)
@@ -81,16 +86,27 @@ def serve(
     title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
 ) -> None:
     """Serve the attendees' app, its API and the organiser's pages."""
+    from daywise.formats.files import name_of
     from daywise.service.organising.reading import remember_read_options
     from daywise.store import Store
     from daywise.store.database import blaming
+    from daywise.store.programmes.starts import Adoption
 
     programme = source.read()
-    programme = replace(programme, title=title or programme.title)
     with server.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
-        store.programmes.adopt(programme)
-        remember_read_options(store, source.read_options(), programme, title)
+        name = PurePath(name_of(source.programme).partition("?")[0]).name
+        adoption = store.programmes.adopt(programme, name=name, title=title, digest=_digest(source.programme))
+        remember_read_options(store, source.read_options(), programme)
+        if any(proposal.origin == "start" for proposal in store.proposals.all()):
+            warn(f"{name} is not live yet: it waits for your preview on the organiser's page Programme.")
+        if adoption is Adoption.SUPERSEDED:
+            warn(f"A later version than {name} is live, and stays. Only its rooms and walks were taken.")
         server.run(store, listener)
+
+
+def _digest(location: str) -> str:
+    """Of a file's bytes. Empty for a URL or a pipe, which may not give the same twice."""
+    return sha256(Path(location).read_bytes()).hexdigest() if isfile(location) else ""  # noqa: PTH113
 
 
 def demo(server: ServerOptions) -> None:

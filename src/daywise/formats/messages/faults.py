@@ -66,6 +66,16 @@ class DownloadTooSlow(Message, kind="download-too-slow"):
     seconds: float
 
 
+class MalformedAddress(Message, kind="malformed-address"):
+    template = "this is not a well-formed address; a password's / # ? and @ must be written as %2F %23 %3F and %40"
+
+
+@dataclass(frozen=True)
+class UnusableProxy(Message, kind="unusable-proxy"):
+    template = "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY must start with http://, https:// or socks5://"
+
+
+@dataclass(frozen=True)
 class GotWebPage(Message, kind="got-web-page"):
     template = "the answer is a web page, not an exported file"
 

@@ -15,8 +15,8 @@ def statistics_report(found: Statistics) -> Report:
     last = found.editions[-1]
     facts = (
         Fact(f"{len(last.programme.activities):,}", "activities"),
-        Fact(f"{last.attendees:,}", "attendees"),
-        Fact(f"{last.picks:,}", "picks"),
+        Fact(BLANK if last.attendees is None else f"{last.attendees:,}", "attendees"),
+        Fact(BLANK if last.picks is None else f"{last.picks:,}", "picks"),
         Fact(f"{max(last.parallel.values()):,}", "activities at once, at the peak"),
     )
     sections = (

@@ -77,9 +77,9 @@ class EditionStatistics:
     programme: Programme
     categories: int
     tags: int
-    attendees: int
+    attendees: int | None
     friendships: int | None
-    picks: int
+    picks: int | None
     returning: int | None
     days: tuple[DayStatistics, ...]
     per_attendee: Distribution

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from daywise.insights.demand.attendance import Forecast
 from daywise.insights.demand.flows import Flow
-from daywise.insights.reports.charts import BLUE, INK, MUTED, ORANGE, PALE, Chart, legend, shorten
+from daywise.insights.reports.charts import BLUE, INK, MUTED, NARROW_WIDTH, ORANGE, PALE, Chart, legend, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,9 +44,9 @@ def seats_chart(forecasts: Sequence[Forecast]) -> tuple[Chart, ...]:
     at_once = np.array([forecast.at_once for forecast in shown], float)
     seats = np.array([forecast.capacity for forecast in shown], float)  # NaN where unknown
     seated = np.fmin(at_once, seats)
-    rows = np.arange(len(shown))
 
     def draw(figure: "Figure") -> None:
+        rows = _rows(figure, len(shown))
         axes = figure.subplots()
         axes.barh(rows, seated, height=0.66, color=BLUE, label="In the room")
         if (at_once > seated).any():
@@ -54,10 +55,10 @@ def seats_chart(forecasts: Sequence[Forecast]) -> tuple[Chart, ...]:
         if near.any():
             axes.plot(seats[near], rows[near], "|", color=INK, markersize=17, markeredgewidth=2, label="Capacity")
         axes.hlines(rows, low * at_once / people, high * at_once / people, INK, linewidth=1, label="90% range")
-        _label_bars(axes, [forecast.activity.title for forecast in shown], "People at once")
+        _label_bars(axes, rows, [forecast.activity.title for forecast in shown], "People at once")
 
     description = "The forecast for the showings in most demand, against the seats in their rooms."
-    return (Chart("seats", description, draw, height=1 + 0.28 * len(shown)),)
+    return (Chart("seats", description, draw, height=1 + 0.28 * len(shown), narrow_height=1.1 + 0.5 * len(shown)),)
 
 
 def flow_chart(flows: Sequence[Flow]) -> tuple[Chart, ...]:
@@ -95,21 +96,34 @@ def change_chart(changes: Sequence[BeforeAndAfter]) -> tuple[Chart, ...]:
     shown = changes[:MAX_BARS]
     if not shown:
         return ()
-    rows = np.arange(len(shown))
 
     def draw(figure: "Figure") -> None:
+        rows = _rows(figure, len(shown))
         axes = figure.subplots()
         axes.barh(rows - 0.19, [change.before for change in shown], height=0.36, color=PALE, label="Before")
         axes.barh(rows + 0.19, [change.after for change in shown], height=0.36, color=BLUE, label="After")
-        _label_bars(axes, [change.title for change in shown], "People")
+        _label_bars(axes, rows, [change.title for change in shown], "People")
 
     description = "The forecast before and after, for the revised showings and those most affected."
-    return (Chart("changes", description, draw, height=1 + 0.34 * len(shown)),)
+    return (Chart("changes", description, draw, height=1 + 0.34 * len(shown), narrow_height=1 + 0.55 * len(shown)),)
 
 
-def _label_bars(axes: "Axes", titles: Sequence[str], measure: str) -> None:
+def _rows(figure: "Figure", count: int) -> NDArray[np.float64]:
+    """Where the bars go. On a phone, each leaves room for its title above it."""
+    return np.arange(count, dtype=float) * (1.7 if figure.get_figwidth() <= NARROW_WIDTH else 1)
+
+
+def _label_bars(axes: "Axes", rows: NDArray[np.float64], titles: Sequence[str], measure: str) -> None:
     """Finishes a chart of level bars, with the first at the top."""
-    axes.set_yticks(range(len(titles)), [shorten(title, 42) for title in titles])
-    axes.set(xlabel=measure, ylim=(len(titles) - 0.4, -0.6))
+    labels = [shorten(title, 42) for title in titles]
+    figure = axes.get_figure(root=True)
+    narrow = figure is not None and figure.get_figwidth() <= NARROW_WIDTH
+    if narrow:
+        axes.set_yticks([])
+        for row, label in zip(rows, labels, strict=True):
+            axes.text(0.01, row - 0.45, label, transform=axes.get_yaxis_transform(), in_layout=False, va="bottom")
+    else:
+        axes.set_yticks(rows, labels)
+    axes.set(xlabel=measure, ylim=(rows[-1] + 0.6, -1.2 if narrow else -0.6))
     axes.grid(axis="x")
-    legend(axes)
+    legend(axes, columns=2 if narrow else 6)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from hashlib import blake2b
 from itertools import islice
 
@@ -75,6 +76,7 @@ def forecast(
     smallest: int = SMALLEST_GROUP,
     seed: int = 0,
     progress: Progress | None = None,
+    now: datetime | None = None,
 ) -> Demand:
     """The demand of the guide's crowd, scaled to `expected` people. It rests on at most `sample` plans.
 
@@ -82,20 +84,25 @@ def forecast(
         plans: Ready-made plans of a random part of the crowd, by attendee. The sample is then drawn from these.
         followed: Whether people follow their plans to the letter. Otherwise they go to their picks, and to a
             recommendation only as often as its score says.
+        now: No swap moves a showing that has begun by then.
     """
     drawn = Sample.draw(guide, expected, sample, smallest, seed, among=plans)
-    ready = [] if plans is None else [plans[person.id] for person in drawn.real]
-    made = plan_people(guide, drawn.everyone[len(ready) :], wishes, progress)
-    return count_demand(guide, drawn, ready + made, followed, wishes)
+    return count_demand(guide, drawn, plan_sample(guide, drawn, plans, wishes, progress), followed, wishes, now)
 
 
-def plan_people(guide: Guide, people: Sequence[Attendee], wishes: Wishes, progress: Progress | None) -> list[Plan]:
-    """A plan for each, with as much effort as counting needs."""
+def plan_sample(
+    guide: Guide, sample: Sample, ready: Mapping[str, Plan] | None, wishes: Wishes, progress: Progress | None
+) -> list[Plan]:
+    """A plan for each, with as much effort as counting needs. The real people's may be `ready`."""
+    given = [] if ready is None else [ready[person.id] for person in sample.real]
+    people = sample.everyone[len(given) :]
     plans = guide.plan_everyone(people, wishes, effort=EFFORT)
-    return list(progress(plans, len(people)) if progress else plans)
+    return given + list(progress(plans, len(people)) if progress else plans)
 
 
-def count_demand(guide: Guide, sample: Sample, plans: Sequence[Plan], followed: bool, wishes: Wishes) -> Demand:
+def count_demand(
+    guide: Guide, sample: Sample, plans: Sequence[Plan], followed: bool, wishes: Wishes, now: datetime | None = None
+) -> Demand:
     """The demand that a plan for each person of the sample adds up to."""
     programme = guide.programme
     walks = Walks(programme, wishes.pace)
@@ -111,7 +118,7 @@ def count_demand(guide: Guide, sample: Sample, plans: Sequence[Plan], followed: 
         simulated=is_simulated(guide.crowd),
         showings=showings,
         clashes=tuple(islice(find_clashes(programme, sample, walks), MAX_LISTED)),
-        swaps=tuple(islice(find_swaps(programme, showings, sample.max_hidden, walks), MAX_LISTED)),
+        swaps=tuple(islice(find_swaps(programme, showings, sample.max_hidden, walks, now), MAX_LISTED)),
         room_flows=count_flows(sample, plans, {room.name: room.name for room in programme.rooms}),
         building_flows=count_flows(sample, plans, {room.name: room.building for room in programme.rooms}),
     )

@@ -1,13 +1,13 @@
 """What a revision would do to demand: the same sample of people, planned under both programmes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daywise.guide import Guide
-from daywise.insights.demand.forecasting import Demand, Progress, count_demand, plan_people
+from daywise.insights.demand.forecasting import Demand, Progress, count_demand, plan_sample
 from daywise.insights.demand.sample import SAMPLE_SIZE, Sample
 from daywise.insights.demand.wants import wants
 from daywise.insights.privacy import SMALLEST_GROUP
@@ -31,6 +31,7 @@ def preview(
     revised: Programme,
     expected: int | None = None,
     *,
+    plans: Callable[[Guide], Mapping[str, Plan]] | None = None,
     followed: bool = False,
     wishes: Wishes = Wishes(),
     sample: int = SAMPLE_SIZE,
@@ -40,17 +41,19 @@ def preview(
 ) -> Preview:
     """The demand before and after a revision. Raises DaywiseError if `revised` is another event.
 
-    What `revised` does not say of rooms and walks stays as it is. The other arguments are those of `forecast`.
+    What `revised` does not say of rooms and walks stays as it is. `plans` gives ready-made plans for the guide
+    of either programme. The other arguments are those of `forecast`.
     """
     revised = with_venue(revised, guide.programme)
     revision = diff(guide.programme, revised)
 
-    old_sample = Sample.draw(guide, expected, sample, smallest, seed)
-    old_plans = plan_people(guide, old_sample.everyone, wishes, progress)
+    ready = plans(guide) if plans else None
+    old_sample = Sample.draw(guide, expected, sample, smallest, seed, among=ready)
+    old_plans = plan_sample(guide, old_sample, ready, wishes, progress)
 
     new_guide = guide.revised(_carry_crowd(guide.crowd, revision))
     new_sample = old_sample.map(revision.carry)
-    new_plans = plan_people(new_guide, new_sample.everyone, wishes, progress)
+    new_plans = plan_sample(new_guide, new_sample, plans(new_guide) if plans else None, wishes, progress)
 
     gains = _picks_planned(new_sample, new_plans) - _picks_planned(old_sample, old_plans)
     return Preview(

@@ -70,7 +70,7 @@ def _changes_section(preview: Preview) -> Section:
         for pair in pairs
     ]
     table = Table.of("changes", "Showings that change, or whose forecast does", columns, records)
-    note = "The same people are planned afresh under both programmes. One step of the rounding can be a single plan."
+    note = "The same people are planned under both programmes. One step of the rounding can be a single plan."
     return Section("Before and after", note, (table,), change_chart([pair.people for pair in pairs]))
 
 

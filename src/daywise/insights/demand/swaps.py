@@ -41,6 +41,9 @@ class _Booking:
     def over(self) -> int:
         return sum(forecast.over for forecast in self.forecasts)
 
+    def begun(self, now: datetime | None) -> bool:
+        return now is not None and self.opens <= now
+
     def takes(self, forecast: Forecast) -> bool:
         """Whether the room's next showing belongs to this booking."""
         block = forecast.activity.block
@@ -59,8 +62,13 @@ class _Candidate:
     closes: datetime
 
 
-def find_swaps(programme: Programme, forecasts: Sequence[Forecast], max_hidden: int, walks: Walks) -> Iterator[Swap]:
-    """The best first; all can be made together. A hidden forecast that moves down counts as `max_hidden` people."""
+def find_swaps(
+    programme: Programme, forecasts: Sequence[Forecast], max_hidden: int, walks: Walks, now: datetime | None = None
+) -> Iterator[Swap]:
+    """The best first; all can be made together, and none moves what has begun by `now`.
+
+    A hidden forecast that moves down counts as `max_hidden` people.
+    """
 
     def rank(candidate: _Candidate) -> tuple[float, ...]:
         """Of equal gains: the fewest moves, the smallest room that will do, and then the nearest."""
@@ -68,7 +76,7 @@ def find_swaps(programme: Programme, forecasts: Sequence[Forecast], max_hidden: 
         return -swap.seats, candidate.moved, _seats(swap.large), walks.between(swap.small.name, swap.large.name)
 
     chosen: dict[str, list[_Candidate]] = defaultdict(list)  # by each of its rooms
-    for candidate in sorted(_candidates(programme, forecasts, max_hidden), key=rank):
+    for candidate in sorted(_candidates(programme, forecasts, max_hidden, now), key=rank):
         swap = candidate.swap
         rivals = chosen[swap.small.name] + chosen[swap.large.name]
         if not any(candidate.opens < rival.closes and rival.opens < candidate.closes for rival in rivals):
@@ -77,13 +85,15 @@ def find_swaps(programme: Programme, forecasts: Sequence[Forecast], max_hidden: 
             yield swap
 
 
-def _candidates(programme: Programme, forecasts: Sequence[Forecast], max_hidden: int) -> Iterator[_Candidate]:
+def _candidates(
+    programme: Programme, forecasts: Sequence[Forecast], max_hidden: int, now: datetime | None
+) -> Iterator[_Candidate]:
     """Each swap of an overflowing booking into a larger room that would gain seats if it were the only one."""
     rooms = {room.name: room for room in programme.rooms if room.capacity is not None}
     fillers = [activity for activity in programme.activities if activity.filler]
     closures = [Forecast(filler, showing) for filler in fillers for showing in filler.showings]
     bookings = _bookings([*forecasts, *closures])
-    overflowing = [booking for name in rooms for booking in bookings[name] if booking.over]
+    overflowing = [booking for name in rooms for booking in bookings[name] if booking.over and not booking.begun(now)]
     overflowing.sort(key=lambda booking: -booking.over)
 
     for booking in overflowing[:MAX_TRIED]:
@@ -93,7 +103,7 @@ def _candidates(programme: Programme, forecasts: Sequence[Forecast], max_hidden:
                 continue
             run = _overlapping_run(booking, bookings[small.name] + bookings[large.name])
             moved = [forecast for member in run for forecast in member.forecasts]
-            if len(run) > MAX_MOVED or any(forecast.activity.filler for forecast in moved):
+            if len(run) > MAX_MOVED or run[0].begun(now) or any(forecast.activity.filler for forecast in moved):
                 continue
             swap = _exchange(moved, small, large, max_hidden)
             if swap.seats > 0:

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ GRID = "#e4e7eb"
 BLUE = "#1f6f8b"
 ORANGE = "#d9480f"
 COLOURS = (BLUE, ORANGE, "#5c940d", "#862e9c", "#e0a100", "#7b8794", "#c2255c", "#15aabf", "#5f3dc4")
+NARROW_WIDTH = 3.8
 _STYLE = {
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -49,13 +50,22 @@ _drawing = Lock()
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """A chart that is drawn only when asked for. `name` suits a file or an address; the size is in inches."""
+    """A chart that is drawn only when asked for. `name` suits a file or an address; the size is in inches.
+
+    Attributes:
+        narrow_height: Its height on a phone, if `draw` also suits a figure of `NARROW_WIDTH`.
+    """
 
     name: str
     description: str
     draw: Callable[["Figure"], object]
     height: float = 3.2
     width: float = 9
+    narrow_height: float = 0
+
+    @property
+    def narrow(self) -> "Chart | None":
+        return replace(self, width=NARROW_WIDTH, height=self.narrow_height) if self.narrow_height else None
 
     def svg(self) -> str:
         """A standalone image with no script and no outside reference, the same each time."""
@@ -80,6 +90,6 @@ def shorten(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
-def legend(axes: "Axes") -> None:
-    """A legend in one row above the plot, where it covers no data."""
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=6, borderaxespad=0.2, borderpad=0)
+def legend(axes: "Axes", columns: int = 6) -> None:
+    """A legend above the plot, where it covers no data."""
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, borderaxespad=0.2, borderpad=0)

@@ -24,7 +24,7 @@ class Door:
 
 
 def list_doors(snapshot: Snapshot, now: datetime) -> list[Door]:
-    """By name, each room's showings that are on, its next one today, and any that is marked full.
+    """By name, each room's showings that are on, those that open next today, and any that is marked full.
 
     Outside the event's days, today is the first day that is still to come.
     """
@@ -40,14 +40,13 @@ def list_doors(snapshot: Snapshot, now: datetime) -> list[Door]:
     today = programme.clock.day_of(max(now, first.opens))
 
     listed = defaultdict(list)
-    rooms_with_next = set()
+    next_start: dict[str, datetime] = {}  # by room
     for activity, showing in ahead:
         is_on = showing.opens <= now
-        is_next = showing.room not in rooms_with_next and programme.clock.day_of(showing.opens) == today
+        is_first = not is_on and next_start.setdefault(showing.room, showing.opens) == showing.opens
+        is_next = is_first and programme.clock.day_of(showing.opens) == today
         if is_on or is_next or showing in snapshot.full:
             listed[showing.room].append((activity, showing))
-            if not is_on:
-                rooms_with_next.add(showing.room)
 
     capacities = {room.name: room.capacity for room in programme.rooms}
     return [Door(room, capacities[room], listed[room]) for room in sorted(listed, key=fold)]

@@ -6,9 +6,8 @@ A request never works them out. It leaves word for the background worker, which 
 import logging
 import time
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from daywise.service.organising.previews import forget_preview
 from daywise.service.organising.stored_reports import ReportFolder
 from daywise.store import Store
 from daywise.store.documents import TRANSIENT, Document
@@ -19,7 +18,7 @@ MAX_EXPECTED = 10_000_000
 MIN_FRESH_SECONDS = 60
 FRESH_FACTOR = 5
 """Figures stay fresh for at least this many times as long as they took, which bounds their share of the machine."""
-FIGURES = ReportFolder(f"{TRANSIENT}figures-2/")
+FIGURES = ReportFolder(f"{TRANSIENT}figures-3/")
 """The number goes up with each change of format, so that an upgrade never reads the last release's."""
 SUMMARY_FILE = "summary"
 _REQUEST = f"{TRANSIENT}wanted"
@@ -97,13 +96,12 @@ def current_controls(store: Store) -> Controls:
     return CONTROLS.get(store.documents)
 
 
-def set_controls(store: Store, expected: int | None, *, steering: bool) -> None:
-    """Sets the size of the crowd and steering, and has the figures and any preview worked out again."""
-    CONTROLS.change(store.documents, lambda controls: replace(controls, expected=expected, steering=steering))
+def set_controls(store: Store, **changes: Any) -> None:
+    """Sets `expected`, `steering` or both, and has the figures worked out again."""
+    controls = CONTROLS.change(store.documents, lambda controls: replace(controls, **changes))
     _request(store)
-    forget_preview(store)
-    people = expected or "only the known"
-    log.info("The organiser expects %s people, with steering %s.", people, "on" if steering else "off")
+    people = controls.expected or "only the known"
+    log.info("The organiser expects %s people, with steering %s.", people, "on" if controls.steering else "off")
 
 
 def _request(store: Store) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from daywise.formats.plans.stored import load_plan, plan_of
@@ -13,6 +14,7 @@ from daywise.programme import ConflictError, Plan, Situation
 from daywise.service.organising import figures
 from daywise.service.organising.figures import FIGURES, SUMMARY, SUMMARY_FILE, RoomChange, Summary, TableFile
 from daywise.service.organising.stored_reports import Files, page_files
+from daywise.service.overview import Overview
 from daywise.service.wishes import applicable
 from daywise.store import Account, Store
 from daywise.store.organisers import CONTROLS
@@ -25,7 +27,7 @@ DEMAND_PAGES = ("forecast", "clashes", "swaps", "flow")
 log = logging.getLogger(__name__)
 
 
-def update_figures(store: Store, fit_guide: Callable[[], Guide]) -> None:
+def update_figures(store: Store, fit_guide: Callable[[], Guide], now: datetime) -> None:
     """Works the figures out again if the organiser asks for them or steering needs them, and anything has changed."""
     last = SUMMARY.get(store.documents)
     controls = figures.current_controls(store)
@@ -39,15 +41,15 @@ def update_figures(store: Store, fit_guide: Callable[[], Guide]) -> None:
     if current and activity == last.activity and not last.failed:
         SUMMARY.put(store.documents, replace(last, made=time.time()))
     else:
-        _renew(store, fit_guide, Summary(revision, controls.expected, activity))
+        _renew(store, fit_guide, Summary(revision, controls.expected, activity), now)
     figures.close_request(store)
 
 
-def _renew(store: Store, fit_guide: Callable[[], Guide], basis: Summary) -> None:
+def _renew(store: Store, fit_guide: Callable[[], Guide], basis: Summary, now: datetime) -> None:
     """A failure is stored too, so that the page stops waiting and the job is not tried again at once."""
     began = time.monotonic()
     try:
-        summary, files = _work_out(store, fit_guide(), basis)
+        summary, files = _work_out(store, fit_guide(), basis, now)
     except Exception:
         log.exception("Could not work out the organiser's figures.")
         summary = replace(basis, failed=True)
@@ -57,12 +59,12 @@ def _renew(store: Store, fit_guide: Callable[[], Guide], basis: Summary) -> None
     log.info("Worked out the organiser's figures in %.1f s.", summary.took)
 
 
-def _work_out(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, Files]:
+def _work_out(store: Store, guide: Guide, basis: Summary, now: datetime) -> tuple[Summary, Files]:
     from daywise.insights import demand_report, forecast, statistics, statistics_report
-    from daywise.insights.demand.sample import SAMPLE_SIZE
 
-    plans = _current_plans(store.accounts.sample(SAMPLE_SIZE), guide, basis.revision)
-    demand = forecast(guide, basis.expected, plans=plans)
+    plans = current_plans(sampled_accounts(store), guide, basis.revision)
+    is_under_way = Overview.of(guide.programme).is_under_way(now)
+    demand = forecast(guide, basis.expected, plans=plans, now=now if is_under_way else None)
     _mark_crowded(store, demand)
     on_demand = demand_report(demand)
     on_picks = statistics_report(statistics([guide.crowd]))
@@ -76,10 +78,17 @@ def _work_out(store: Store, guide: Guide, basis: Summary) -> tuple[Summary, File
     return replace(basis, swaps=swaps, downloads=_table_files(on_demand) + _table_files(on_picks)), files
 
 
-def _current_plans(accounts: Iterable[Account], guide: Guide, revision: int) -> dict[str, Plan]:
+def sampled_accounts(store: Store) -> list[Account]:
+    """Those whose plans the figures rest on."""
+    from daywise.insights.demand.sample import SAMPLE_SIZE
+
+    return list(store.accounts.sample(SAMPLE_SIZE))
+
+
+def current_plans(accounts: Iterable[Account], guide: Guide, revision: int | None) -> dict[str, Plan]:
     """Attendees' own plans, with their hours, breaks and swaps, as they will be once they follow this revision.
 
-    Those who have no plan, or none that can follow it, are planned afresh.
+    Those who have no plan, or none that can follow it, are planned afresh. A preview has no revision yet.
     """
     programme = guide.programme
     plans = {}

@@ -17,7 +17,9 @@ class FeedSameAsRunning(Message, kind="feed-same-as-running"):
 
 
 class FeedHeldBack(Message, kind="feed-held-back"):
-    template = "there is a new version. Apply or discard your own draft to see it"
+    """No poll ends so any more, but a database may hold it as the last one's outcome."""
+
+    template = "there is a new version"
 
 
 class FeedProposed(Message, kind="feed-proposed"):
@@ -33,10 +35,6 @@ class FeedApplied(Message, kind="feed-applied"):
 
 class NotAFeedAddress(Message, kind="not-a-feed-address"):
     template = "give an address that starts with https://, http:// or webcal://"
-
-
-class NoLongerPending(Message, kind="no-longer-pending"):
-    template = "this draft has been applied, discarded or replaced; open the preview again"
 
 
 class StaleShowing(Message, kind="stale-showing"):
@@ -61,3 +59,35 @@ class FarFromEvent(Message, kind="far-from-event"):
 class RoomExists(Message, kind="room-exists"):
     template = "there is a room {name!r} already"
     name: str
+
+
+@dataclass(frozen=True)
+class RoomInUse(Message, kind="room-in-use"):
+    template = "{name!r} has showings; move them first"
+    name: str
+
+
+# Questions
+
+
+@dataclass(frozen=True)
+class UnknownRooms(Message, kind="unknown-rooms"):
+    template = (
+        "nothing is saved yet, since {count} of the table's names fit no one room: {names}. "
+        "The programme has rooms such as {rooms}. Are these further places, or should the names be corrected?"
+    )
+    count: int
+    names: tuple[str, ...]
+    rooms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FarFromOtherRooms(Message, kind="far-from-other-rooms"):
+    template = (
+        "nothing is saved yet, since {name} would be {kilometres:,} km from the other rooms, which are near "
+        "{latitude:g}, {longitude:g}. Nobody could walk there. Is a minus sign missing, or a digit wrong?"
+    )
+    name: str
+    kilometres: int
+    latitude: float
+    longitude: float

@@ -1,11 +1,13 @@
-"""Trying a showing in another room or at another time. Moves add up in the pending revision."""
+"""Trying a showing in another room or at another time, or without it. The tries add up in the organiser's draft."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from daywise.programme import Activity, DaywiseError, Programme, Showing, find_room
-from daywise.service.organising import pending
+from daywise.changes.operations import AddShowing, Cancel, Move, Operation, Slot
+from daywise.changes.overlay import replay
+from daywise.programme import Activity, DaywiseError, Programme, Showing, State, find_room
+from daywise.programme.model import Listed, showing_id
 from daywise.service.organising.messages import AlreadyThere, FarFromEvent, NothingToMove, StaleShowing
 from daywise.store import Store
 
@@ -14,7 +16,7 @@ MAX_DISTANCE = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Placement:
     """Where and when a showing is to be.
 
     Attributes:
@@ -30,45 +32,54 @@ class Move:
     repeat: bool = False
 
 
-def try_moves(store: Store, running: Programme, moves: Sequence[Move]) -> None:
-    """Adds the moves to the trial that is pending, or starts one. If any is refused, none is made."""
-    if not moves:
+def drafted(store: Store, running: Programme) -> Programme:
+    """The programme as the draft would leave it."""
+    return replay(running, store.proposals.draft().operations).programme
+
+
+def try_moves(store: Store, placements: Sequence[Placement]) -> None:
+    """Adds moves and repeats to the draft. If any is refused, none is made."""
+    if not placements:
         raise DaywiseError(NothingToMove())
-    programme = _trial(store)
-    activities = {activity.id: activity for activity in programme.activities}
-    for move in moves:
-        if move.showing not in programme.showings:
-            raise DaywiseError(StaleShowing())
-        activity, showing = programme.showings[move.showing]
-        activities[activity.id] = _place(activities[activity.id], _moved(showing, move, running), move.repeat)
-    pending.propose(store, replace(programme, activities=tuple(activities.values())), "trial")
+    store.proposals.add_to_draft(lambda programme: [_operation(programme, one) for one in placements])
 
 
-def _trial(store: Store) -> Programme:
-    """The programme with the moves so far. The organiser's edits are laid over it when it is applied."""
-    revision = pending.refreshed(store)
-    if revision and revision.origin == "trial":
-        return pending.programme_of(store, revision.id)
-    return store.programmes.unedited()
+def try_cancelling(store: Store, id: str) -> None:
+    """Adds to the draft that a showing does not take place."""
+
+    def cancel(programme: Programme) -> Iterator[Operation]:
+        activity, showing = _listed(programme, id)
+        yield Cancel(id, activity.title, Slot.of(showing))
+
+    store.proposals.add_to_draft(cancel)
 
 
-def _moved(showing: Showing, move: Move, running: Programme) -> Showing:
-    room = find_room(running, move.room) if move.room else ""
-    opens = _instant(running, move.start) if move.start else showing.opens
-    return replace(showing, room=room, opens=opens, closes=opens + (showing.closes - showing.opens))
+def _listed(programme: Programme, id: str) -> Listed:
+    if id not in programme.showings:
+        raise DaywiseError(StaleShowing())
+    return programme.showings[id]
+
+
+def _operation(programme: Programme, placement: Placement) -> Operation:
+    activity, showing = _listed(programme, placement.showing)
+    room = find_room(programme, placement.room) if placement.room else ""
+    opens = _instant(programme, placement.start) if placement.start else showing.opens
+    if any(other.room == room and other.opens == opens for other in activity.showings):
+        raise DaywiseError(AlreadyThere())
+    slot = Slot(opens, opens + (showing.closes - showing.opens), room)
+    if placement.repeat:
+        return _repeat(programme, activity, slot.holding(showing))
+    return Move(showing.id, activity.title, Slot.of(showing), slot)
+
+
+def _repeat(programme: Programme, activity: Activity, copy: Showing) -> AddShowing:
+    """That the first showing is sold out says nothing of this one."""
+    id = showing_id(activity.id, copy.room, copy.opens, programme.showings)
+    state = State.OPEN if copy.state in (State.SOLD_OUT, State.CANCELLED) else copy.state
+    return AddShowing(id, activity.title, activity.id, replace(copy, id=id, uid="", state=state))
 
 
 def _instant(programme: Programme, start: datetime) -> datetime:
     if not programme.days[0] - MAX_DISTANCE <= start.date() <= programme.days[-1] + MAX_DISTANCE:
         raise DaywiseError(FarFromEvent(start.date()))
     return programme.clock.instant(start)
-
-
-def _place(activity: Activity, moved: Showing, repeat: bool) -> Activity:
-    """The activity with the moved showing, beside its original or in its place."""
-    if any(showing.room == moved.room and showing.opens == moved.opens for showing in activity.showings):
-        raise DaywiseError(AlreadyThere())
-    if repeat:
-        return replace(activity, showings=(*activity.showings, replace(moved, id="", uid="")))
-    showings = tuple(moved if showing.id == moved.id else showing for showing in activity.showings)
-    return replace(activity, showings=showings)

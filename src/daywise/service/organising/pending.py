@@ -1,109 +1,136 @@
-"""The one revision that waits for the organiser's word. The pages call it the draft."""
+"""Proposals as the organiser reviews them: the draft, versions that wait, and a way back."""
 
 import logging
-import secrets
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import NamedTuple
 
-from daywise.formats import Upload, dump_programme, load_programme
+from daywise.changes.comparison import Comparison
+from daywise.formats import Upload
 from daywise.formats.files import blaming
 from daywise.programme import DaywiseError, Programme
-from daywise.service.organising.comparison import Comparison, compare
-from daywise.service.organising.messages import NoLongerPending
+from daywise.service.organising import polling
 from daywise.service.organising.reading import read_revision
-from daywise.store import Store
+from daywise.store import Store, faults
 from daywise.store.documents import TRANSIENT, Document
+from daywise.store.programmes.history import Origin
+from daywise.store.programmes.proposals import Proposal
 
-Origin = Literal["upload", "url", "trial"]
-"""A file, the feed, or the organiser's moves and repeats."""
-
-PREFIX = f"{TRANSIENT}draft"
-"""Starts the name of every document that belongs to the pending revision, so that they all go with it."""
+_OPENED = f"{TRANSIENT}opened-proposal"
 log = logging.getLogger(__name__)
 
 
+class Unapplied(NamedTuple):
+    """One of the organiser's operations that would not apply."""
+
+    key: str
+    title: str
+    cause: str
+
+
 @dataclass(frozen=True)
-class PendingRevision(Comparison):
-    """A comparison, with where the new programme came from.
+class Review:
+    """What a proposal would do to the programme that is live at `revision`.
 
     Attributes:
-        id: New for each comparison. Applying names it, so that nobody applies what they have not seen.
-        name: The file's, if it was uploaded.
         skipped: Entries of the file that could not be used.
+        stranded: Rooms whose details would be left behind, each with the room that takes its showings.
+        refusal: Why it no longer fits the event, if so.
     """
 
     id: str = ""
     origin: Origin = "upload"
     name: str = ""
+    revision: int = 0
+    comparison: Comparison = field(default_factory=Comparison)
+    conflicts: tuple[Unapplied, ...] = ()
+    stranded: tuple[tuple[str, str], ...] = ()
     skipped: tuple[str, ...] = ()
+    refusal: str = ""
+
+    @property
+    def token(self) -> str:
+        """Applying names it, so nobody applies what they have not seen. It outlasts unrelated revisions."""
+        shown = ascii((self.comparison, self.conflicts))
+        return f"{self.id}.{sha256(shown.encode()).hexdigest()[:16]}"
 
 
-_PENDING = Document(PREFIX, PendingRevision)
+def reviews(store: Store) -> list[Review]:
+    """Of all proposals. A version that has come to change nothing is dropped."""
+    found = []
+    for proposal in store.proposals.all():
+        one = review(store, proposal)
+        if one.comparison.changes_anything or one.refusal or one.origin == "draft":
+            found.append(one)
+        else:
+            store.proposals.discard(one.id)
+    return found
 
 
-def stored(store: Store) -> PendingRevision | None:
-    """The pending revision as it was last compared, which may have been with an earlier programme."""
-    revision = _PENDING.get(store.documents)
-    return revision if revision.id else None
+def review(store: Store, proposal: Proposal) -> Review:
+    """It is kept until the programme changes, since matching a large version takes seconds."""
+    document = Document(f"{TRANSIENT}review/{proposal.origin}", Review)
+    kept = document.get(store.documents)
+    if (kept.id, kept.revision) != (proposal.id, store.programmes.revision()):
+        document.put(store.documents, _work_out(store, proposal))
+        return document.get(store.documents)
+    return kept
 
 
-def refreshed(store: Store) -> PendingRevision | None:
-    """The pending revision, compared anew if the running programme has changed. If it no longer fits, it is dropped."""
-    revision = stored(store)
-    if revision is None or revision.revision == store.programmes.revision():
-        return revision
-    try:
-        propose(store, programme_of(store, revision.id), revision.origin, revision.name)
-    except DaywiseError:
-        clear(store)
-    return stored(store)
+def opened(store: Store) -> Proposal | None:
+    """The proposal that was last looked at, or else the first that there is."""
+    id = (store.documents.get(_OPENED) or b"").decode()
+    proposals = store.proposals.all()
+    return next((one for one in proposals if one.id == id), next(iter(proposals), None))
 
 
-def programme_of(store: Store, id: str) -> Programme:
-    """The programme that waits under this id. Raises DaywiseError if it waits no longer."""
-    return load_programme(_content(store, id))
-
-
-def propose(store: Store, programme: Programme, origin: Origin, name: str = "") -> None:
-    """Makes this the pending revision, in place of any other. Raises DaywiseError for an empty or unrelated one."""
-    skipped = () if origin == "trial" else tuple(f"{entry.where}: {entry.reason}" for entry in programme.skipped)
-    comparison = compare(store, programme)
-    revision = PendingRevision(**vars(comparison), id=secrets.token_hex(8), origin=origin, name=name, skipped=skipped)
-    contents = {_PENDING.name: _PENDING.dump(revision), _programme_name(revision.id): dump_programme(programme)}
-    store.documents.put(contents, clearing=PREFIX)
+def open_proposal(store: Store, origin: str) -> Proposal | None:
+    """The proposal from this origin, whose forecast the background worker then works out."""
+    proposal = next((one for one in store.proposals.all() if one.origin == origin), None)
+    if proposal:
+        store.documents.put({_OPENED: proposal.id.encode()})
+    return proposal
 
 
 def propose_upload(store: Store, file: Upload, running: Programme) -> None:
-    """Makes a file the pending revision. Errors name the file."""
+    """Has a file wait for its preview. Errors name the file."""
     with blaming(file.name):
-        propose(store, read_revision(store, file, running), "upload", file.name)
+        store.proposals.offer(read_revision(store, file, running), "upload", file.name)
 
 
-def apply(store: Store, id: str) -> None:
-    """Publishes the pending revision, unless it or the running programme has changed since `id` was shown."""
-    revision = _PENDING.get(store.documents)
-    store.programmes.revise(programme_of(store, id), seen=revision.revision)
-    clear(store)
-    log.info("The organiser applied a revision with %d changed showings.", len(revision.differences))
+def apply(store: Store, token: str) -> None:
+    """Publishes a proposal, unless it would now do something else than when `token` was shown."""
+    id = token.partition(".")[0]
+    proposal = next((one for one in store.proposals.all() if one.id == id), None)
+    if proposal is None:
+        raise DaywiseError(faults.NoLongerPending())
+    current = review(store, proposal)
+    if current.token != token:
+        raise DaywiseError(faults.RevisedMeanwhile())
+    store.proposals.apply(id, seen=current.revision)
+    log.info("The organiser applied a revision with %d changed showings.", len(current.comparison.differences))
 
 
-def discard(store: Store, id: str) -> None:
-    """Drops the pending revision, unless another has taken its place since `id` was shown."""
-    _content(store, id)
-    clear(store)
+def discard(store: Store, token: str) -> None:
+    """Drops a proposal, unless another has taken its place since `token` was shown."""
+    if store.proposals.discard(token.partition(".")[0]).origin == "url":
+        polling.note_declined(store)
 
 
-def clear(store: Store) -> None:
-    """Drops whatever is pending."""
-    store.documents.put({}, clearing=PREFIX)
-
-
-def _content(store: Store, id: str) -> bytes:
-    content = store.documents.get(_programme_name(id)) if id.isalnum() else None
-    if not content:
-        raise DaywiseError(NoLongerPending())
-    return content
-
-
-def _programme_name(id: str) -> str:
-    return f"{PREFIX}-programme-{id}"
+def _work_out(store: Store, proposal: Proposal) -> Review:
+    revision = store.programmes.revision()
+    try:
+        outcome = store.proposals.outcome(proposal.id)
+    except DaywiseError as error:
+        return Review(proposal.id, proposal.origin, proposal.name, revision, refusal=str(error))
+    is_file = proposal.origin not in ("draft", "back")
+    return Review(
+        id=proposal.id,
+        origin=proposal.origin,
+        name=proposal.name,
+        revision=outcome.revision,
+        comparison=outcome.comparison,
+        conflicts=tuple(Unapplied(one.key, one.title, str(cause)) for one, cause in outcome.conflicts),
+        stranded=tuple(outcome.state.overlay.stranded.items()) if is_file else (),
+        skipped=tuple(f"{entry.where}: {entry.reason}" for entry in outcome.state.source.skipped if is_file),
+    )

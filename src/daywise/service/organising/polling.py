@@ -3,27 +3,25 @@
 import logging
 import time
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
 from daywise.formats import Upload
-from daywise.formats.download import download
 from daywise.formats.files import blaming, is_url
 from daywise.formats.plans.messages import EncodedMessage, decode, encode
+from daywise.formats.programmes.links import fetch
 from daywise.formats.programmes.stored import fingerprint
-from daywise.programme import DaywiseError, Programme
+from daywise.programme import DaywiseError
 from daywise.programme.messages import Message, Text, sentence
-from daywise.service.organising import messages, pending
-from daywise.service.organising.comparison import Comparison, compare
+from daywise.service.organising import messages
 from daywise.service.organising.reading import read_revision
 from daywise.store import Store
 from daywise.store.documents import Document
 
 DEFAULT_MINUTES = 15
 MAX_URL_LENGTH = 2000
-MAX_CANCELLED = 0.2
-"""A file that cancels a larger share of the showings may have been cut short, so it always waits for a person."""
 FILE_NAME = "the file"
 """What messages call the feed. Its address may hold a key, so that stays out of the log."""
 log = logging.getLogger(__name__)
@@ -44,7 +42,9 @@ class Feed:
         url: Empty if there is no feed.
         minutes: Between polls.
         automatic: Whether a new version is applied without a preview.
-        digest: Of the last version that was dealt with. Only another counts, so a poll undoes no one's work.
+        digest, file_digest: Of the last version that was dealt with, as it was read and as bytes. Only a version in
+            which both differ counts, so a poll undoes no one's work, even after an upgrade that reads it differently.
+        declined: Whether the organiser discarded that version.
         checked: When it was last polled, in seconds since the epoch; 0 if never.
     """
 
@@ -52,6 +52,8 @@ class Feed:
     minutes: int = DEFAULT_MINUTES
     automatic: bool = False
     digest: str = ""
+    file_digest: str = ""
+    declined: bool = False
     checked: float = 0
     outcome: _Outcome | None = None
     failed: bool = False
@@ -76,7 +78,18 @@ def start_polling(store: Store, url: str, minutes: int | None, *, automatic: boo
     """Sets the feed. The background worker polls it at once."""
     if not is_url(url) or not url.isprintable() or len(url) > MAX_URL_LENGTH:
         raise DaywiseError(messages.NotAFeedAddress())
-    FEED.put(store.documents, Feed(url, minutes or DEFAULT_MINUTES, automatic))
+
+    def changed(old: Feed) -> Feed:
+        feed = Feed(url, minutes or DEFAULT_MINUTES, automatic)
+        if old.url != url or old.declined:  # Asking by hand brings a discarded version up again.
+            return replace(feed, declined=old.declined and old.url == url)
+        return replace(feed, digest=old.digest, file_digest=old.file_digest)
+
+    FEED.change(store.documents, changed)
+
+
+def note_declined(store: Store) -> None:
+    FEED.change(store.documents, lambda feed: replace(feed, declined=True))
 
 
 def stop_polling(store: Store) -> None:
@@ -100,38 +113,25 @@ def poll_feed(store: Store) -> None:
 
 
 def _poll(store: Store, feed: Feed) -> Feed:
-    running = store.programmes.current().programme
-    programme = read_revision(store, _fetch(feed.url), running)
-    digest = fingerprint(programme)
-    if digest == feed.digest:
-        return replace(feed, outcome=messages.FeedUnchanged())
-
-    comparison = compare(store, programme)
-    waiting = pending.stored(store)
-    trusted = feed.automatic and not _looks_cut_short(comparison, running)
-    if comparison.changes_anything and not trusted:
-        if waiting and waiting.origin != "url":
-            return replace(feed, outcome=messages.FeedHeldBack())  # without the digest, so that it comes up again
-        pending.propose(store, programme, "url")
-        return replace(feed, digest=digest, outcome=messages.FeedProposed())
-
-    if waiting and waiting.origin == "url":
-        pending.clear(store)
-    if not comparison.changes_anything:
-        return replace(feed, digest=digest, outcome=messages.FeedSameAsRunning())
-    store.programmes.revise(programme, seen=comparison.revision)
-    log.info("Applied a revision from the followed address, with %d changed showings.", len(comparison.differences))
-    return replace(feed, digest=digest, outcome=messages.FeedApplied())
-
-
-def _fetch(url: str) -> Upload:
-    """Where the address does not answer, a command makes do with an earlier copy. For a poll, that is a failure."""
     with blaming(FILE_NAME):
-        downloaded = download(url)
-        if downloaded.failure:
+        downloaded = fetch(feed.url)
+        if downloaded.failure:  # A command would make do with the earlier copy.
             raise DaywiseError(downloaded.failure)
-    return Upload(downloaded.content, FILE_NAME)
+    programme = read_revision(store, Upload(downloaded.content, FILE_NAME), store.programmes.current().programme)
+    downloaded.keep()
+    seen = replace(feed, digest=fingerprint(programme), file_digest=sha256(downloaded.content).hexdigest())
+    if seen.digest == feed.digest or seen.file_digest == feed.file_digest:
+        return replace(seen, outcome=messages.FeedUnchanged())
 
-
-def _looks_cut_short(comparison: Comparison, running: Programme) -> bool:
-    return comparison.count("cancelled") > MAX_CANCELLED * len(running.showings)
+    # The first release kept no digest of the bytes, so after it a file that reads differently may be the same.
+    may_be_known = bool(feed.digest) and not feed.file_digest
+    asked_again = feed.declined and not feed.digest
+    trusted = feed.automatic and not (may_be_known or asked_again)
+    comparison, waits = store.proposals.submit(programme, "url", trusted=trusted)
+    seen = replace(seen, declined=False)
+    if waits:
+        return replace(seen, outcome=messages.FeedProposed())
+    if not comparison.changes_anything:
+        return replace(seen, outcome=messages.FeedSameAsRunning())
+    log.info("Applied a revision from the followed address, with %d changed showings.", len(comparison.differences))
+    return replace(seen, outcome=messages.FeedApplied())

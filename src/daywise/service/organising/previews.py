@@ -1,68 +1,75 @@
-"""What the pending revision would do to people's plans. The background worker works it out, and a page shows it."""
+"""What a proposal would do to people's plans. The background worker works it out, and a page shows it."""
 
 import logging
 import time
 from collections.abc import Callable
 
 from daywise.guide import Guide
+from daywise.programme import DaywiseError
 from daywise.service.organising import pending
-from daywise.service.organising.pending import PendingRevision
+from daywise.service.organising.forecasting import current_plans, sampled_accounts
+from daywise.service.organising.pending import Review
 from daywise.service.organising.stored_reports import Files, ReportFolder, StoredPage, page_files
 from daywise.store import Store
+from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import CONTROLS
+from daywise.store.programmes.proposals import Outcome
 
-MAX_WORK = 1_000_000
-"""People times activities. Someone waits for a preview, so a larger programme gets a smaller sample."""
-MIN_SAMPLE_SIZE = 300
-"""In a smaller sample, most showings would have too few people to be shown."""
-PREVIEW = ReportFolder(f"{pending.PREFIX}-figures-2/")
+PREVIEW = ReportFolder(f"{TRANSIENT}preview/")
 _PAGE = "preview"
-_ID_FILE = "id"  # holds that of the pending revision that the folder is for
+_BASIS_FILE = "basis"  # tells what the folder was worked out for
 log = logging.getLogger(__name__)
 
 
-def is_awaited(store: Store, revision: PendingRevision) -> bool:
-    """Whether this revision needs a preview, and the background worker has yet to finish it."""
-    return revision.changes_anything and not _is_done(store, revision)
+def is_awaited(store: Store, review: Review) -> bool:
+    """Whether this proposal needs a preview, and the background worker has yet to finish it."""
+    return review.comparison.changes_anything and not _is_done(store, review)
 
 
-def preview_page(store: Store, revision: PendingRevision) -> StoredPage | None:
+def preview_page(store: Store, review: Review) -> StoredPage | None:
     """None until it is worked out, and if that failed."""
-    return PREVIEW.page(store, _PAGE) if _is_done(store, revision) else None
-
-
-def forget_preview(store: Store) -> None:
-    """Has it worked out again."""
-    PREVIEW.replace(store, {})
+    return PREVIEW.page(store, _PAGE) if _is_done(store, review) else None
 
 
 def update_preview(store: Store, fit_guide: Callable[[], Guide]) -> None:
     """The background job. A failure counts as done too, so that the page stops waiting."""
-    revision = pending.stored(store)
-    if revision is None or not is_awaited(store, revision):
+    proposal = pending.opened(store)
+    if proposal is None or not is_awaited(store, review := pending.review(store, proposal)):
+        return
+    basis = _basis(store, review)
+    try:
+        outcome = store.proposals.outcome(proposal.id)
+    except DaywiseError:  # It has just been applied or discarded.
         return
     began = time.monotonic()
     try:
-        files = _work_out(store, fit_guide, revision)
+        files = _work_out(store, fit_guide(), outcome)
     except Exception:
         log.exception("Could not work out the organiser's preview.")
         files = {}
-    PREVIEW.replace(store, {**files, _ID_FILE: revision.id.encode()})
+    PREVIEW.replace(store, {**files, _BASIS_FILE: basis})
     log.info("Worked out the organiser's preview in %.1f s.", time.monotonic() - began)
 
 
-def _is_done(store: Store, revision: PendingRevision) -> bool:
-    return PREVIEW.file(store, _ID_FILE) == revision.id.encode()
+def _basis(store: Store, review: Review) -> bytes:
+    return f"{review.id} {review.revision} {CONTROLS.get(store.documents).expected}".encode()
 
 
-def _work_out(store: Store, fit_guide: Callable[[], Guide], revision: PendingRevision) -> Files:
+def _is_done(store: Store, review: Review) -> bool:
+    return PREVIEW.file(store, _BASIS_FILE) == _basis(store, review)
+
+
+def _work_out(store: Store, guide: Guide, outcome: Outcome) -> Files:
+    """From the same people and plans as the forecast, so that "before" is what that page shows."""
     from daywise.insights import preview, preview_report
-    from daywise.insights.demand.sample import SAMPLE_SIZE
 
-    expected = CONTROLS.get(store.documents).expected
-    revised = store.programmes.preview(pending.programme_of(store, revision.id))
-    affordable = MAX_WORK // len(revised.activities)
-    sample_size = max(MIN_SAMPLE_SIZE, min(SAMPLE_SIZE, affordable))
-    report = preview_report(preview(fit_guide(), revised, expected, sample=sample_size))
+    accounts = sampled_accounts(store)
+    found = preview(
+        guide,
+        outcome.state.replay.programme,
+        CONTROLS.get(store.documents).expected,
+        plans=lambda asked: current_plans(accounts, asked, outcome.revision if asked is guide else None),
+    )
+    report = preview_report(found)
     before_and_after = report.sections[0]
     return page_files(_PAGE, report, [before_and_after])

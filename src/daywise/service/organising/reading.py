@@ -23,24 +23,22 @@ class StoredReadOptions:
     Attributes:
         options: Those that JSON holds as they are.
         zone_changes: The content of a file of changes of time zone.
-        title: The event's name, if it was given apart from the file.
     """
 
     options: Mapping[str, Any] = field(default_factory=dict)
     first_day: date | None = None
     zone_changes: str = ""
-    title: str = ""
 
 
 READ_OPTIONS = Document("reading", StoredReadOptions)
 
 
-def remember_read_options(store: Store, options: Mapping[str, Any], programme: Programme, title: str = "") -> None:
+def remember_read_options(store: Store, options: Mapping[str, Any], programme: Programme) -> None:
     """Keeps the options with which `programme` was read, for every later revision."""
     plain = {name: value for name, value in options.items() if name not in _FILE_OPTIONS and name != "first_day"}
     changes = programme.clock.changes if "zone_changes" in options else ()
     zone_changes = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
-    READ_OPTIONS.put(store.documents, StoredReadOptions(plain, options.get("first_day"), zone_changes, title))
+    READ_OPTIONS.put(store.documents, StoredReadOptions(plain, options.get("first_day"), zone_changes))
 
 
 def read_revision(store: Store, location: Location, running: Programme) -> Programme:
@@ -54,7 +52,7 @@ def read_revision(store: Store, location: Location, running: Programme) -> Progr
     }
     programme = read_programme(location, **options)
     title = running.title if _is_named_after_its_file(programme, location) else programme.title
-    return replace(programme, title=stored.title or title)
+    return replace(programme, title=title)
 
 
 def _is_named_after_its_file(programme: Programme, location: Location) -> bool:

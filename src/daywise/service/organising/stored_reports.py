@@ -11,6 +11,7 @@ from daywise.store import Store
 
 if TYPE_CHECKING:
     from daywise.insights import Report, Section, Table
+    from daywise.insights.reports.charts import Chart
 
 Files = dict[str, bytes]
 """Contents by name."""
@@ -33,10 +34,11 @@ class StoredTable(TypedDict):
 
 
 class StoredChart(TypedDict):
-    """The image is the file `{name}.svg`."""
+    """The image is the file `{name}.svg`. A chart that has a `narrow` form for phones has `{name}-narrow.svg` too."""
 
     name: str
     description: str
+    narrow: bool
 
 
 class StoredSection(TypedDict):
@@ -85,6 +87,8 @@ def page_files(name: str, report: "Report", sections: Sequence["Section"]) -> Fi
     for section in sections:
         for chart in section.charts:
             files[f"{chart.name}.svg"] = chart.svg().encode()
+            if narrow := chart.narrow:
+                files[f"{chart.name}-narrow.svg"] = narrow.svg().encode()
         for table in section.tables:
             files[f"{table.name}.csv"] = csv_bytes(table.write_csv)
     return files
@@ -94,9 +98,13 @@ def _stored_section(section: "Section") -> StoredSection:
     return {
         "title": section.title,
         "note": section.note,
-        "charts": [{"name": chart.name, "description": chart.description} for chart in section.charts],
+        "charts": [_stored_chart(chart) for chart in section.charts],
         "tables": [_stored_table(table) for table in section.tables],
     }
+
+
+def _stored_chart(chart: "Chart") -> StoredChart:
+    return {"name": chart.name, "description": chart.description, "narrow": chart.narrow is not None}
 
 
 def _stored_table(table: "Table") -> StoredTable:

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 from starlette.datastructures import FormData
 
 from daywise.store.organisers import SESSION_SECONDS
+from daywise.store.tokens import new_token
 from daywise.web.middleware import client_address
 from daywise.web.organiser.context import RequestContext
 
@@ -59,10 +60,30 @@ def sign_in(request: Request, secret: Annotated[str, Form()] = "") -> Response:
         log.warning("A wrong organiser's secret came from %s.", address)
         raise HTTPException(401, "That is not the secret.")
     log.info("An organiser signed in from %s.", address)
-    response = RedirectResponse(FIRST_PAGE, 303)
+    response = RedirectResponse(context.root + FIRST_PAGE, 303)
     secure = request.url.scheme == "https"
     response.set_cookie(context.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
+
+
+@router.get("/welcome")
+def welcome_page(request: Request, t: str = "") -> Response:
+    """Opening the link does not use it up, since a chat program may do so first."""
+    context = RequestContext(request)
+    if not context.store.organisers.is_link(t):
+        return context.render("welcome", status=401, token="")
+    return context.render("welcome", token=t, secret=new_token())
+
+
+@router.post("/welcome")
+def set_first_secret(
+    request: Request, token: Annotated[str, Form()] = "", secret: Annotated[str, Form()] = ""
+) -> Response:
+    organisers = RequestContext(request).store.organisers
+    if not organisers.is_link(token):
+        raise HTTPException(401, "This link has been used, or is too old.")
+    organisers.set_first_secret(token, secret.strip())
+    return sign_in(request, secret)
 
 
 @router.post("/sign-out")

@@ -1,7 +1,7 @@
 """What every route of the organiser's needs: the request's view of the event, and its ways to answer."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode
@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from daywise.programme import Programme
 from daywise.service.event import Event
+from daywise.service.organising.pending import open_proposal
 from daywise.service.organising.stored_reports import StoredTable
 from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
@@ -20,7 +21,7 @@ from daywise.web.organiser.paging import Listing, Row, paginate, search_of
 CONFIRMATIONS = {
     "saved": "Saved.",
     "applied": "The new programme is live. Attendees see what touched their plan when they next open the app.",
-    "discarded": "The draft is discarded, and the programme is as it was.",
+    "discarded": "It is discarded, and the programme is as it was.",
 }
 """By the `done` of the address to which a form leads."""
 MAX_MINUTES_AGO = 120
@@ -32,6 +33,7 @@ _templates = Environment(
     trim_blocks=True,
     auto_reload=False,
 )
+_templates.filters["capitalize_first"] = lambda text: text[:1].upper() + text[1:]
 
 
 class RequestContext:
@@ -72,6 +74,10 @@ class RequestContext:
             local = clock.local(moment)
             return f"{local:%a} {local.day} {local:%H:%M}"
 
+        def dated(timestamp: float) -> str:
+            local = clock.local(datetime.fromtimestamp(timestamp, UTC))
+            return f"{local.day} {local:%b %Y, %H:%M}"
+
         html = _templates.get_template(f"{template}.html").render(
             snapshot=snapshot,
             here=self.page_name,
@@ -80,6 +86,7 @@ class RequestContext:
             search=self.search,
             done=CONFIRMATIONS.get(self.request.query_params.get("done", "")),
             when=when,
+            dated=dated,
             local=clock.local,
             ago=_ago,
             table_listing=self.table_listing,
@@ -91,9 +98,11 @@ class RequestContext:
         """The part of the page's main list that the request asks for. The search looks in each row's `text`."""
         return paginate(self.request.query_params, "list", rows, text, size)
 
-    def table_listing(self, table: StoredTable, size: int) -> Listing[tuple[int, list[str]]]:
+    def table_listing(
+        self, table: StoredTable, size: int, hidden: Container[int] = ()
+    ) -> Listing[tuple[int, list[str]]]:
         """The same for a table of a report. Each row comes with its number in the whole table."""
-        numbered = enumerate(table["rows"])
+        numbered = (row for row in enumerate(table["rows"]) if row[0] not in hidden)
         return paginate(self.request.query_params, table["name"], numbered, lambda row: " ".join(row[1]), size)
 
     def redirect(self, page: str, done: str = "") -> Response:
@@ -102,6 +111,11 @@ class RequestContext:
             return RedirectResponse(page, 303)
         kept = dict(self.request.query_params) if page == self.page_name else {}
         return RedirectResponse(f"{page}?{urlencode(kept | {'done': done})}", 303)
+
+    def preview(self, origin: str) -> Response:
+        """Leads on to the preview of the proposal from this origin."""
+        open_proposal(self.store, origin)
+        return RedirectResponse(f"preview?of={origin}", 303)
 
 
 def _ago(timestamp: float) -> str:

@@ -23,13 +23,20 @@ def figures_page(context: SignedIn) -> Response:
         summary=summary,
         freshness=freshness,
         controls=figures.current_controls(store),
+        too_late=_begun_swaps(context, summary) if context.page_name == "swaps" else (),
     )
 
 
 @router.post("/forecast")
 def set_controls(context: SignedIn, form: PostedForm) -> Response:
-    expected = forms.whole_number(forms.text(form, "expected"), "the expected crowd", 1, figures.MAX_EXPECTED)
-    figures.set_controls(context.store, expected, steering="steering" in form)
+    """Only what differs from what the page showed is set, so that an older tab undoes nothing."""
+    changes: dict[str, object] = {}
+    typed = forms.text(form, "expected")
+    if "expected" in form and typed != form.get("shown_expected"):
+        changes["expected"] = forms.whole_number(typed, "the expected crowd", 1, figures.MAX_EXPECTED)
+    if ("steering" in form) != ("shown_steering" in form):
+        changes["steering"] = "steering" in form
+    figures.set_controls(context.store, **changes)
     return context.redirect("forecast", "saved")
 
 
@@ -37,9 +44,18 @@ def set_controls(context: SignedIn, form: PostedForm) -> Response:
 def waiting(context: SignedIn) -> dict[str, bool]:
     """What the background worker has yet to finish. Pages ask until their part is done."""
     store = context.store
-    revision = pending.stored(store)
+    proposal = pending.opened(store)
     return {
         "figures": figures.is_requested(store),
-        "preview": revision is not None and previews.is_awaited(store, revision),
+        "preview": proposal is not None and previews.is_awaited(store, pending.review(store, proposal)),
         "feed": polling.current_feed(store).awaits_first_poll,
     }
+
+
+def _begun_swaps(context: SignedIn, summary: figures.Summary) -> set[int]:
+    """The numbers of the swaps that time has overtaken since the figures were made."""
+    now = context.event.now()
+    if not context.snapshot.overview.is_under_way(now):
+        return set()
+    begun = {id for id, (_, showing) in context.programme.showings.items() if showing.opens <= now}
+    return {number for number, swap in enumerate(summary.swaps) if any(move.showing in begun for move in swap)}

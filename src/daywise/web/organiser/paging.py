@@ -43,8 +43,10 @@ def paginate(
         folded = fold(text(row))
         return all(word in folded for word in words)
 
+    kept = {"of": query["of"]} if "of" in query else {}  # which proposal a preview shows
+
     def link(position: int) -> str:
-        return f"?{urlencode({'q': search, name: position})}#{name}"
+        return f"?{urlencode({**kept, 'q': search, name: position})}#{name}"
 
     found = [row for row in rows if not words or matches(row)]
     first = _position(query.get(name, ""), len(found))

@@ -4,34 +4,78 @@ const POLL_MS = 1000;
 const RETRY_MS = 5000; // after the server did not answer
 
 let touched = false; // Whether a reload would lose something.
-addEventListener("input", () => (touched = true));
+const unsaved = new Set(); // The forms with rows that have been typed in.
+addEventListener("input", ({ target }) => {
+  touched = true;
+  if (target.form?.querySelector(".footer")) unsaved.add(target.form);
+});
 
-function refuse(form, message) {
-  const note = Object.assign(document.createElement("p"), { className: "notice refusal", role: "alert", textContent: message });
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+// A refusal that is a question comes with the button that answers "yes".
+function refuse(form, { detail, confirm }) {
+  const note = element("p", { className: "notice refusal", role: "alert", textContent: detail });
+  if (confirm) note.append(element("button", { className: "button small", name: "confirmed", value: confirm.value, textContent: confirm.label }));
   (form.querySelector(".footer") ?? form).append(note);
   note.scrollIntoView({ block: "nearest" });
 }
 
-addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (form.method !== "post") return;
-  event.preventDefault();
-  if (form.ariaBusy) return;
-  const fields = new FormData(form, event.submitter);
+// The response if the form is accepted. Otherwise the form shows why not.
+async function send(form, submitter) {
+  const fields = new FormData(form, submitter);
   document.querySelector(".refusal")?.remove();
   form.ariaBusy = "true";
   touched = true; // A reload now would cut off the way to the next page.
   try {
     const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
     const response = await fetch(form.action.split("#")[0], { method: "POST", body });
-    if (!response.redirected) refuse(form, (await response.json()).detail);
-    else if (response.url === location.href.split("#")[0]) location.reload();
-    else location.assign(response.url);
+    if (response.redirected) {
+      unsaved.delete(form);
+      return response;
+    }
+    refuse(form, await response.json());
   } catch {
-    refuse(form, "The server did not answer. Check the network, and try again.");
+    refuse(form, { detail: "The server did not answer. Check the network, and try again." });
+  } finally {
+    form.ariaBusy = null;
   }
-  form.ariaBusy = null;
+}
+
+// Whoever finds or turns a page means to keep the rows that they have typed.
+async function saveRows() {
+  for (const form of unsaved) if (!(await send(form))) return false;
+  return true;
+}
+
+// Shows the form as the next page has it, so that the list does not move under the thumb.
+async function renew(form, response) {
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById(form.id);
+  if (!fresh) return form.closest("li").remove();
+  form.replaceWith(fresh);
+  fresh.querySelector("button").focus({ preventScroll: true });
+}
+
+addEventListener("submit", async (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.ariaBusy || (!unsaved.has(form) && !(await saveRows()))) return;
+  if (form.method !== "post") return form.submit();
+  const response = await send(form, event.submitter);
+  if (!response) return;
+  if ("inPlace" in form.dataset) await renew(form, response);
+  else if (response.url === location.href.split("#")[0]) location.reload();
+  else location.assign(response.url);
 });
+
+addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href^='?']");
+  if (!link || !unsaved.size) return;
+  event.preventDefault();
+  if (await saveRows()) location.assign(link.href);
+});
+
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
 // Once the job that the note names is done, reloads the page or offers to.
 async function wait(note) {
@@ -41,7 +85,7 @@ async function wait(note) {
   else if (!touched && !("offer" in note.dataset)) location.reload();
   else {
     const show = { className: "text", textContent: "Show the latest", onclick: () => location.reload() };
-    note.replaceChildren(Object.assign(document.createElement("button"), show));
+    note.replaceChildren(element("button", show));
     delete note.dataset.waiting;
   }
 }

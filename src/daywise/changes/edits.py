@@ -1,11 +1,11 @@
-"""The organiser's corrections, which are laid over every revision of the programme."""
+"""The organiser's details of rooms and lengths of visits, which are laid over every version of the programme."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Self
 
-from daywise.programme import Activity, Programme, Room
+from daywise.programme.model import Activity, Programme, Room
 
 _POSITION = {"latitude", "longitude"}
 
@@ -31,6 +31,17 @@ class Edits:
                 old = known.get(room.name, Room(room.name))
                 rooms[room.name] = {**rooms.get(room.name, {}), **_changed_details(old, room)}
         return replace(self, rooms=rooms)
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """With each room's details under its new name. Those that were set under the new name go first."""
+        rooms = {name: details for name, details in self.rooms.items() if name not in names}
+        for old, new in names.items():
+            if old in self.rooms:
+                rooms[new] = {**self.rooms[old], **rooms.get(new, {})}
+        return replace(self, rooms=rooms)
+
+    def without_room(self, name: str) -> Self:
+        return replace(self, rooms={other: details for other, details in self.rooms.items() if other != name})
 
     def over(self, programme: Programme) -> Programme:
         """The programme with these edits."""

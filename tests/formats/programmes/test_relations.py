@@ -173,6 +173,16 @@ def test_one_room_and_time(kind, shared, stay, read):
     assert minutes(programme) == [stay, stay]
 
 
+def test_a_posters_type_may_be_a_tag(read):
+    posters = (event(title, id=title, more="<type>Poster</type>") for title in ("Moss", "Ferns"))
+    assert minutes(read(frab(*posters))) == [10, 10]
+
+
+def test_an_unknown_word_in_an_own_column_is_pointed_out(read, caplog):
+    read("title,start,end,availability\nSoil,2027-07-23 10:00,11:00,gone")
+    assert "row 2: availability takes one of open," in caplog.text
+
+
 def test_a_room_where_things_overlap_has_no_sittings(read):
     rows = [("Moss", "23 10:00-11:00"), ("Ferns", "23 10:00-11:00"), ("Reeds", "23 10:30-12:00")]
     programme = read(listing(*((*row, "Barn") for row in rows)))

@@ -19,7 +19,7 @@ class NotCorrectable(Message, kind="not-correctable"):
 
 
 @dataclass(frozen=True)
-class BadCorrection(Message, kind="bad-correction"):
+class BadValue(Message, kind="bad-value"):
     template = "{name} takes {takes}, not {value!r}"
     name: str
     value: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal
 
-from daywise.formats.messages.corrections import BadCorrection, NotACorrection, NotCorrectable
+from daywise.formats.messages.corrections import BadValue, NotACorrection, NotCorrectable
 from daywise.formats.programmes.guessing.stays import DROP_IN_STAY
 from daywise.formats.values.admission import parse_count, parse_meal, parse_state
 from daywise.formats.values.details import parse_bool, parse_price
@@ -132,7 +132,7 @@ def _value(correction: Correction) -> Any:
         return field.empty
     value = field.read(text)
     if value is None:
-        raise DaywiseError(BadCorrection(correction.field, text[:40], field.takes))
+        raise DaywiseError(BadValue(correction.field, text[:40], field.takes))
     return value
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from daywise.formats.programmes.guessing.drafts import Draft
-from daywise.formats.programmes.guessing.words import folded_names, word_set
+from daywise.formats.programmes.guessing.words import word_set
 from daywise.formats.values.admission import NEEDS_BOOKING, STATE_PHRASES, parse_state
 from daywise.programme import State
 
@@ -76,7 +76,7 @@ def _state_in_title(draft: Draft) -> State | None:
 def _state_in_details(draft: Draft) -> State | None:
     """Prose can only ask for a booking: "they sold out halls across the country" says nothing of this show."""
     entry = draft.entry
-    if state := _state_of_labels(entry.tags + entry.categories):
+    if state := _state_of_labels(draft.labels):
         return state
     for demand in _DEMANDS:
         found = entry.description.find(demand)
@@ -88,8 +88,8 @@ def _state_in_details(draft: Draft) -> State | None:
 
 
 @lru_cache(maxsize=1024)  # many entries share their labels
-def _state_of_labels(labels: tuple[str, ...]) -> State | None:
-    label = _STATE_LABEL.search(folded_names(labels))
+def _state_of_labels(labels: str) -> State | None:
+    label = _STATE_LABEL.search(labels)
     return parse_state(label[1]) if label else None
 
 
@@ -103,5 +103,5 @@ def guess_ages(drafts: Iterable[Draft]) -> None:
                 draft.fields["min_age"] = max(int(least), draft.fields.get("min_age", 0))
             if most and int(most) >= draft.fields.get("min_age", 0):
                 draft.fields.setdefault("max_age", int(most))
-        elif draft.entry.tags and _ADULTS_ONLY.search(folded_names(draft.entry.tags)):
+        elif draft.entry.tags and _ADULTS_ONLY.search(draft.labels):
             draft.fields.setdefault("min_age", ADULT)

@@ -59,6 +59,11 @@ class Draft:
         self.filler = bool(entry.filler)
         self.fields = stated_fields(entry)
 
+    @property
+    def labels(self) -> str:
+        """Its categories and tags, folded. Some formats give the type of a session as a tag."""
+        return folded_names(self.entry.categories + self.entry.tags)
+
 
 def stated_fields(entry: Entry) -> dict[str, Any]:
     """Those of `GUESSED` that the entry gives. Most give none."""

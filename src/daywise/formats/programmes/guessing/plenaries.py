@@ -34,7 +34,8 @@ def guess_plenaries(drafts: Sequence[Draft], event: str) -> None:
 
 
 def _is_keynote(draft: Draft) -> bool:
-    if ("keynote" in draft.kinds or "plen" in draft.kinds) and _KEYNOTE_KIND.search(draft.kinds):
+    labels = draft.labels
+    if ("keynote" in labels or "plen" in labels) and _KEYNOTE_KIND.search(labels):
         return True
     return not _KEYNOTE_WORDS.isdisjoint(draft.words) and _KEYNOTE_TITLE.match(draft.title) is not None
 

@@ -19,7 +19,8 @@ _STAGES = {"qual": 1, "prel": 1, "cont": 2, "quar": 101, "semi": 102, "fina": 10
 _PART = re.compile(
     rf"\b(?:(?:(?P<part>part|pt|teil|partie|parte|deel|osa)|round|runde)\.? ?#?(?P<number>{_NUMBER})"
     rf"|(?:session|day) (?P<counted>\d) of \d|(?P<fraction>\d) ?(?:/|of) ?\d(?=[)\]]|$)"
-    r"|(?P<stage>qualifiers?|preliminary|cont(?:inued|'d)|(?:quarter|semi|grand)?[- ]?finals?)(?= round|\W*$| ?[#\d]| and ))\b"
+    r"|(?P<stage>qualifiers?|preliminary|cont(?:inued|'d)|(?:quarter|semi|grand)?[- ]?finals?)"
+    r"(?= round|\W*$| ?[#\d]| and ))\b"
 )
 # A quick test before that slow pattern.
 _PART_WORDS = word_set(
@@ -84,7 +85,7 @@ def _can_be_followed(steps: Sequence[Sequence[_Part]]) -> bool:
 
 def _number(steps: Sequence[Sequence[_Part]], name: str) -> None:
     first = steps[0][0].draft
-    in_halves = len(steps) == HALVES and _TAUGHT.search(f"{first.title} {first.kinds}") is not None
+    in_halves = len(steps) == HALVES and _TAUGHT.search(f"{first.title} {first.labels}") is not None
     for number, step in enumerate(steps, 1):
         for part in step:
             if "series" not in part.draft.fields:

@@ -22,6 +22,7 @@ CLASH_WEIGHT = 2  # an entry that a reading overlaps counts as a neighbour too, 
 STALL_STAY = timedelta(minutes=10)  # at one poster or signing table
 MIN_STALL_HOURS = 3 * STALL_STAY
 _STALL_KIND = re.compile(r"\b(?:posters?|signings?|autograph(?:s|ing)?)\b")
+_STALL_TAG = re.compile(r"(?:^|; )poster\b")  # a tag is more often a subject, as "code signing" is
 _STALL_TITLE = re.compile(r"\W*(?:poster|signing|autograph(?:s|ing)?)\b ?[-–:#\d\])]|.*[(\[]poster[)\]]")
 
 MAX_SITTING = timedelta(hours=3)
@@ -87,10 +88,10 @@ def shorten_stalls(drafts: Sequence[Draft]) -> None:
 
 def _is_stall(draft: Draft) -> bool:
     labels = f"{draft.kinds} {draft.entry.block} {draft.entry.room}".lower()
-    text = f"{labels} {draft.title}"
+    text = f"{labels} {draft.labels} {draft.title}"
     if not ("poster" in text or "signing" in text or "autograph" in text):  # quicker than the patterns
         return False
-    return bool(_STALL_KIND.search(labels) or _STALL_TITLE.match(draft.title))
+    return bool(_STALL_KIND.search(labels) or _STALL_TAG.search(draft.labels) or _STALL_TITLE.match(draft.title))
 
 
 def guess_sittings(drafts: Sequence[Draft]) -> None:
@@ -120,4 +121,4 @@ def _is_talk(use: _Use) -> bool:
     # A talk may be about games or tables, so only the ends of its title count, as in "Workshop: ..." or "... exam".
     label, *rest = re.split(r":| [-–] ", draft.title, maxsplit=1)
     named = label if rest or not entry.people else label.rpartition(" ")[2]
-    return not _SIDE_BY_SIDE.search(f"{draft.kinds} {entry.room.lower()} {named}")
+    return not _SIDE_BY_SIDE.search(f"{draft.labels} {entry.room.lower()} {named}")

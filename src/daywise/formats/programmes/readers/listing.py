@@ -14,7 +14,7 @@ from daywise.formats.programmes.layouts.reading import programme_tables
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listing_columns import programme_columns
-from daywise.formats.programmes.readers.listing_terms import terms
+from daywise.formats.programmes.readers.listing_terms import terms, warn_of_unclear_terms
 from daywise.formats.programmes.readers.listing_times import TimeColumns
 from daywise.formats.programmes.readers.sights import lists_sights, visits
 from daywise.formats.programmes.readers.small_hours import on_true_dates
@@ -66,6 +66,7 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     raw = _without_entries(table)
     raw.literal = own_names >= _MAIN_COLUMNS | (table.cells.keys() & {"id", "room"})
     raw.stated = frozenset(own_names if raw.literal else ())
+    warn_of_unclear_terms(table, raw.stated)
     if of_sights := lists_sights(table):
         table, raw.skipped = visits(table, options)
     duration_is_stay = own_names >= _MAIN_COLUMNS | {"duration"}

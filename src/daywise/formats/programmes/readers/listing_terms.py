@@ -1,8 +1,12 @@
 """The columns that say who can get in, and how activities relate."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Container, Sequence
 from typing import Any
 
+from daywise.formats.messages.corrections import BadValue
+from daywise.formats.messages.places import At, InFile
+from daywise.formats.programmes.corrections import CORRECTABLE
 from daywise.formats.tables import Table
 from daywise.formats.values.admission import parse_count, parse_max_age, parse_meal, parse_state
 from daywise.formats.values.details import parse_bool
@@ -23,6 +27,7 @@ TERM_ALIASES = {
     "spot": "table tablenumber",
 }
 _NAMES = ("one_a_day", "one_of", "cohort", "series", "sitting")
+log = logging.getLogger(__name__)
 
 
 def terms(table: Table) -> dict[str, Sequence[Any]]:
@@ -40,6 +45,17 @@ def terms(table: Table) -> dict[str, Sequence[Any]]:
         "all_parts": values("all_parts", parse_bool),
         "plenary": values("plenary", parse_bool),
     }
+
+
+def warn_of_unclear_terms(table: Table, columns: Container[str]) -> None:
+    """For `columns` that bear Daywise's own names, where a word that it does not know is a slip."""
+    for column in OWN_TERMS:
+        if column in columns:
+            field = CORRECTABLE[column]
+            cells = zip(table.rows, table.text(column), table.values(column, field.read), strict=True)
+            if unclear := next(((row, cell) for row, cell, value in cells if cell and value is None), None):
+                row, cell = unclear
+                log.warning(InFile(table.name, At(f"row {row}", BadValue(column, cell[:40], field.takes))))
 
 
 def _spot(cell: str) -> str:

@@ -103,7 +103,7 @@ def itinerary(conferences, seed):
 
 def ablations(weights):
     def without_signals(*names):
-        return method("default", zeroed(weights, base=names, many_picks=names, past_days=names))
+        return method("default", zeroed(weights, base=names, many_picks=names, past_days=names, long_activities=names))
 
     def without_parts(*names):
         return method("default", zeroed(weights, likeness=names))

@@ -151,7 +151,7 @@ class Model:
     def predict(self, profiles: Profiles) -> Prediction:
         """The probability that each attendee wants each activity: 1 for their picks, 0 for skips and fillers."""
         picks = self._without_fillers(profiles.wanted)
-        context = UserContext.of(picks, self.past)
+        context = UserContext.of(picks, self.past, self.times.usual_minutes)
         own_cells = picks_of(self.crowd_picks, self.evidence.crowd.index, profiles.ids)
 
         from_picks = self._pick_effect(picks, context, own_cells) if picks.nnz else None

@@ -23,6 +23,7 @@ _COMMENTS = {
     "base": "Fitted. Log-odds per standard deviation of each signal from the attendee's own picks.",
     "many_picks": "Fitted. Added to `base` as the attendee's picks grow in number.",
     "past_days": "Fitted. Added to `base` for the share of their picks that lie on days that are over.",
+    "long_activities": "Fitted. Added to `base` as the programme's usual activity grows from 20 minutes to two hours.",
     "appeal": "Fitted. Log-odds for what makes an activity attractive to anyone.",
     "appetite": "Fitted. Log-odds that the attendee wants something that suits them perfectly.",
     "priors": "Set, not fitted: no public data has typed interests, skips, friends or linked editions.",
@@ -41,6 +42,7 @@ class Weights:
     base: Mapping[str, float]
     many_picks: Mapping[str, float]
     past_days: Mapping[str, float]
+    long_activities: Mapping[str, float]
     appeal: Mapping[str, float]
     appetite: Mapping[str, float]
     priors: Mapping[str, float]

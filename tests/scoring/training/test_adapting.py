@@ -48,10 +48,8 @@ def test_the_scores_add_up_to_what_people_pick_here():
     assert expected(18) == pytest.approx(18, rel=0.3)
 
 
-def test_a_crowd_that_has_only_begun_keeps_the_calibration():
-    weights = learnt(crowd_that_keeps_to(LANGUAGES, picks=3))
-    assert weights.appetite == Weights.read().appetite
-    assert weights.base != Weights.read().base
+def test_a_crowd_that_has_only_begun_changes_nothing():
+    assert learnt(crowd_that_keeps_to(LANGUAGES, picks=3)) == Weights.read()
 
 
 def test_a_few_people_change_nothing_and_the_same_crowd_teaches_the_same():
@@ -61,7 +59,9 @@ def test_a_few_people_change_nothing_and_the_same_crowd_teaches_the_same():
 
 def test_a_convention_mends_weights_that_ignore_its_crowd(data):
     shipped = Weights.read()
-    tables = {name: dict.fromkeys(getattr(shipped, name), 0.0) for name in ("base", "many_picks", "appeal")}
+    tables = {
+        name: dict.fromkeys(getattr(shipped, name), 0.0) for name in ("base", "many_picks", "long_activities", "appeal")
+    }
     tables["base"]["likeness"] = 1.2
     text_only = Weights(**{name: getattr(shipped, name) for name in Weights.__slots__} | tables)
     methods = {

@@ -48,7 +48,7 @@ class ItemBias:
         expected_popularity = np.sum([_group_means(members, popularity, trust) for members in groupings], 0)
         main_category = _largest_category_share(features.categories)
         people = np.log(row_sizes(features.people).clip(1, MAX_PEOPLE))
-        length = np.log(times.minutes / np.median(times.minutes)).clip(0, 1)
+        length = np.log(times.minutes / times.usual_minutes).clip(0, 1)
         # Guesses give way as real picks come in.
         guesses = [
             (guess - guess.mean()) * (1 - trust) for guess in (expected_popularity, main_category, people, length)

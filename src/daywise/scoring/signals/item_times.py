@@ -16,7 +16,7 @@ class ItemTimes:
         first_day: The ordinal of the day of its first showing, as `last_day` is of its last.
         hour_of_day: When its first showing starts, on the event's clocks.
         hours_since_start: From the start of the event to the middle of that showing.
-        minutes: Its length.
+        minutes: Its length. `usual_minutes` is their median.
     """
 
     def __init__(self, programme: Programme) -> None:
@@ -34,6 +34,7 @@ class ItemTimes:
         middles = np.array([(showing.opens.timestamp() + showing.closes.timestamp()) / 2 for showing in firsts])
         self.hours_since_start = (middles - min(openings).timestamp()) / 3600
         self.minutes = np.array([showing.duration.total_seconds() / 60 for showing in firsts])
+        self.usual_minutes = float(np.median(self.minutes))
 
     @classmethod
     def of(cls, programme: Programme) -> Self:

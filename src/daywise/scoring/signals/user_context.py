@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from daywise.scoring.algebra import Floats32, Positions, row_sizes
 
-CONTEXTS = ("base", "many_picks", "past_days")
+CONTEXTS = ("base", "many_picks", "past_days", "long_activities")
 """The tables of weights for the signals from picks. An attendee's weights are a mix of them."""
 USER_BIAS_SIGNALS = ("base", "any_picks", "picks", "past_days", "past_picks", "days_over")
 """The keys of the table `appetite`."""
@@ -18,6 +18,9 @@ MANY_PICKS = 10
 """The number of picks at which the table `many_picks` counts half."""
 USUAL_PICKS = 5
 """Centres the logarithm of the number of picks, so that the other weights describe a usual attendee."""
+USUAL_MINUTES = (20, 120)
+"""Between these the table `long_activities` comes to count in full. A short talk is chosen for its subject,
+and an evening's game also for its hour, its language and its size."""
 MIN_PAST_SHARE = 0.1
 """Keeps the logarithm of the share of the programme that is over finite before the event begins."""
 
@@ -31,14 +34,15 @@ class UserContext:
     bias_signals: Floats32
 
     @classmethod
-    def of(cls, picks: csr_array, past: NDArray[np.bool_]) -> Self:
-        """From (attendees, activities) picks, and which activities are over."""
+    def of(cls, picks: csr_array, past: NDArray[np.bool_], usual_minutes: float) -> Self:
+        """From (attendees, activities) picks, which activities are over, and how long the programme's usually are."""
         counts = row_sizes(picks)
         log_count = np.log(counts.clip(1) / USUAL_PICKS)
         past_share = picks @ past / counts.clip(1)
         columns = {
             "base": np.ones(len(counts)),
             "many_picks": counts / (counts + MANY_PICKS),
+            "long_activities": np.full(len(counts), np.interp(np.log(usual_minutes), np.log(USUAL_MINUTES), (0, 1))),
             "any_picks": counts > 0,
             "picks": log_count,
             "past_days": past_share,

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 SIMILARITY_SIGNALS = ("likeness", "contrast", "taste", "taste_contrast")
 """Those that the item similarity alone can stand in for."""
 PICK_SIGNALS = (*SIMILARITY_SIGNALS, "co_picks", "neighbours", *ATTRIBUTES)
-"""The keys of the tables `base`, `many_picks` and `past_days`."""
+"""The keys of the table `base`, and of the others in CONTEXTS."""
 
 RANK = 64
 """Fewer factors than the similarity has, which smooths over the noise in the crowd's picks."""

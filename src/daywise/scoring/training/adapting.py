@@ -4,12 +4,9 @@ At one event the texts tell most about what someone will pick, and at another th
 the further the weights can move.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from daywise.scoring.algebra import row_sizes
 from daywise.scoring.protocol import Evidence
 from daywise.scoring.signals.item_times import ItemTimes
 from daywise.scoring.training.examples import Examples, event_examples
@@ -22,17 +19,11 @@ RIDGE = 15
 
 def adapt_weights(evidence: Evidence, picks: csr_array, start: Weights) -> Weights:
     """`picks` is the crowd's matrix of wanted picks. The same evidence always gives the same weights."""
-    # It takes one pick to show, and one to hide.
-    if (row_sizes(picks) > 1).sum() < MIN_ATTENDEES:
+    # People who have only begun to pick, or have not reached the days ahead, teach more noise than taste.
+    ahead = ~ItemTimes.of(evidence.programme).past(evidence.day)
+    if (picks @ ahead >= MIN_PICKS).sum() < MIN_ATTENDEES:
         return start
     parts = list(event_examples(evidence, picks, start, np.random.default_rng(0)))
     if not any(part.picked.any() for part in parts):
         return start
-    weights = fitted(Examples.joined(parts), start, RIDGE)
-    return weights if _shows_how_much_people_pick(evidence, picks) else replace(weights, appetite=start.appetite)
-
-
-def _shows_how_much_people_pick(evidence: Evidence, picks: csr_array) -> bool:
-    """Those who have only begun to pick, or have not reached the days ahead, would teach too low a calibration."""
-    ahead = ~ItemTimes.of(evidence.programme).past(evidence.day)
-    return bool((picks @ ahead >= MIN_PICKS).sum() >= MIN_ATTENDEES)
+    return fitted(Examples.joined(parts), start, RIDGE)

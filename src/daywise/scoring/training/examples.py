@@ -38,8 +38,6 @@ SAMPLED_ACTIVITIES = 50
 # Adapting to an event runs whenever its crowd changes, so it stops at this many attendees or cells.
 MAX_EVENT_TESTED = 500
 MAX_EVENT_CELLS = 4_000_000
-MIN_DEPTH_SHARE = 0.25
-"""A day with fewer picks than this share of the busiest day's is yet to be picked for, and not unpopular."""
 
 Mask = NDArray[np.bool_]
 
@@ -108,7 +106,7 @@ def event_examples(
     # A sample in which one fold holds enough to test.
     picks = picks[np.sort(random.permutation(picks.shape[0])[: FOLDS * MAX_EVENT_TESTED])]
     situations = [_newcomers(picks, random, with_crowd=True, max_tested=wanted)]
-    if day := _last_picked_day(evidence, picks):
+    if day := evidence.day:
         situations.append(_mornings(evidence.programme, picks, day, random, with_crowd=True, max_tested=wanted))
     for splits in situations:
         tested = 0
@@ -117,14 +115,6 @@ def event_examples(
             tested += len(split.tested)
             if tested >= wanted:
                 break
-
-
-def _last_picked_day(evidence: Evidence, picks: csr_array) -> date | None:
-    """The day to be predicted or, where nobody has picked that far ahead, the last day that has picks."""
-    if evidence.day is None or not picks.nnz:
-        return None
-    last = ItemTimes.of(evidence.programme).first_day[picks.indices].max()
-    return min(evidence.day, date.fromordinal(last))
 
 
 def _newcomers(
@@ -177,13 +167,11 @@ def _sample(
     tested = split.tested
     shown = model.known_picks[tested]
     truth = picks[tested].toarray()
-    context = UserContext.of(shown, model.past)
+    context = UserContext.of(shown, model.past, model.times.usual_minutes)
     signals = model.user_factors.signals(shown)
 
     # Likely activities matter most to a ranking, so they are sampled most.
     candidates = (shown.toarray() == 0) & model.features.offered & ~model.past
-    if evidence.day:
-        candidates &= model.item_bias.depth >= MIN_DEPTH_SHARE * model.item_bias.depth.max()
     chance = suitability(signals.similarity) * candidates
     chance = SAMPLED_ACTIVITIES * chance / chance.sum(1, keepdims=True).clip(TINY)
     chance = np.maximum(chance, truth).clip(0, 1) * candidates

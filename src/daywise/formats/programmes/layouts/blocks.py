@@ -216,7 +216,7 @@ def _below(block: Block, between: Sequence[int]) -> Block:
     header = _header(block, wide, filled)
     # A day may also stand in the corner of the header, above the times.
     corners = [] if block.time is None else [canvas.rows[row][block.time] for row in header]
-    captions = [*(canvas.texts(row)[0] for row in filled if row not in wide), *corners]
+    captions = [*(canvas.texts(row)[0] for row in filled if len(canvas.texts(row)) == 1), *corners]
     captions = [text for text in captions if text and not field_of(text)]
     kept = block.captions[-MAX_CAPTIONS:] if not block.rows or all(map(day_in, captions)) else []
     return replace(

@@ -9,6 +9,7 @@ from daywise.formats.tables.sheets import Merged, Row
 from daywise.programme import DaywiseError
 
 MAX_CELLS = 2_000_000  # far more than anyone lays out by hand
+MAX_MERGED_LENGTH = 2000  # characters, which are looked at once for each cell that they cover
 Position = tuple[int, int]  # row and column
 
 
@@ -42,8 +43,9 @@ class Canvas:
         from_left: set[Position] = set()
         from_above: set[Position] = set()
         for down, across in areas:
+            text = cells[down[0]][across[0]][:MAX_MERGED_LENGTH] if down and across else ""
             for row, column in product(down, across):
-                cells[row][column] = cells[down[0]][across[0]]
+                cells[row][column] = text
             from_left.update(product(down, across[1:]))
             from_above.update(product(down[1:], across))
         return cls(cells, frozenset(from_left), frozenset(from_above), sheet)

@@ -25,7 +25,8 @@ HEAD_BYTES = 1 << 18  # within which a file must show what it is
 Syntax = Literal["workbook", "xml", "calendar", "json", "yaml", "page", "text"]
 _OPENINGS: dict[Syntax, bytes] = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",  # a zip archive (XLSX, ODS) or a compound file (XLS)
-    "page": rb"(?is)(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body|meta|table|div|script)\b",
+    "page": rb"(?is)(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body|meta|table|div|script"
+    rb"|h[1-6]|p|section|main|article|style|link)\b",
     "xml": rb"<[?!A-Za-z]",
     "calendar": rb"(?i)BEGIN:VCALENDAR",
     # After any comments: a list of lists, texts or objects; an object; or a script that assigns or passes one.

@@ -78,6 +78,13 @@ def test_two_days_however_they_are_marked(text, listed):
     assert listed(text) == TWO_DAYS
 
 
+def test_rooms_may_stand_left_of_the_times(listed):
+    assert listed("Hall B,Hall A,Time\nOwls,Bees,9-10\n") == [
+        "23 09:00-10:00 Hall A: Bees",
+        "23 09:00-10:00 Hall B: Owls",
+    ]
+
+
 def test_days_across_have_no_rooms(listed):
     assert listed("Time,Fri,Sat\n9-10,Bees,Soil\n") == ["23 09:00-10:00 : Bees", "24 09:00-10:00 : Soil"]
 

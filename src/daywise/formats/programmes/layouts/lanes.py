@@ -57,8 +57,11 @@ def time_columns(block: Block) -> dict[str, int]:
 
 
 def lanes_of(block: Block, times: Mapping[str, int]) -> list[Lane]:
-    first = 0 if block.time is None else block.time + 1
-    columns = [k for k in range(first, block.canvas.width) if k not in times.values()]
+    others = [k for k in range(block.canvas.width) if k not in times.values()]
+    headings = block.headings
+    # Left of the times there is usually a slot's number, or a list's titles.
+    first = 0 if block.time is None or is_room(" ".join(headings[: block.time])) else block.time + 1
+    columns = [k for k in others if k >= first]
     header = [[line(block.canvas.rows[row][k][:_MAX_LABEL_LENGTH]) for k in columns] for row in block.header]
     days, rooms, fields = _labels(header, len(columns))
     lanes: list[Lane] = []

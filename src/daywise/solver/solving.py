@@ -82,23 +82,24 @@ def required_route(problem: Problem, constraints: SideConstraints) -> Ints:
     """
     route = np.empty(0, np.int64)
     if problem.required.any():
-        # Without scores every feasible route is worth 0, so the first one found beats the incumbent and ends the work.
-        scoreless = problem._replace(score=np.zeros_like(problem.score), travel_cost=0.0)
-        dual = LagrangianDual(scoreless, constraints)
-        outcome = branch_and_bound(
-            scoreless,
-            constraints,
-            dual.graph,
-            dual.relaxation,
-            incumbent=-HALF,
-            threshold=-np.inf,
-            max_labels=FIRST_LABELS,
-        )
-        ran_out = outcome.value < 0 and outcome.bound > -HALF + TOLERANCE
-        route = _route_by_counting(problem, constraints) if ran_out else outcome.route
-    if len(route) < problem.required.sum() or not time_route(problem, constraints.breaks, route).feasible:
+        branched = _route_by_branching(problem, constraints)
+        route = _route_by_counting(problem, constraints) if branched is None else branched
+    if not time_route(problem, constraints.breaks, route).feasible:
         raise InfeasibleError
     return route
+
+
+def _route_by_branching(problem: Problem, constraints: SideConstraints) -> Ints | None:
+    """None if the work runs out. Raises InfeasibleError if the possibilities do."""
+    # Without scores every feasible route is worth 0, so the first one found beats the incumbent and ends the work.
+    scoreless = problem._replace(score=np.zeros_like(problem.score), travel_cost=0.0)
+    dual = LagrangianDual(scoreless, constraints)
+    outcome = branch_and_bound(
+        scoreless, constraints, dual.graph, dual.relaxation, incumbent=-HALF, threshold=-np.inf, max_labels=FIRST_LABELS
+    )
+    if outcome.bound < -HALF + TOLERANCE:
+        raise InfeasibleError
+    return outcome.route if outcome.value > -HALF else None
 
 
 def _route_by_counting(problem: Problem, constraints: SideConstraints) -> Ints:

@@ -1,6 +1,7 @@
 """A URL in place of a file, against a server on the loopback interface."""
 
 import gzip
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -47,7 +48,13 @@ def test_an_unchanged_file_is_not_sent_again(site):
     assert (site.title(), site.answers) == ("Sand", [200, 304, 200])
 
 
-@pytest.mark.parametrize("trouble", [{"status": 503}, {"body": b"<!DOCTYPE html><p>Sign in to the Wi-Fi"}])
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        {"status": 503},
+        *({"body": start + b"<html><p>Sign in to the Wi-Fi"} for start in (b"", b"\xef\xbb\xbf", b"<!-- portal -->")),
+    ],
+)
 def test_the_last_copy_serves_when_the_site_does_not(site, trouble, caplog):
     site.title()
     vars(site).update(trouble, tag="two")
@@ -77,8 +84,36 @@ def test_a_download_counts_at_its_unpacked_size(site, monkeypatch):
 
 
 def test_a_failed_download_is_a_value_and_is_not_logged(site, caplog):
-    assert download.download(site.url) == download.Download(site.body)
+    download.download(site.url).keep()
     site.status, site.tag = 503, "two"
     stale = download.download(site.url)
     assert (stale.content, stale.failure) == (site.body, DownloadFailed(ServerAnswered(503, "Service Unavailable")))
     assert not caplog.records
+
+
+def test_only_what_can_be_read_is_kept(site):
+    site.title()
+    site.body, site.tag = b"Welcome aboard. Please sign in.", "two"
+    with pytest.raises(DaywiseError):
+        site.title()
+    site.status, site.tag = 503, "three"
+    assert site.title() == "Soil"
+
+
+@pytest.mark.parametrize("password", ["hunter2", "hunter2#1", "hun@ter2"])
+def test_no_error_holds_a_password(site, password):
+    site.status = 404
+    with pytest.raises(DaywiseError, match=r"^http://127") as raised:
+        read_programme(site.url.replace("//", f"//ada:{password}@"))
+    assert "ter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("socks5", "cannot be fetched"), ("socks4", "socks5://")])
+def test_a_socks_proxy_that_fails_is_an_error_with_its_cause(site, monkeypatch, scheme, cause):
+    for name in ("no_proxy", "NO_PROXY", "http_proxy", "HTTP_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(DaywiseError, match=cause):
+            site.title()

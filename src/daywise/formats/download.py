@@ -82,7 +82,6 @@ def download(url: str) -> Download:
         return Download(earlier.content, failure, datetime.fromtimestamp(path.stat().st_mtime).astimezone())
     if fresh is None:
         return Download(earlier.content if earlier else b"")
-    _save(path, fresh)
     return Download(fresh.content, unsaved={path: fresh})
 
 

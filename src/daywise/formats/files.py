@@ -62,8 +62,10 @@ class FileError(DaywiseError):
 
 
 def name_of(location: Location) -> str:
-    """What messages call the file."""
-    return location.name if isinstance(location, Upload) else fspath(location)
+    """What messages call the file. A URL goes without its user and password."""
+    if isinstance(location, Upload):
+        return location.name
+    return re.sub(r"^(\w+://)[^/:@]*(?::(?!\d+/).*)?@", r"\1", fspath(location))
 
 
 def is_url(location: Location) -> bool:
@@ -101,18 +103,22 @@ def opened(location: Location, max_bytes: int = MAX_BYTES, fetch: Fetch | None =
         yield stream
 
 
-def _open(location: Location, fetch: Fetch | None) -> BinaryIO:
+@contextmanager
+def _open(location: Location, fetch: Fetch | None) -> Iterator[BinaryIO]:
+    """A download becomes the last good copy only once it has been read without an error."""
     if isinstance(location, Upload):
-        return io.BytesIO(location.content)
-    if not is_url(location):
-        return Path(location).open("rb")
-    from daywise.formats.download import download
+        yield io.BytesIO(location.content)
+    elif is_url(location):
+        from daywise.formats.download import download
 
-    url = fspath(location)
-    downloaded = (fetch or download)(url)
-    if downloaded.warning:
-        log.warning(InFile(url, downloaded.warning))
-    return io.BytesIO(downloaded.content)
+        downloaded = (fetch or download)(fspath(location))
+        if downloaded.warning:
+            log.warning(InFile(name_of(location), downloaded.warning))
+        yield io.BytesIO(downloaded.content)
+        downloaded.keep()
+    else:
+        with Path(location).open("rb") as stream:
+            yield stream
 
 
 def is_page(content: bytes) -> bool:

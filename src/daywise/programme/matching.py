@@ -108,9 +108,12 @@ def _namesake(old: Entry, new: Entry) -> bool:
     if _same_slot(old, new):
         return True
     if in_other_tracks(old.activity, new.activity):
-        return _share_content(old.activity, new.activity) and not old.former
+        # Tracks get renamed too, and then the room or the people stay.
+        stayed = old.showing.room == new.showing.room and old.activity.id == new.activity.id
+        return stayed or not set(old.activity.people).isdisjoint(new.activity.people)
     if old.former:
-        return _share_content(old.activity, new.activity) or old.activity.id == new.activity.id
+        same_block = bool(old.activity.block) and old.activity.block == new.activity.block
+        return same_block or _share_content(old.activity, new.activity) or old.activity.id == new.activity.id
     return True
 
 

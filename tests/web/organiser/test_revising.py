@@ -1,10 +1,11 @@
+import ssl
 import threading
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import trustme
 from attending import PROGRAMME, levels
 from builders import activity, at, programme, showing
 from organising import as_csv
@@ -12,7 +13,7 @@ from organising import as_csv
 from daywise.formats import Upload
 from daywise.formats.messages.faults import DownloadFailed
 from daywise.programme import Room
-from daywise.service.organising.polling import FEED
+from daywise.service.organising.polling import FEED, poll_feed
 from daywise.service.organising.reading import read_revision, remember_read_options
 
 BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
@@ -105,10 +106,29 @@ def test_a_revision_is_read_with_the_options_of_the_first_file(store):
 
 @pytest.fixture
 def publish(tmp_path, monkeypatch, store, organiser):
-    """Puts a file on a local web server, and lets the time for the next check come. None stops the server."""
+    """Puts a file on a local HTTPS server, behind a redirect, and has it checked. None stops the server."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     monkeypatch.setenv("DAYWISE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            tag = f'"{hash(put.content)}"'
+            status = 302 if self.path != "/moved" else 304 if self.headers["If-None-Match"] == tag else 200
+            body = put.content if status == 200 else b""
+            put.answers.append(status)
+            self.send_response_only(status)
+            for name, value in {"Location": "/moved", "ETag": tag, "Content-Length": len(body)}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
     def stop():
@@ -116,16 +136,64 @@ def publish(tmp_path, monkeypatch, store, organiser):
         server.server_close()
 
     def put(content):
-        for copy in tmp_path.glob("cache/downloads/*") if content else stop() or ():
-            copy.unlink()  # This server's validators are whole seconds.
-        (tmp_path / "feed.csv").write_bytes(content or b"")
+        put.content = content or stop()
         FEED.change(store.documents, lambda feed: replace(feed, checked=0))
-        organiser.wait()
+        poll_feed(store)
         return organiser.words("programme")
 
-    put.url = f"http://127.0.0.1:{server.server_port}/feed.csv"
+    put.answers = []
+    put.url = f"https://127.0.0.1:{server.server_port}/feed.csv"
     yield put
     stop()
+
+
+def swap(organiser):
+    ids = [running(organiser).activity(id).showings[0].id for id in ("drums", "bread")]
+    assert organiser.submit("moves", showing=ids, room=["A", "B"]) is None
+    return organiser.fields("preview", "draft")
+
+
+def is_swapped(organiser):
+    return [running(organiser).activity(id).showings[0].room for id in ("drums", "bread")] == ["A", "B"]
+
+
+def test_a_swap_that_is_applied_after_a_version_arrived_gives_both(organiser, publish):
+    organiser.submit("following", url=publish.url, automatic="on")
+    seen = swap(organiser)
+    assert "was applied" in publish(as_csv(REVISED))
+    assert organiser.submit("preview", draft=seen) is None
+    assert is_swapped(organiser) and running(organiser).ids == REVISED.ids
+
+
+def test_a_version_goes_on_waiting_beside_a_draft_and_an_upload(organiser, publish):
+    organiser.submit("following", url=publish.url)
+    publish(as_csv(REVISED))
+    organiser.submit("preview", draft=swap(organiser), discard="")
+    organiser.submit("programme", file=as_csv(programme(*PROGRAMME.activities[1:])))
+    assert publish(as_csv(REVISED)).count("A version is waiting") == 2
+    organiser.page("preview?of=url")
+    organiser.apply()
+    assert running(organiser).ids == REVISED.ids
+
+
+def test_checking_again_undoes_neither_a_move_nor_an_upload_and_nor_does_the_next_version(store, organiser, publish):
+    organiser.submit("following", url=publish.url, automatic="on")
+    publish(as_csv(PROGRAMME))
+    organiser.submit("preview", draft=swap(organiser))
+    store.programmes.revise(programme(*PROGRAMME.activities, NEWCOMER))
+    revision = store.programmes.revision()
+    organiser.submit("following", url=publish.url, automatic="on")
+    assert "has not changed" in publish(as_csv(PROGRAMME)) and store.programmes.revision() == revision
+    assert publish.answers == [302, 200, 302, 304]
+    assert "was applied" in publish(as_csv(REVISED)) and is_swapped(organiser)
+
+
+def test_a_version_that_books_the_room_of_a_move_waits(organiser, publish):
+    organiser.submit("following", url=publish.url, automatic="on")
+    organiser.submit("moves", showing=organiser.fields("programme?q=piano", "showing"), room="C")
+    organiser.apply()
+    rival = activity("rival", showing("10:00-11:00", "C"))
+    assert "A version is waiting" in publish(as_csv(programme(*PROGRAMME.activities, rival)))
 
 
 def test_a_followed_address_waits_for_a_preview(organiser, publish):
@@ -135,6 +203,8 @@ def test_a_followed_address_waits_for_a_preview(organiser, publish):
     assert running(organiser) == PROGRAMME
     organiser.submit("preview", draft=organiser.fields("preview", "draft"), discard="")
     assert "A version is waiting" not in publish(as_csv(REVISED))
+    organiser.submit("following", url=publish.url)
+    assert "A version is waiting" in publish(as_csv(REVISED))
 
 
 def test_a_followed_address_applies_itself_unless_it_looks_wrong(store, organiser, publish):

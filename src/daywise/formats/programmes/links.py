@@ -55,7 +55,8 @@ def fetch(url: str) -> Download:
         if is_sheet:
             raise DaywiseError(SheetNotShared())
         if behind := _export_behind(export, fetched.content):
-            return download(behind)
+            exported = download(behind)
+            return replace(exported, unsaved={**fetched.unsaved, **exported.unsaved})
     return _with_later_pages(export, fetched)
 
 
@@ -81,6 +82,7 @@ def _with_later_pages(url: str, first: Download) -> Download:
     seen = {url}
     size = len(first.content)
     oldest = first
+    unsaved = dict(first.unsaved)
     while link := paging.next_link(pages[-1]):
         url = _on_same_origin(url, link)
         if url in seen:
@@ -91,6 +93,7 @@ def _with_later_pages(url: str, first: Download) -> Download:
             raise DaywiseError(DownloadTooSlow(MAX_TOTAL_SECONDS))
         seen.add(url)
         page = download(url)
+        unsaved |= page.unsaved
         size += len(page.content)
         check_size(size)
         pages.append(_json(page.content))
@@ -99,7 +102,7 @@ def _with_later_pages(url: str, first: Download) -> Download:
     if len(pages) == 1:
         return first
     try:
-        return replace(oldest, content=orjson.dumps(paging.joined(pages)))
+        return replace(oldest, content=orjson.dumps(paging.joined(pages)), unsaved=unsaved)
     except orjson.JSONEncodeError:  # nested more deeply than it writes
         raise DaywiseError(PagesDiffer()) from None
 

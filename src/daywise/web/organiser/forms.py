@@ -63,4 +63,4 @@ def date_and_time(typed: str) -> datetime | None:
 
 
 def _texts(form: FormData, name: str) -> list[str]:
-    return [value.strip() for value in form.getlist(name) if isinstance(value, str)]
+    return [value.replace("\r\n", "\n").strip() for value in form.getlist(name) if isinstance(value, str)]

@@ -9,13 +9,13 @@ from starlette.datastructures import FormData
 
 from daywise.formats.values.details import parse_floor
 from daywise.formats.values.text import line
-from daywise.formats.venue import ROOM_COLUMNS
 from daywise.programme import DaywiseError, Programme, Room, fold
 from daywise.programme.messages import sentence
 from daywise.service.organising import drop_ins, rooms
 from daywise.web.organiser import forms
 from daywise.web.organiser.access import PostedForm, SignedIn
 
+ROOM_FIELDS = ("room", "latitude", "longitude", "floor", "building", "capacity")
 MAX_CAPACITY = 10**7
 MAX_REVISION = 10**9
 CONFIRMATIONS = {"names": "Add them as further places", "positions": "It is right: save it"}
@@ -47,7 +47,8 @@ def edit_rooms(context: SignedIn, form: PostedForm) -> Response:
         elif "file" in form:
             rooms.upload_rooms(context.store, forms.upload(form), seen=seen, confirmed=confirmed)
         else:
-            typed = [_room(row) for row in forms.rows(form, *ROOM_COLUMNS)]
+            fields = (*ROOM_FIELDS, "online") if "online" in form else ROOM_FIELDS
+            typed = [_room(row) for row in forms.rows(form, *fields)]
             new_room = typed.pop() if "adds" in form and typed else None  # the last row is for adding one
             rooms.save_rooms(context.store, list(filter(None, typed)), new_room, seen=seen, confirmed=confirmed)
     except rooms.DoubtError as error:
@@ -94,7 +95,7 @@ def _room(row: Mapping[str, str]) -> Room | None:
         floor = parse_floor(row["floor"]) if row["floor"] else None
     except DaywiseError as error:
         raise DaywiseError(f"{name}: {error}") from None
-    return Room(name, latitude, longitude, floor, line(row["building"]), capacity)
+    return Room(name, latitude, longitude, floor, line(row["building"]), capacity, online=bool(row.get("online")))
 
 
 def _changed_minutes(form: FormData, programme: Programme) -> dict[str, int]:

@@ -42,6 +42,27 @@ def levels(me):
     return {pick["activity"]: pick["level"] for pick in me["picks"]}
 
 
+def times(me, activity):
+    """The day of the month and the start of each planned visit to it."""
+    return [visit["start"][8:16].replace("T", " ") for visit in me["plan"]["visits"] if visit["activity"] == activity]
+
+
+def _visits(stops):
+    return {(stop["activity"], stop["room"], stop["start"], stop["end"]) for stop in stops}
+
+
+def differences(before, after):
+    """The visits that only the later state has, and those that only the earlier has."""
+    old, new = (_visits(me["plan"]["visits"]) for me in (before, after))
+    return new - old, old - new
+
+
+def shown(told):
+    """As `differences`, by what a report or an offer says."""
+    moves = told["moved"]
+    return _visits(told["came"] + [one["now"] for one in moves]), _visits(told["went"] + [one["was"] for one in moves])
+
+
 class Person(TestClient):
     def __init__(self, app, **body):
         super().__init__(app)
@@ -58,6 +79,9 @@ class Person(TestClient):
 
     def pick(self, **wanted):
         return self.ok("POST", "/api/me/picks", picks=[{"activity": id, "level": wanted[id]} for id in wanted])
+
+    def take(self, offer):
+        return self.ok("POST", "/api/me/offers", offer=offer["offer"])
 
     def link(self, kind):
         return self.ok("POST", f"/api/me/links/{kind}")["token"]

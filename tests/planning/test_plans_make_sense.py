@@ -194,9 +194,9 @@ AFTERNOON = talks(
 )  # fmt: skip
 
 
-def test_the_fallback_is_the_best_that_fits():
+def test_the_fallback_is_the_best_that_can_be_reached_from_the_door():
     found = plan(AFTERNOON, [1, 5, 2, 3, 5, 1])
-    assert [visit.fallback and visit.fallback.activity.id for visit in found.visits] == [None, "gone", "better"]
+    assert [visit.fallback and visit.fallback.activity.id for visit in found.visits] == [None, "other", "better"]
 
 
 @pytest.mark.parametrize("level", ["like", "must"])

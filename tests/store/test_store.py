@@ -71,7 +71,10 @@ def test_deleting_leaves_no_row_behind(store):
     assert store.tokens.friends(one.id) == []
     store.accounts.delete(one.id)
     with store.database.read() as connection:
-        assert not any(connection.scalar(select(func.count()).select_from(table)) for table in metadata.sorted_tables)
+        counts = {
+            table.name: connection.scalar(select(func.count()).select_from(table)) for table in metadata.sorted_tables
+        }
+    assert {name: count for name, count in counts.items() if count} == {"deleted": 2}
     assert store.accounts.create(Account())[0].id > other.id
 
 

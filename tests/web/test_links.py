@@ -77,3 +77,26 @@ def test_export_then_delete(join, visitor):
     visitor.cookies = cookies
     assert not person.cookies
     assert (visitor.get("/api/me").status_code, visitor.get(f"/calendar/{calendar}.ics").status_code) == (401, 404)
+
+
+def test_a_recovery_link_works_until_the_others_are_signed_out_and_so_does_a_device_link(join, visitor):
+    person = join(picks=[{"activity": "piano"}])
+    recovery, transfer, share = (
+        person.ok("POST", f"/api/me/links/{kind}") for kind in ("recovery", "transfer", "share")
+    )
+    assert set(person.ok("GET", "/api/me/links")["ids"]) == {recovery["id"], transfer["id"], share["id"]}
+    for _ in range(2):
+        assert levels(visitor.post("/api/sessions", json={"token": recovery["token"]}).json()["me"]) == {
+            "piano": "like"
+        }
+    person.ok("DELETE", "/api/me/links/session")
+    for link in (recovery, transfer, share):
+        assert visitor.post("/api/sessions", json={"token": link["token"]}).status_code == 404
+    assert person.ok("GET", "/api/me/links")["ids"] == [share["id"]]
+
+
+def test_a_friend_who_deletes_their_data_is_gone(join):
+    one, other = join(), join()
+    one.ok("POST", "/api/me/friends", token=other.link("share"))
+    other.ok("DELETE", "/api/me")
+    assert one.ok("GET", "/api/me/friends") == []

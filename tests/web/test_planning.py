@@ -54,7 +54,7 @@ def test_a_conflicting_must_go_is_refused_and_loses_nothing(event, join, clock):
     ):
         assert refused.status_code == 409
         assert "Jazz piano" in refused.json()["detail"] and "piano" in refused.json()["activities"]
-    assert person.me | {"now": ""} == before | {"now": ""}
+    assert person.me | {"now": ""} == before | {"now": "", "report": None}
 
 
 def test_a_pick_can_name_a_showing_or_ask_for_every_day(join):
@@ -233,3 +233,29 @@ def test_changes_are_put_into_words(event, join):
         "drums": "Now in A, not B.",
         "choir": "Now Fri 23 Jul night 01:00–01:50, not 14:00–14:50. Now in C, not B.",
     }
+
+
+def test_stars_that_match_nothing_are_named(join):
+    content = join(picks=[{"activity": "comets"}]).get("/api/me/plan.ics").content
+    me = join().post("/api/me/stars", content=content.replace(b"Comets and stars", b"Knitting")).json()
+    assert me["unmatched"] == ["Knitting"]
+    assert me["report"]["lines"][-1] == "“Knitting” was starred, but is not in this programme."
+
+
+def test_bad_input_is_refused_in_our_own_words(join):
+    person = join()
+    for wishes, detail in (
+        ({"hours": [{"since": "15:00", "until": "10:00"}]}, "15:00 to 10:00 ends before it starts."),
+        (
+            {"hours": [{"since": "noon", "until": "18:00"}]},
+            "“wishes.hours.0.since” has to be a time of day, such as 14:30.",
+        ),
+        ({"age": 7.5}, "“wishes.age” has to be a whole number."),
+        ({"fullness": "huge"}, "“wishes.fullness” has to be one of: light, normal, packed."),
+        ({"start": "A\x00"}, "“wishes.start” holds a character that is not allowed there."),
+        ({"languages": ["en"] * 51}, "“wishes.languages” can have at most 50 entries."),
+        ({"colour": 1}, "There is no field “wishes.colour”."),
+    ):
+        refused = person.patch("/api/me", json={"wishes": wishes})
+        assert (refused.status_code, refused.json()["detail"]) == (422, detail)
+    person.ok("PATCH", "/api/me", wishes={"hours": [{"since": "20:00", "until": "06:00"}]})

@@ -2,19 +2,25 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import pytest
+import vobject
 from attending import PROGRAMME, levels
 from organising import as_csv
 
 from daywise.store import Store
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -78,3 +84,54 @@ def test_a_server_survives_kill_9_and_stops_cleanly(tmp_path):
         assert "GET /api/me 200" in log and secret not in log
     with closing(Store(database)) as store:
         assert store.accounts.activity()[0] == 1
+
+
+@contextmanager
+def behind_nginx(upstream, folder):
+    """The deployment guide's own configuration, on a free port and with a certificate made for the occasion."""
+    guide = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
+    site = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    certificate, key = folder / "site.pem", folder / "site.key"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    for pattern, own in {
+        r"listen 443": f"listen 127.0.0.1:{port}",
+        r"/etc/ssl/\S+\.pem": certificate,
+        r"/etc/ssl/\S+\.key": key,
+        r"http://127\.0\.0\.1:8000": str(upstream).rstrip("/"),
+    }.items():
+        site, count = re.subn(pattern, str(own), site)
+        assert count
+    temporary = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    settings = folder / "nginx.conf"
+    settings.write_text(f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {temporary} {site} }}")
+    transport = httpx.HTTPTransport(verify=ssl.create_default_context(cafile=certificate), retries=6)
+    with subprocess.Popen([NGINX, "-p", folder, "-c", settings, "-e", "stderr"]) as nginx:
+        try:
+            with httpx.Client(base_url=f"https://127.0.0.1:{port}", transport=transport, timeout=120) as client:
+                yield client
+        finally:
+            nginx.terminate()
+
+
+@pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
+def test_another_parser_reads_the_feed_over_https_behind_nginx(tmp_path):
+    (file := tmp_path / "programme.csv").write_text(as_csv(PROGRAMME), encoding="utf-8")
+    settings = {"database": str(tmp_path / "event.db"), "timezone": "UTC", "workers": "1"}
+    with serving(file, **settings) as (_, direct), behind_nginx(direct.base_url, tmp_path) as client:
+        client.post("/api/attendees", json={"picks": [{"activity": "piano"}]}).raise_for_status()
+        url = client.post("/api/me/links/calendar").json()["url"]
+        assert url.startswith(str(client.base_url)) and all(cookie.secure for cookie in client.cookies.jar)
+        first = vobject.readOne(client.get(url).text)
+        me = client.post("/api/me/picks", json={"picks": [{"activity": "bread"}]}).json()
+        second = vobject.readOne(client.get(url).text)
+
+    entries = [(entry.summary.value, entry.dtstart.value.isoformat()) for entry in second.vevent_list]
+    assert entries == [(visit["title"], visit["start"]) for visit in me["plan"]["visits"]]
+    assert (second.refresh_interval.value, second.refresh_interval.params) == ("PT15M", {"VALUE": ["DURATION"]})
+    assert second.x_published_ttl.value == "PT15M"
+    assert first.vevent.uid.value == second.vevent.uid.value
+    assert int(first.vevent.sequence.value) < int(second.vevent.sequence.value)
+    assert first.vevent.last_modified.value <= second.vevent.last_modified.value <= second.vevent.dtstamp.value

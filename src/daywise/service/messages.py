@@ -49,7 +49,7 @@ class VisitNotAhead(Message, kind="service.visit-not-ahead"):
 
 @dataclass(frozen=True)
 class TransferLinkSpent(Message, kind="service.transfer-link-spent"):
-    template = "this link has been used or has run out. Make a new one on your other device"
+    template = "this link has been used, replaced or revoked, or has run out. Make a new one on your other device"
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Attendees with their picks, wishes and plans."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,12 +27,14 @@ from sqlalchemy import (
 
 from daywise.programme import LEVELS, Attendee, Crowd, Level, Pick, Programme, Wishes
 from daywise.store.database import Database
+from daywise.store.history import History, Undo
 from daywise.store.replanning import ReplanningState
-from daywise.store.schema import attendees, picks, tokens
+from daywise.store.schema import attendees, deleted, picks, steps, tokens
 from daywise.store.tokens import Kind, digest, mint
 
 WISHES = TypeAdapter(Wishes)
 REPLANNING = TypeAdapter(ReplanningState)
+HISTORY = TypeAdapter(History)
 
 HASH_RANGE = 2**32
 HASH_MULTIPLIER = 2654435769  # the range over the golden ratio, whose multiples fall most evenly on a circle
@@ -46,6 +48,8 @@ _PICKS = select(picks).where(picks.c.attendee == bindparam("id"))
 _SAVE = update(attendees).where(attendees.c.id == bindparam("who"), attendees.c.version == bindparam("seen"))
 _DELETE_PICK = delete(picks).where(picks.c.attendee == bindparam("who"), picks.c.activity == bindparam("what"))
 _INSERT_PICK = insert(picks)
+_DELETE_STEP = delete(steps).where(steps.c.attendee == bindparam("who"), steps.c.id == bindparam("which"))
+_INSERT_STEP = insert(steps)
 
 
 class StaleError(Exception):
@@ -57,16 +61,18 @@ class Account:
     """All that is stored of one attendee.
 
     Attributes:
-        version: Counts the saves, so that of two at once only one succeeds.
+        version: Counts the saves, so that of two at once only one succeeds. It never goes back.
+        updated: When it was last saved, in Unix seconds.
         consent: Whether their picks may go into the research export.
         picks: By activity id, including cancelled activities.
         revision: The revision of the programme that `plan` was made for.
         plan: From `formats.plans.stored.dump_plan`. It stays bytes, since many requests never look inside.
-        undo: From `Undo.dump`, likewise.
+        undo: What a step that is not saved yet replaced. `Accounts.undo_of` reads that of a saved one.
     """
 
     id: int = 0
     version: int = 0
+    updated: int = field(default=0, compare=False)
     name: str = ""
     consent: bool = False
     interests: tuple[str, ...] = ()
@@ -75,7 +81,8 @@ class Account:
     revision: int = 0
     plan: bytes | None = None
     replanning: ReplanningState = field(default_factory=ReplanningState)
-    undo: bytes | None = None
+    history: History = field(default_factory=History)
+    undo: Undo | None = None
 
     def attendee(self, programme: Programme) -> Attendee:
         """The person as scoring and planning know them, without the picks of cancelled activities."""
@@ -115,23 +122,35 @@ class Accounts:
 
     def save(self, old: Account, new: Account) -> Account:
         """Writes the difference in one transaction. Raises StaleError unless `old` is still what is stored."""
-        new = replace(new, version=old.version + 1)
-        gone = [{"who": old.id, "what": key} for key, pick in old.picks.items() if new.picks.get(key) != pick]
-        added = [_pick_row(old.id, pick) for key, pick in new.picks.items() if old.picks.get(key) != pick]
-        row = _row(new) | {"who": old.id, "seen": old.version}
         with self._database.write() as connection:
-            if not connection.execute(_SAVE, row).rowcount:
+            return _save(connection, old, new)
+
+    def change(self, id: int, edit: Callable[[Account], Account]) -> Account:
+        """Saves an edit of the latest state while other writers wait. Raises StaleError if it has been deleted."""
+        with self._database.write() as connection:
+            old = _read(connection, _BY_ID.with_for_update(), {"id": id})
+            if old is None:
                 raise StaleError
-            if gone:
-                connection.execute(_DELETE_PICK, gone)
-            if added:
-                connection.execute(_INSERT_PICK, added)
-        return new
+            new = edit(old)
+            return old if new is old else _save(connection, old, new)
+
+    def undo_of(self, id: int, step: int) -> Undo:
+        """What a step of the attendee's history replaced. Raises StaleError if it has left the history."""
+        with self._database.read() as connection:
+            content = connection.scalar(select(steps.c.undo).where(steps.c.attendee == id, steps.c.id == step))
+        if content is None:
+            raise StaleError
+        return Undo.load(content)
 
     def delete(self, id: int) -> None:
-        """Removes the attendee with their picks, tokens and follows."""
+        """Removes the attendee with their picks, steps, tokens and follows. Only the id stays, for restores."""
         with self._database.write() as connection:
-            connection.execute(delete(attendees).where(attendees.c.id == id))
+            if connection.execute(delete(attendees).where(attendees.c.id == id)).rowcount:
+                connection.execute(insert(deleted), {"attendee": id})
+        if self._database.sqlite:
+            # SQLite zeroes the rows, but only in its log, which also holds their earlier versions.
+            with self._database.read() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def activity(self) -> Usage:
         """What differs whenever the crowd may."""
@@ -169,8 +188,27 @@ class Accounts:
 
     def _one(self, query: Select[Any], values: Mapping[str, object]) -> Account | None:
         with self._database.read() as connection:
-            row = connection.execute(query, values).first()
-            return row and _account(row, connection.execute(_PICKS, {"id": row.id}).all())
+            return _read(connection, query, values)
+
+
+def _read(connection: Connection, query: Select[Any], values: Mapping[str, object]) -> Account | None:
+    row = connection.execute(query, values).first()
+    return row and _account(row, connection.execute(_PICKS, {"id": row.id}).all())
+
+
+def _save(connection: Connection, old: Account, new: Account) -> Account:
+    saved = replace(new, version=old.version + 1, updated=int(time.time()), undo=None)
+    if not connection.execute(_SAVE, _row(saved) | {"who": old.id, "seen": old.version}).rowcount:
+        raise StaleError
+    if gone := [{"who": old.id, "what": key} for key, pick in old.picks.items() if new.picks.get(key) != pick]:
+        connection.execute(_DELETE_PICK, gone)
+    if added := [_pick_row(old.id, pick) for key, pick in new.picks.items() if old.picks.get(key) != pick]:
+        connection.execute(_INSERT_PICK, added)
+    if forgotten := [{"who": old.id, "which": one.id} for one in old.history.steps if one not in new.history.steps]:
+        connection.execute(_DELETE_STEP, forgotten)
+    if new.undo:
+        connection.execute(_INSERT_STEP, {"attendee": old.id, "id": new.history.steps[-1].id, "undo": new.undo.dump()})
+    return saved
 
 
 def _sampled(connection: Connection, limit: int | None) -> ColumnElement[bool]:
@@ -202,6 +240,7 @@ def _account(row: Row[Any], pick_rows: Iterable[Row[Any]]) -> Account:
     return Account(
         id=row.id,
         version=row.version,
+        updated=row.updated,
         name=row.name,
         consent=row.consent,
         interests=tuple(orjson.loads(row.interests)),
@@ -210,19 +249,21 @@ def _account(row: Row[Any], pick_rows: Iterable[Row[Any]]) -> Account:
         revision=row.revision,
         plan=row.plan,
         replanning=REPLANNING.validate_json(row.circumstances),
-        undo=row.undo,
+        history=HISTORY.validate_json(row.history),
     )
 
 
 def _pick(row: Sequence[Any]) -> Pick:
-    _, activity, level, start, daily, showing = row  # by position, which is several times as fast as by name
-    return Pick(activity, Level(level), datetime.fromisoformat(start) if start else None, daily, showing or "")
+    _, activity, level, start, daily, showing, days = row  # by position, which is several times as fast as by name
+    moment = datetime.fromisoformat(start) if start else None
+    except_days = tuple(map(date.fromisoformat, days.split())) if days else ()
+    return Pick(activity, Level(level), moment, daily, showing or "", except_days)
 
 
 def _row(account: Account) -> dict[str, object]:
     return {
         "version": account.version,
-        "updated": int(time.time()),
+        "updated": account.updated or int(time.time()),
         "name": account.name,
         "consent": account.consent,
         "interests": orjson.dumps(account.interests).decode(),
@@ -230,7 +271,7 @@ def _row(account: Account) -> dict[str, object]:
         "revision": account.revision,
         "plan": account.plan,
         "circumstances": REPLANNING.dump_json(account.replanning, exclude_defaults=True).decode(),
-        "undo": account.undo,
+        "history": HISTORY.dump_json(account.history, exclude_defaults=True).decode(),
     }
 
 
@@ -242,4 +283,5 @@ def _pick_row(attendee: int, pick: Pick) -> dict[str, object]:
         "start": pick.start.isoformat() if pick.start else None,
         "daily": pick.daily,
         "showing": pick.showing or None,
+        "except_days": " ".join(map(str, pick.except_days)) or None,
     }

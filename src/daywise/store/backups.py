@@ -3,18 +3,19 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, text, update
+from sqlalchemy import Connection, Table, delete, func, insert, select, text, update
 
 from daywise.programme import DaywiseError
 from daywise.store import faults
 from daywise.store.database import Database, blaming
 from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import ACCESS
-from daywise.store.schema import attendees, documents, event, metadata
+from daywise.store.schema import attendees, deleted, documents, event, follows, metadata, tokens
 
 BATCH = 2000  # rows in memory at a time
 
@@ -39,7 +40,8 @@ def backup(url: str, file: Path | str) -> int:
 def restore(file: Path | str, url: str, *, replace: bool = False) -> int:
     """Fills a database from a backup in one transaction. Returns the number of attendees.
 
-    With `replace`, it may hold an event and have servers running, which go over to the restored one.
+    With `replace`, it may hold an event and have servers running, which go over to the restored one. If that is the
+    same event, what attendees have deleted, revoked or withdrawn since the backup stays so.
     """
     with _opened(Path(file)) as source, closing(Database(url)) as target, blaming(target.name):
         with source.snapshot() as reading, target.exclusive() as writing:
@@ -48,8 +50,11 @@ def restore(file: Path | str, url: str, *, replace: bool = False) -> int:
             revision = writing.scalar(select(event.c.revision))
             if revision and not replace:
                 raise DaywiseError(faults.EventStoredAlready(target.name))
-            _clear(writing)
-            count = _copy(reading, writing)
+            same_event = writing.scalar(select(event.c.uid)) == reading.scalar(select(event.c.uid))
+            with _keeping_withdrawals(writing) if revision and same_event else nullcontext():
+                _clear(writing)
+                _copy(reading, writing)
+            count = _count(writing)
             if revision:  # Running workers reload when they see a later revision.
                 writing.execute(update(event).values(revision=event.c.revision + revision))
         return count
@@ -67,6 +72,40 @@ def _opened(file: Path) -> Iterator[Database]:
                 if connection.exec_driver_sql("PRAGMA integrity_check").scalar() != "ok":
                     raise DaywiseError(faults.DamagedBackup(str(file)))
             yield database
+
+
+@contextmanager
+def _keeping_withdrawals(connection: Connection) -> Iterator[None]:
+    """Around a restore: nobody's deletion, links or consent go back to the backup's, and no version goes back."""
+    consents = dict(connection.execute(select(attendees.c.id, attendees.c.consent)).all())
+    last_version = connection.scalar(select(func.max(attendees.c.version))) or 0
+    gone = set(connection.scalars(select(deleted.c.attendee)))
+    live_tokens = connection.execute(select(tokens)).all()
+    live_follows = connection.execute(select(follows)).all()
+    yield
+    gone -= set(connection.scalars(select(deleted.c.attendee)))
+    _insert_all(connection, deleted, [{"attendee": id} for id in gone])
+    connection.execute(delete(attendees).where(attendees.c.id.in_(select(deleted.c.attendee))))
+    connection.execute(update(attendees).values(version=attendees.c.version + last_version + 1))
+
+    stayed = consents.keys() & connection.scalars(select(attendees.c.id))
+    for batch in _batches(sorted(stayed)):
+        connection.execute(delete(tokens).where(tokens.c.attendee.in_(batch)))
+        refusing = [id for id in batch if not consents[id]]
+        connection.execute(update(attendees).where(attendees.c.id.in_(refusing)).values(consent=False))
+    links = {row.digest: row._asdict() for row in live_tokens if row.attendee in stayed}
+    _insert_all(connection, tokens, list(links.values()))
+    following = [row._asdict() for row in live_follows if row.follower in stayed and row.link in links]
+    _insert_all(connection, follows, following)
+
+
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[first : first + BATCH] for first in range(0, len(ids), BATCH))
+
+
+def _insert_all(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        connection.execute(insert(table), rows)
 
 
 def _leave_wal_mode(database: Database) -> None:
@@ -95,7 +134,11 @@ def _copy(reading: Connection, writing: Connection) -> int:
         for rows in reading.execute(query).mappings().partitions():
             writing.execute(insert(table), [dict(row) for row in rows])
     _continue_ids(reading, writing)
-    return writing.execute(select(func.count()).select_from(attendees)).scalar_one()
+    return _count(writing)
+
+
+def _count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(attendees)).scalar_one()
 
 
 def _continue_ids(reading: Connection, writing: Connection) -> None:

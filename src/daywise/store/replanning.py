@@ -1,31 +1,54 @@
-"""What an attendee's next plan must remember beyond their picks and wishes, and what an undo brings back."""
+"""What an attendee's next plan must remember beyond their picks and wishes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
-
-from pydantic import TypeAdapter
+from typing import Literal, NotRequired
 
 from daywise.formats.plans.records import Named, Stop
-from daywise.programme import Pick, Programme, Showing, Wishes
+from daywise.programme import Programme, Showing
 from daywise.programme.identity import marked_showings
+
+ChangeKind = Literal["cancelled", "retimed", "moved", "displaced", "restored", "reopened"]
 
 
 class Change(Named):
-    """What a revision of the programme did to a visit. `now` is null if the visit has left the plan."""
+    """What the organiser's changes have done to a visit, or to a like outside the plan, since the attendee looked.
 
-    kind: Literal["cancelled", "retimed", "moved", "displaced"]
-    was: Stop
+    `was` is null if it was not in the plan then, and `now` if it is not now.
+    """
+
+    kind: ChangeKind
+    was: Stop | None
     now: Stop | None
+    showing: NotRequired[str]
+    opens: NotRequired[str]
 
 
 @dataclass(frozen=True, slots=True)
 class FoundFull:
-    """The id of a showing that the attendee found full, and when it opened then."""
+    """The id of a showing that was full, and when it opened then. If the organiser `marked` it, they can reopen it."""
 
     showing: str
     opens: datetime
+    marked: bool = False
+    reported: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A visit to the showing with this id."""
+
+    showing: str
+    start: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A joint plan. Its proposer keeps it, so it goes with their data. `invited` are the others' account ids."""
+
+    id: str
+    invited: tuple[int, ...]
+    slots: tuple[Slot, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +56,15 @@ class ReplanningState:
     """Stored as JSON, so a field that a later release adds must have a default.
 
     Attributes:
-        full: The showings that the attendee found full.
+        full: The showings that the attendee could not get into.
         free_from, room: When and where they last said that they could set off.
         waived: The ids of must-gos that a revision made impossible, and that are planned as likes.
-        changes: What revisions did to the plan, until they have seen it.
+        changes, stand_ins: What revisions did to the plan, and the showings that they brought in, until seen.
+        cancelled: The ids of the picked activities that were cancelled when the plan last caught up.
+        trial: Whether they came when the event was over, and so have no past at it.
+        joint: The id of the joint plan that they follow.
+        set_aside: The ids of the likes that wait while they do.
+        proposal: The joint plan that they have proposed.
     """
 
     full: tuple[FoundFull, ...] = ()
@@ -44,31 +72,18 @@ class ReplanningState:
     room: str = ""
     waived: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    stand_ins: tuple[str, ...] = ()
+    cancelled: tuple[str, ...] = ()
+    trial: bool = False
+    joint: str | None = None
+    set_aside: tuple[str, ...] = ()
+    proposal: Proposal | None = None
 
     def full_showings(self, programme: Programme) -> frozenset[Showing]:
-        """Those of `full` that have kept their time. At another, there may be room."""
-        showings = marked_showings(programme, (found.showing for found in self.full))
-        return frozenset(showing for showing in showings if FoundFull(showing.id, showing.opens) in self.full)
+        """Those that the attendee found full and that have kept their time. At another, there may be room."""
+        opens = {found.showing: found.opens for found in self.full if not found.marked}
+        return frozenset(showing for showing in marked_showings(programme, opens) if showing.opens == opens[showing.id])
 
-
-@dataclass(frozen=True, slots=True)
-class Undo:
-    """What the last action replaced. `picks` holds only those that it touched, with None where there was none."""
-
-    picks: Mapping[str, Pick | None]
-    interests: tuple[str, ...]
-    wishes: Wishes
-    replanning: ReplanningState
-    plan: bytes = b""
-
-    def dump(self) -> bytes:
-        """One line of JSON. The stored plan follows on the next, so that it need not be encoded again."""
-        return _UNDO.dump_json(self, exclude={"plan"}) + b"\n" + self.plan
-
-    @staticmethod
-    def load(content: bytes) -> "Undo":
-        head, _, plan = content.partition(b"\n")
-        return replace(_UNDO.validate_json(head), plan=plan)
-
-
-_UNDO = TypeAdapter(Undo)
+    def alone(self) -> "ReplanningState":
+        """Without any joint plan."""
+        return replace(self, joint=None, set_aside=(), proposal=None)

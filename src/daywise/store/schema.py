@@ -65,7 +65,7 @@ attendees = Table(
     Column("revision", Integer, nullable=False),  # of the programme that the plan was made for; 0 without a plan
     Column("plan", LargeBinary),  # JSON
     Column("circumstances", Text, nullable=False),  # JSON of the replanning state
-    Column("undo", LargeBinary),  # JSON
+    Column("history", Text, nullable=False, server_default="{}"),  # JSON
     sqlite_autoincrement=True,  # a deleted attendee's id is never given to another
 )
 
@@ -78,8 +78,20 @@ picks = Table(
     Column("start", Text),  # ISO 8601
     Column("daily", Boolean, nullable=False),
     Column("showing", Text),  # its id
+    Column("except_days", Text),  # ISO 8601, with spaces between
     sqlite_with_rowid=False,
 )
+
+steps = Table(
+    "steps",
+    metadata,
+    _owner(primary_key=True),
+    Column("id", Integer, primary_key=True),
+    Column("undo", LargeBinary, nullable=False),  # JSON
+)
+
+# The ids of those who have deleted their data, so that no restore brings them back.
+deleted = Table("deleted", metadata, Column("attendee", Integer, primary_key=True, autoincrement=False))
 
 tokens = Table(
     "tokens",

@@ -15,8 +15,9 @@ from daywise.programme.messages import Message
 from daywise.service.errors import GoneError, NotFoundError, SignedOutError
 from daywise.store import StaleError
 from daywise.store.database import disk_is_full, trouble
-from daywise.web.messages import ConcurrentWrite, DatabaseUnavailable, InvalidField, ServerDiskFull, StaleVersion
-from daywise.web.wording import full_sentence, phrase
+from daywise.web.messages import ConcurrentWrite, DatabaseUnavailable, ServerDiskFull, StaleVersion
+from daywise.web.validation import invalid_field
+from daywise.web.wording import full_sentence
 
 MAX_FIELD_NAME = 200
 """The name of an unknown field is the client's own text, and is echoed."""
@@ -36,7 +37,7 @@ def refusal(error: HTTPException) -> Response:
     """The answer to an exception whose `detail` is a message, or words already."""
     detail: Message | str = error.detail
     words = full_sentence(detail) if isinstance(detail, Message) else detail
-    return _problem(error.status_code, words, headers=error.headers)
+    return problem(error.status_code, words, headers=error.headers)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -51,46 +52,51 @@ def handle_errors(app: FastAPI) -> None:
         first = error.errors()[0]
         cause = first.get("ctx", {}).get("error")
         if isinstance(cause, DaywiseError):
-            return _problem(422, full_sentence(cause.message))
+            return problem(422, full_sentence(cause.message))
         source, *path = first["loc"]
         field = ".".join(map(str, path or [source]))[:MAX_FIELD_NAME]
-        return _problem(422, phrase(InvalidField(field, first["msg"])))
+        return problem(422, full_sentence(invalid_field(field, first["type"], first.get("ctx", {}))))
 
     @app.exception_handler(SignedOutError)
     async def signed_out(_: Request, error: SignedOutError) -> Response:
-        return _problem(401, full_sentence(error.message), headers={"WWW-Authenticate": "Bearer"})
+        return problem(401, full_sentence(error.message), headers={"WWW-Authenticate": "Bearer"})
 
     @app.exception_handler(NotFoundError)
     async def not_found(_: Request, error: NotFoundError) -> Response:
-        return _problem(410 if isinstance(error, GoneError) else 404, full_sentence(error.message))
+        return problem(410 if isinstance(error, GoneError) else 404, full_sentence(error.message))
 
     @app.exception_handler(ConflictError)
     async def conflicting(_: Request, error: ConflictError) -> Response:
-        return _problem(409, full_sentence(error.message), error.activities)
+        return problem(409, full_sentence(error.message), error.activities)
 
     @app.exception_handler(DaywiseError)
     async def invalid(_: Request, error: DaywiseError) -> Response:
-        return _problem(422, full_sentence(error.message))
+        return problem(422, full_sentence(error.message))
 
     @app.exception_handler(StaleError)
     async def stale(*_: object) -> Response:
-        return _problem(412, full_sentence(StaleVersion()))
+        return problem(412, full_sentence(StaleVersion()))
 
     @app.exception_handler(exc.IntegrityError)
     async def overtaken(*_: object) -> Response:
-        return _problem(412, full_sentence(ConcurrentWrite()))
+        return problem(412, full_sentence(ConcurrentWrite()))
 
     @app.exception_handler(exc.OperationalError)
     @app.exception_handler(exc.TimeoutError)
     async def unavailable(_: Request, error: Exception) -> Response:
         log.error("The database failed: %s", trouble(error))
         message = ServerDiskFull() if disk_is_full(error) else DatabaseUnavailable()
-        return _problem(503, full_sentence(message), headers={"Retry-After": str(RETRY_SECONDS)})
+        return problem(503, full_sentence(message), headers={"Retry-After": str(RETRY_SECONDS)})
 
 
-def _problem(
-    status: int, detail: str, activities: Iterable[str] = (), headers: Mapping[str, str] | None = None
+def problem(
+    status: int,
+    detail: str,
+    activities: Iterable[str] = (),
+    headers: Mapping[str, str] | None = None,
+    **more: object,
 ) -> Response:
+    """A refusal, with any `more` fields."""
     # The detail may quote the request, in which JSON allows half a surrogate pair.
     body = Problem(detail=detail.encode(errors="replace").decode(), activities=list(activities))
-    return Response(orjson.dumps(body), status, headers, "application/json")
+    return Response(orjson.dumps({**body, **more}), status, headers, "application/json")

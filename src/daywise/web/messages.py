@@ -1,7 +1,7 @@
 """What the web layer itself has to say to an attendee. `wording` puts it into words."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from daywise.programme.messages import Message
 
@@ -41,13 +41,6 @@ class DatabaseUnavailable(Message, kind="web.database-unavailable"):
 @dataclass(frozen=True)
 class ServerDiskFull(Message, kind="web.server-disk-full"):
     template = "the server's disk is full, so this was not saved. Please tell the organisers"
-
-
-@dataclass(frozen=True)
-class InvalidField(Message, kind="web.invalid-field"):
-    template = "{field}: {cause}"
-    field: str
-    cause: str
 
 
 @dataclass(frozen=True)
@@ -171,3 +164,79 @@ class RoomAnnounced(Message, kind="web.room-announced"):
 class RoomWithdrawn(Message, kind="web.room-withdrawn"):
     template = "now in an unknown room, not {before}"
     before: str
+
+
+@dataclass(frozen=True)
+class HoursEndFirst(Message, kind="web.hours-end-first"):
+    template = "{since:%H:%M} to {until:%H:%M} ends before it starts"
+    since: time
+    until: time
+
+
+@dataclass(frozen=True)
+class NoSuchShowingId(Message, kind="web.no-such-showing-id"):
+    template = "that showing of “{title}” is no longer in the programme"
+    title: str
+
+
+@dataclass(frozen=True)
+class StarNotFound(Message, kind="web.star-not-found"):
+    template = "“{name}” was starred, but is not in this programme"
+    name: str
+
+
+@dataclass(frozen=True)
+class StarsNotFound(Message, kind="web.stars-not-found"):
+    template = "in all, {count} stars match nothing in this programme"
+    count: int
+
+
+@dataclass(frozen=True)
+class VisitCame(Message, kind="web.visit-came"):
+    template = "in: “{title}”, {when}"
+    title: str
+    when: Message
+
+
+@dataclass(frozen=True)
+class VisitWent(Message, kind="web.visit-went"):
+    template = "out: “{title}”, {when}"
+    title: str
+    when: Message
+
+
+@dataclass(frozen=True)
+class VisitShifted(Message, kind="web.visit-shifted"):
+    template = "moved: “{title}”, from {before} to {when}"
+    title: str
+    before: Message
+    when: Message
+
+
+@dataclass(frozen=True)
+class VisitRelocated(Message, kind="web.visit-relocated"):
+    template = "moved: “{title}”, from {before} to {room}"
+    title: str
+    before: str
+    room: str
+
+
+@dataclass(frozen=True)
+class LikeCancelled(Message, kind="web.like-cancelled"):
+    template = "cancelled"
+
+
+@dataclass(frozen=True)
+class VisitRestored(Message, kind="web.visit-restored"):
+    template = "on again, and in your plan on {when}"
+    when: Message
+
+
+@dataclass(frozen=True)
+class RestoredOutsidePlan(Message, kind="web.restored-outside-plan"):
+    template = "on again, but not in your plan"
+
+
+@dataclass(frozen=True)
+class RoomReopened(Message, kind="web.room-reopened"):
+    template = "no longer full: you can go after all"

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from daywise.formats.plans.records import Stop
 from daywise.programme.messages import Message, sentence
+from daywise.service.attending.reports import Difference
 from daywise.store.replanning import Change
 from daywise.web import messages
 
@@ -19,6 +20,22 @@ def full_sentence(message: Message) -> str:
     return sentence(phrase(message))
 
 
+def difference_in_words(difference: Difference) -> list[str]:
+    """A sentence for each visit that came, went or moved."""
+    said: list[Message] = [messages.VisitCame(visit["title"], _day_and_time(visit)) for visit in difference.came]
+    said += (messages.VisitWent(visit["title"], _day_and_time(visit)) for visit in difference.went)
+    said += (_move(was, now) for was, now in difference.moved)
+    return list(map(full_sentence, said))
+
+
+def _move(was: Stop, now: Stop) -> Message:
+    if was["day"] != now["day"]:
+        return messages.VisitShifted(now["title"], _day_and_time(was), _day_and_time(now))
+    if (was["start"], was["end"]) == (now["start"], now["end"]):
+        return messages.VisitRelocated(now["title"], was["room"], now["room"])
+    return messages.VisitShifted(now["title"], _hours(was), _hours(now))
+
+
 def change_in_words(change: Change) -> str:
     """What a revision did to a visit, to go under its title."""
     return " ".join(map(full_sentence, _change_messages(change)))
@@ -28,7 +45,13 @@ def _change_messages(change: Change) -> Iterator[Message]:
     kind = change["kind"]
     was = change["was"]
     now = change["now"]
-    if kind == "cancelled":
+    if kind == "reopened":
+        yield messages.RoomReopened()
+    elif kind == "restored":
+        yield messages.VisitRestored(_day_and_time(now)) if now else messages.RestoredOutsidePlan()
+    elif was is None:
+        yield messages.LikeCancelled()
+    elif kind == "cancelled":
         yield messages.VisitCancelled(_day_and_time(was))
         if now:
             yield messages.VisitRebooked(_day_and_time(now))

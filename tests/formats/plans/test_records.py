@@ -13,7 +13,7 @@ import daywise
 from daywise.formats.plans.messages import decode, encode
 from daywise.formats.plans.previous import read_visits
 from daywise.formats.plans.records import plan_record
-from daywise.formats.plans.stored import dump_plan, in_words, load_plan, plan_of
+from daywise.formats.plans.stored import dump_plan, in_words, load_plan, plan_of, stored_plan
 from daywise.programme import faults
 from daywise.programme.messages import Text
 
@@ -29,7 +29,7 @@ def planned():
 
 def test_a_stored_plan_keeps_its_messages_and_reads_as_the_printed_one(planned):
     programme, plan = planned
-    stored = load_plan(dump_plan(programme, plan))
+    stored = load_plan(dump_plan(stored_plan(programme, plan)))
     assert plan.missed and [decode(one["reason"]) for one in stored["missed"]] == [one.reason for one in plan.missed]
     assert in_words(stored) == plan_record(programme, plan)
     loaded = plan_of(programme, plan.attendee, stored)
@@ -50,7 +50,9 @@ import sys, orjson
 from daywise.formats.plans.stored import in_words, load_plan
 sys.stdout.buffer.write(orjson.dumps(in_words(load_plan(sys.stdin.buffer.read()))))
 """
-    ran = subprocess.run([sys.executable, "-c", script], input=dump_plan(programme, plan), capture_output=True)
+    ran = subprocess.run(
+        [sys.executable, "-c", script], input=dump_plan(stored_plan(programme, plan)), capture_output=True
+    )
     assert orjson.loads(ran.stdout) == plan_record(programme, plan)
 
 

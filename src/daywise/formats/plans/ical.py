@@ -1,10 +1,11 @@
 """Writes a plan as iCalendar."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, vDuration
 
 from daywise.formats.plans.records import web_link
 from daywise.programme import Plan, Programme, Visit
@@ -12,8 +13,19 @@ from daywise.programme import Plan, Programme, Visit
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # which RFC 5545 allows in no text
 
 
-def calendar(plan: Plan, programme: Programme) -> bytes:
-    """The plan's visits and appointments.
+REFRESH = timedelta(minutes=15)
+"""How often a subscriber is asked to look again. Many calendars do so only every few hours, whatever is asked."""
+
+
+class Issue(NamedTuple):
+    """Which version of a stored plan a calendar shows, and when that was saved."""
+
+    sequence: int
+    modified: datetime
+
+
+def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> bytes:
+    """The plan's visits and appointments. With an `issue`, it is a feed to subscribe to.
 
     A visit's UID depends on its activity and day alone, so a calendar that follows the plan moves an entry when its
     time or room changes, and does not add a second one.
@@ -36,6 +48,12 @@ def calendar(plan: Plan, programme: Programme) -> bytes:
     for own in plan.appointments:
         key = f"own:{own.title}:{own.start.astimezone(UTC)}"
         result.add_component(_event(key, own.start, own.end, summary=own.title, location=own.room))
+    if issue:
+        result.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
+        result.add("x-published-ttl", vDuration(REFRESH))
+        for component in result.subcomponents:
+            component.add("sequence", issue.sequence)
+            component.add("last-modified", issue.modified)
     return result.to_ical()
 
 

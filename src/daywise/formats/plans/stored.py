@@ -7,7 +7,7 @@ from functools import lru_cache
 import orjson
 
 from daywise.formats.plans.messages import EncodedMessage, decode, encode
-from daywise.formats.plans.records import PlanRecord, VisitRecord, record_saying
+from daywise.formats.plans.records import PeriodRecord, PlanRecord, VisitRecord, record_saying
 from daywise.programme import Appointment, Plan, Programme, ScheduledBreak, Showing, Visit
 from daywise.programme.identity import find_showing
 from daywise.programme.messages import Message
@@ -18,8 +18,12 @@ StoredVisit = VisitRecord[EncodedMessage]
 MAX_CACHED_MESSAGES = 2**14  # those of a few hundred plans, in a few megabytes
 
 
-def dump_plan(programme: Programme, plan: Plan) -> bytes:
-    return orjson.dumps(record_saying(programme, plan, encode))
+def stored_plan(programme: Programme, plan: Plan) -> StoredPlan:
+    return record_saying(programme, plan, encode)
+
+
+def dump_plan(stored: StoredPlan) -> bytes:
+    return orjson.dumps(stored)
 
 
 def load_plan(content: bytes) -> StoredPlan:
@@ -60,7 +64,7 @@ def plan_of(programme: Programme, attendee: str, stored: StoredPlan) -> Plan:
     """A stored plan's visits, breaks and appointments."""
     moment = datetime.fromisoformat
     breaks = tuple(
-        ScheduledBreak(date.fromisoformat(pause["day"]), moment(pause["start"]), moment(pause["end"]))
+        ScheduledBreak(date.fromisoformat(pause["day"]), moment(pause["start"]), moment(pause["end"]), _name(pause))
         for pause in stored["breaks"]
     )
     appointments = tuple(
@@ -69,6 +73,10 @@ def plan_of(programme: Programme, attendee: str, stored: StoredPlan) -> Plan:
     )
     visits = visits_of(programme, stored["visits"])
     return Plan(attendee, visits, stored["score"], stored["bound"], breaks, appointments)
+
+
+def _name(pause: PeriodRecord) -> str:
+    return "" if pause["title"] == "Break" else pause["title"]
 
 
 def _visit(programme: Programme, stored: StoredVisit, showing: Showing) -> Visit:

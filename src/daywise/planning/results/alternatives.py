@@ -7,7 +7,7 @@ import numpy as np
 from daywise.compiling import compiled, inner
 from daywise.planning.problem.candidates import FAR_OFF
 from daywise.planning.results.itinerary import Itinerary, TimedStops
-from daywise.solver import Breaks, Floats, Ints, Problem, Quotas, SideConstraints, arrival_time
+from daywise.solver import Breaks, Floats, Ints, Problem, Quotas, SideConstraints, arrival_time, time_route
 
 NOTHING = -1
 
@@ -15,7 +15,8 @@ NOTHING = -1
 class _Slots(NamedTuple):
     """Columns of slots. Each replaces the route's steps from `first` up to `after`, which may be none.
 
-    What goes in has to be on `day`, and at about the time from `since` to `until`.
+    What goes in has to be on `day`, and at about the time from `since` to `until`. It also has to be within
+    reach of someone who stands at the place `door` at the time `at_door`, if there is one.
     """
 
     first: Ints
@@ -23,6 +24,8 @@ class _Slots(NamedTuple):
     day: Ints
     since: Ints
     until: Ints
+    door: Ints
+    at_door: Ints
 
 
 class _Anchor(NamedTuple):
@@ -46,11 +49,24 @@ class _Fit(NamedTuple):
 
 
 def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
-    """The steps that have an alternative, and the best one for each. `merit` is by stop."""
+    """The steps that have an alternative, and the best one for each. `merit` is by stop.
+
+    A fallback is for when the room is full, so its walk is from that door. It is one that can be reached from there
+    at the last moment, or failing that, by someone who comes to the door straight away.
+    """
     timed = itinerary.timed
+    builder = itinerary.builder
+    merit = merit * builder.open
+    doors = itinerary.problem.place[timed.stop]
     steps = np.arange(len(timed.stop))
-    slots = _Slots(steps, steps + 1, itinerary.constraints.day[timed.stop], timed.start, timed.free)
-    best, _ = _best_in(itinerary, slots, merit * itinerary.builder.open)
+    slots = _Slots(steps, steps + 1, itinerary.constraints.day[timed.stop], timed.start, timed.free, doors, timed.start)
+    best, _ = _best_in(itinerary, slots, merit)
+    lacking = np.flatnonzero(best.stop == NOTHING)
+    arrivals = time_route(itinerary.problem, itinerary.constraints.breaks, itinerary.route).arrivals
+    early = slots._replace(at_door=np.maximum(arrivals, builder.progress.reach[doors]))
+    second_best, _ = _best_in(itinerary, _Slots(*(column[lacking] for column in early)), merit)
+    for column, found in zip(best, second_best, strict=True):
+        column[lacking] = found
     filled = steps[best.stop != NOTHING]
     return filled, best.take(filled)
 
@@ -90,6 +106,8 @@ def _slots_in(itinerary: Itinerary, since: int, until: int) -> _Slots:
         day=np.full(len(gaps), builder.candidates.day_at(since)),
         since=np.full(len(gaps), since),
         until=np.full(len(gaps), until),
+        door=np.full(len(gaps), NOTHING),
+        at_door=np.full(len(gaps), -FAR_OFF),
     )
 
 
@@ -177,6 +195,7 @@ def _best_fit(
 ) -> _Fit:
     since = slots.since[slot]
     until = slots.until[slot]
+    door = slots.door[slot]
     best = _Fit(NOTHING, 0, 0, 0, -np.inf)
     for stop in range(len(merit)):
         duration = problem.duration[stop]
@@ -184,6 +203,10 @@ def _best_fit(
         # Where there is a choice, at least half of it falls after the slot's start.
         soonest = max(problem.earliest[stop], since - duration // 2)
         if soonest >= until or latest + duration <= since:
+            continue
+        from_door = 0 if door == NOTHING else problem.travel[door, problem.place[stop]]
+        reached = slots.at_door[slot] + from_door
+        if reached > latest or reached >= until:
             continue
         if merit[stop] <= 0 or constraints.day[stop] != slots.day[slot]:
             continue
@@ -195,9 +218,12 @@ def _best_fit(
             continue
         if not _fits_quotas(constraints.quotas, room, stop):
             continue
-        start = _start(constraints.breaks, before, after, walk_in, walk_out, min(soonest, latest), latest, duration)
+        soonest = min(max(soonest, reached), latest)
+        start = _start(constraints.breaks, before, after, walk_in, walk_out, soonest, latest, duration)
         if start != FAR_OFF:
-            best = _Fit(stop, start, start + duration, walk_in * before.same_day, value)
+            best = _Fit(
+                stop, start, start + duration, walk_in * before.same_day if door == NOTHING else from_door, value
+            )
     return best
 
 

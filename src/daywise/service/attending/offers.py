@@ -1,54 +1,106 @@
-"""What an attendee could do instead or as well. Nothing here changes their plan."""
+"""An offer is an edit whose plan has been tried. Taking it gives exactly what it showed, or is refused.
 
-from dataclasses import dataclass, replace
-from datetime import datetime
+Nothing is stored: an offer's token holds the edit, and a digest of what came of it.
+"""
 
-from daywise.programme import Activity, ConflictError, Level, Pick, Visit
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from hashlib import blake2b
+
+import orjson
+from pydantic import TypeAdapter
+
+from daywise.formats.plans.records import Stop, stop
+from daywise.programme import Appointment, Break, ConflictError, DaywiseError, Pick, Wishes
 from daywise.programme.messages import Message
+from daywise.service.attending.messages import NotAnOffer, OfferLapsed
+from daywise.service.attending.picking import set_picks
 from daywise.service.attending.plans import PlanService
-from daywise.service.browsing import Hit
+from daywise.service.attending.reports import Difference
+from daywise.store import Account
 
-ALTERNATIVE_COUNT = 6
+DIGEST_BYTES = 9
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
-    """What adding an activity would do: as a like if that is enough, else as a must-go.
+class Edit:
+    """Picks to set, with the breaks and appointments that give way to them; or the id of a joint plan to join.
 
-    Attributes:
-        visit: The visit that it would get, if any.
-        conflict: What rules it out even as a must-go.
+    The first pick is of what the attendee wants. The others make room for it.
     """
 
-    visit: Visit | None = None
-    displaced: tuple[Visit, ...] = ()
-    like_is_enough: bool = False
-    conflict: Message | None = None
+    picks: Mapping[str, Pick] = field(default_factory=dict)
+    breaks_off: tuple[tuple[Break, date], ...] = ()
+    cancelling: tuple[Appointment, ...] = ()
+    joint: str = ""
+
+    def applied_to(self, wishes: Wishes) -> Wishes:
+        breaks = []
+        for pause in wishes.breaks:
+            days = {day for other, day in self.breaks_off if other == pause}
+            breaks.append(replace(pause, except_days=tuple(sorted({*pause.except_days, *days}))))
+        appointments = tuple(own for own in wishes.appointments if own not in self.cancelling)
+        return replace(wishes, breaks=tuple(breaks), appointments=appointments)
 
 
-def preview(plans: PlanService, activity_id: str) -> Preview:
-    activity = plans.programme.activity(activity_id)
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """`visit` is the one that it is about, and `price` what the attendee gives up for it beyond visits."""
+
+    token: str
+    difference: Difference
+    visit: Stop | None = None
+    price: tuple[Message, ...] = ()
+
+
+_EDIT = TypeAdapter(Edit)
+
+
+def tried(plans: PlanService, edit: Edit, price: tuple[Message, ...] = ()) -> Offer:
+    """The offer of an edit of picks. Raises ConflictError if it cannot be made."""
+    activity_id = next(iter(edit.picks))
+    after = plans.of(_picked(plans, edit))
+    offer = offer_of(plans, edit, after)
+    arrived = [*offer.difference.came, *(move.now for move in offer.difference.moved)]
+    visit = next((stop(one) for one in (*arrived, *after.stored_visits) if one["activity"] == activity_id), None)
+    return replace(offer, visit=visit, price=price)
+
+
+def offer_of(plans: PlanService, edit: Edit, after: PlanService) -> Offer:
+    """The offer of an edit that has led to `after`."""
+    difference = Difference.between(plans.stored_visits, after.stored_visits)
+    content = _digest(plans, edit, difference) + _EDIT.dump_json(edit, exclude_defaults=True)
+    return Offer(urlsafe_b64encode(content).decode(), difference)
+
+
+def take(plans: PlanService, token: str, join: Callable[[PlanService, str], Account]) -> Account:
+    """Tries the offer again. Raises ConflictError unless that does what it showed, or has been done already."""
     try:
-        as_like = _try_level(plans, activity, Level.LIKE)
-        return as_like if as_like.visit else _try_level(plans, activity, Level.MUST)
-    except ConflictError as conflict:
-        return Preview(conflict=conflict.message)
+        content = urlsafe_b64decode(token)
+        edit = _EDIT.validate_json(content[DIGEST_BYTES:])
+    except (ValueError, TypeError):
+        raise DaywiseError(NotAnOffer()) from None
+    if any(id != pick.activity or id not in plans.programme.index for id, pick in edit.picks.items()):
+        raise ConflictError(OfferLapsed())
+    account = join(plans, edit.joint) if edit.joint else _picked(plans, edit)
+    sought = next(iter(edit.picks.values()), None)
+    if account is plans.account and not (sought and plans.obstacle(sought)):
+        return account
+    difference = Difference.between(plans.stored_visits, plans.of(account).stored_visits)
+    if _digest(plans, edit, difference) != content[:DIGEST_BYTES]:
+        raise ConflictError(OfferLapsed())
+    return account
 
 
-def _try_level(plans: PlanService, activity: Activity, level: Level) -> Preview:
-    pick = replace(plans.account.picks.get(activity.id, Pick(activity.id)), level=level)
-    visits = plans.try_pick(pick).visits
-    planned = {visit.activity.id for visit in visits}
-    return Preview(
-        visit=next((visit for visit in visits if visit.activity.id == activity.id), None),
-        displaced=tuple(visit for visit in plans.visits if visit.activity.id not in planned),
-        like_is_enough=level is Level.LIKE,
-    )
+def _picked(plans: PlanService, edit: Edit) -> Account:
+    gives_way = edit.breaks_off or edit.cancelling
+    return set_picks(plans, edit.picks, edit.applied_to(plans.wishes) if gives_way else None)
 
 
-def alternatives(plans: PlanService, since: datetime, until: datetime) -> list[Hit]:
-    """The best things to do in this stretch of the plan that keep the wishes and leave the rest as it is."""
-    visits = plans.snapshot.guide.alternatives(
-        plans.attendee, plans.wishes, plans.situation(), since, until, top=ALTERNATIVE_COUNT
-    )
-    return [Hit(visit.activity, visit.showing, visit.reason) for visit in visits]
+def _digest(plans: PlanService, edit: Edit, difference: Difference) -> bytes:
+    """Of what the attendee was shown, and of the picks that would be overwritten."""
+    overwritten = [plans.account.picks.get(id) for id in edit.picks]
+    shown = [difference.came, difference.went, list(map(list, difference.moved)), overwritten]
+    return blake2b(orjson.dumps(shown), digest_size=DIGEST_BYTES).digest()

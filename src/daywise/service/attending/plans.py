@@ -1,41 +1,47 @@
-"""What an attendee's actions do to their stored plan."""
+"""An account at one moment, and the one way in which its plan is made again."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 
-from daywise.formats.plans.stored import StoredPlan, StoredVisit, dump_plan, load_plan, plan_of, visits_of
+from daywise.formats.plans.messages import decode
+from daywise.formats.plans.stored import (
+    StoredPlan,
+    StoredVisit,
+    dump_plan,
+    load_plan,
+    plan_of,
+    stored_plan,
+    visits_of,
+)
 from daywise.planning import Concessions
-from daywise.programme import Activity, Attendee, DaywiseError, Level, Pick, Plan, Situation, Visit, Wishes
-from daywise.programme.identity import anchored
-from daywise.service.attending import history
-from daywise.service.attending.situation import has_begun, situation_of, with_walk_begun
-from daywise.service.messages import EventNotUnderWay, PickLimitReached, VisitNotAhead
+from daywise.planning.messages import Over
+from daywise.programme import Activity, Attendee, Level, Missed, Pick, Plan, Programme, Situation, Visit, Wishes
+from daywise.programme.identity import anchored, picked_showings
+from daywise.programme.messages import Message
+from daywise.service.attending import notices
+from daywise.service.attending.messages import OnDayOff, WaitsForJointPlan
+from daywise.service.attending.past import with_past
+from daywise.service.attending.situation import has_begun, late_arrivals, situation_of, with_walk_begun
 from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
-from daywise.store.replanning import FoundFull
+from daywise.store.replanning import FoundFull, ReplanningState
 
-MAX_PICKS = 1000
-MAX_REMEMBERED = 50
-"""Of full rooms and of unseen changes, so that an account stays small."""
-AT_THE_DOOR = timedelta(minutes=20)
-"""Someone who finds a room full this close to the start is taken to be standing there."""
+MAX_FULL_ROOMS = 50
+"""That are remembered, so that an account stays small."""
 
 Visits = tuple[Visit, ...]
 
 
 class PlanService:
-    """One account at one moment. Each action returns the changed account, and saves nothing.
-
-    An action raises ConflictError for a conflict of the attendee's own making. Any other comes from a revision; they
-    still need a plan, so something gives way.
+    """One account at one moment. It saves nothing.
 
     Attributes:
         time: What the event's clocks show.
-        now: The same while the event is under way, else None. Outside its days there is no past to protect, and last
-            year's programme can still be tried out.
+        now: The same once the event has begun, else None. For someone who came only after it was over there is no past
+            to protect either, so last year's programme can still be tried out.
     """
 
     def __init__(self, snapshot: Snapshot, account: Account, time: datetime) -> None:
@@ -43,11 +49,13 @@ class PlanService:
         self.programme = snapshot.programme
         self.account = account
         self.time = time
-        self.now = time if snapshot.overview.is_under_way(time) else None
+        overview = snapshot.overview
+        self.is_trial = overview.is_over(time) and (account.replanning.trial or not account.plan)
+        self.now = time if overview.starts <= time and not self.is_trial else None
 
     @cached_property
     def attendee(self) -> Attendee:
-        return self.account.attendee(self.programme)
+        return self._attendee(self.account)
 
     @cached_property
     def wishes(self) -> Wishes:
@@ -58,15 +66,27 @@ class PlanService:
         assert self.account.plan, "only a newcomer has no plan"
         return load_plan(self.account.plan)
 
+    @property
+    def stored_visits(self) -> list[StoredVisit]:
+        return self.stored["visits"] if self.account.plan else []
+
     @cached_property
     def visits(self) -> Visits:
         """The stored visits, as they stand in the current programme."""
-        return visits_of(self.programme, self._stored_visits)
+        return visits_of(self.programme, self.stored_visits)
+
+    @property
+    def begun(self) -> Visits:
+        return tuple(visit for visit in self.visits if has_begun(visit, self.now))
 
     @property
     def plan(self) -> Plan:
         """Its attendee's id is unique across events, as a calendar's entries need."""
         return plan_of(self.programme, f"{self.snapshot.edition.uid}-{self.account.id}", self.stored)
+
+    def of(self, account: Account) -> "PlanService":
+        """Another account, or a changed one, at the same moment."""
+        return self if account is self.account else PlanService(self.snapshot, account, self.time)
 
     def situation(self) -> Situation:
         """What a new plan would have to take account of."""
@@ -74,176 +94,157 @@ class PlanService:
 
     def relevant_activities(self) -> list[Activity]:
         """Those of the visits, their fallbacks, and the picks that are not skips."""
-        fallbacks = [visit["fallback"] for visit in self._stored_visits if visit["fallback"]]
-        ids = {visit["activity"] for visit in (*self._stored_visits, *fallbacks)}
-        ids |= {pick.activity for pick in self.attendee.picks if pick.level is not Level.SKIP}
-        return [self.programme.activity(id) for id in sorted(ids)]
+        fallbacks = [visit["fallback"] for visit in self.stored_visits if visit["fallback"]]
+        ids = {visit["activity"] for visit in (*self.stored_visits, *fallbacks)}
+        ids |= {pick.activity for pick in self.account.picks.values() if pick.level is not Level.SKIP}
+        return [self.programme.activity(id) for id in sorted(ids) if id in self.programme.index]
 
-    def try_pick(self, pick: Pick) -> Plan:
-        """The plan that one more pick would give, without reasons or fallbacks."""
-        account = replace(self.account, picks={**self.account.picks, pick.activity: pick})
-        return self._plan(account, self._situation(account, self.visits), insisted={pick.activity}, explain=False)
+    def fallback_of(self, visit: Visit) -> Visit | None:
+        """The one that was printed under it."""
+        printed = (one["fallback"] for one in self.stored_visits if one["showing"] == visit.showing.id)
+        return next(iter(visits_of(self.programme, filter(None, printed))), None)
+
+    def warnings(self) -> list[Message]:
+        """The appointments that a reported delay has put out of reach."""
+        since = self.account.replanning.free_from
+        now = self.now
+        if now is None or since is None:
+            return []
+        ahead = tuple(own for own in self.wishes.appointments if own.end > now)
+        if not ahead:
+            return []
+        situation = situation_of(self.snapshot, self.account.replanning, self.visits, since)
+        walks = self.snapshot.guide.planner(self.wishes).candidates.walks
+        return list(late_arrivals(situation, replace(self.wishes, appointments=ahead), walks, since))
+
+    def obstacle(self, pick: Pick) -> Message | None:
+        """Why a pick is not in the plan; None if it is."""
+        if any(visit["activity"] == pick.activity for visit in self.stored_visits):
+            return None
+        if missed := next((one for one in self.stored["missed"] if one["activity"] == pick.activity), None):
+            return decode(missed["reason"])
+        showings = picked_showings(self.programme.activity(pick.activity), pick)
+        return Over() if self.now and all(showing.closes <= self.time for showing in showings) else OnDayOff()
 
     def catch_up(self) -> Account:
         """Plans for the current programme, and notes what that changed. Nothing is steered, so that little does."""
-        picks = {id: anchored(self.programme, pick) for id, pick in self.account.picks.items()}
-        account = replace(self.account, picks=picks, undo=None)
-        plan = self._plan(account, replace(self.situation(), crowded=frozenset()))
-        changes = (*account.replanning.changes, *history.changes(self.programme, self._stored_visits, plan))
-        state = replace(account.replanning, changes=changes[-MAX_REMEMBERED:])
-        return self._with_plan(replace(account, replanning=state), plan)
-
-    def dismiss_changes(self) -> Account:
-        return replace(self.account, replanning=replace(self.account.replanning, changes=()))
-
-    def undo(self) -> Account:
-        return history.undone(self.account)
-
-    def set_picks(self, picks: Mapping[str, Pick | None]) -> Account:
-        """Sets picks by activity id. None takes one back."""
-        given = {id: anchored(self.programme, pick) if pick else None for id, pick in picks.items()}
-        merged = history.merged_picks(self.account.picks, given)
-        if len(merged) > MAX_PICKS:
-            raise DaywiseError(PickLimitReached(MAX_PICKS))
-        kept = sorted((*self._not_withdrawn(picks), *self._swapped_in(picks)), key=lambda visit: visit.start)
-        is_newcomer = not self.account.plan  # whose wishes have not been tried yet
-        return self._replan(
-            replace(self.account, picks=merged),
-            tuple(kept),
-            insisted=_with_level(picks, Level.MUST),
-            ease_wishes=not is_newcomer,
-        )
-
-    def change_settings(
-        self, *, name: str | None, consent: bool | None, interests: tuple[str, ...] | None, wishes: Wishes | None
-    ) -> Account:
-        """None leaves a setting as it is. A new taste starts afresh; new rules change as little as they can."""
         old = self.account
-        new = replace(
-            old,
-            name=old.name if name is None else name,
-            consent=old.consent if consent is None else consent,
-            interests=old.interests if interests is None else interests,
-            wishes=self.wishes if wishes is None else wishes,
-        )
-        same_wishes = new.wishes == old.wishes
-        if same_wishes and new.interests == old.interests:
-            return new
-        kept = self.visits if _same_taste(old, new) else self._begun()
-        ahead = {visit.activity.id for visit in self.visits if not has_begun(visit, self.now)}
-        return self._replan(new, kept, insisted=ahead & _with_level(old.picks, Level.MUST), ease_wishes=same_wishes)
+        kept = self.visits
+        if restored := notices.restored_showings(self.programme, old.replanning.changes):
+            stayed = (visit for visit in kept if visit.showing.id not in old.replanning.stand_ins)
+            back = (visit_to(self.programme, id) for id in restored)
+            kept = in_order([*stayed, *(visit for visit in back if not has_begun(visit, self.now))])
+        state = notices.watching(self.snapshot, old.replanning, old.picks, self.stored_visits)
+        account = replace(old, picks=following_showings(self.programme, old.picks.values()), replanning=state)
+        plan = self._plan(account, replace(self._situation(old, kept), crowded=frozenset()))
+        known = {visit["activity"] for visit in self.stored_visits} | set(restored)
+        came = [one.showing.id for one in plan.visits if known.isdisjoint({one.activity.id, one.showing.id})]
+        stand_ins = (*state.stand_ins, *came) if old.plan else ()
+        return self._with_plan(replace(account, replanning=replace(state, stand_ins=stand_ins)), plan)
 
-    def plan_afresh(self) -> Account:
-        """The best plan by all that is known now, whatever was suggested before."""
-        return self._replan(self.account, self._begun())
-
-    def report_delay(self, minutes: int, room: str) -> Account:
-        """Replans for someone in `room` who can set off only in `minutes`."""
-        now = self._require_under_way()
-        free_from = now + timedelta(minutes=minutes)
-
-        def stays(visit: Visit) -> bool:
-            is_there = visit.start <= now and room in ("", visit.room)
-            return visit.end <= now or is_there or visit.start >= free_from
-
-        state = replace(self.account.replanning, free_from=free_from, room=room)
-        return self._replan(replace(self.account, replanning=state), tuple(filter(stays, self.visits)))
-
-    def report_full(self, activity_id: str) -> Account:
-        """Replans without the next visit to this activity, whose room is full."""
-        now = self._require_under_way()
-        visit = next((one for one in self.visits if one.activity.id == activity_id and one.end > now), None)
-        if visit is None:
-            raise DaywiseError(VisitNotAhead())
-        others = tuple(other for other in self.visits if other is not visit)
-        state = self.account.replanning
-        found = FoundFull(visit.showing.id, visit.showing.opens)
-        state = replace(state, full=(*state.full, found)[-MAX_REMEMBERED:])
-        is_busy = any(other.start <= now < other.end for other in others)
-        if visit.start - now <= AT_THE_DOOR and not is_busy:
-            state = replace(state, free_from=now, room=visit.room)
-        return self._replan(replace(self.account, replanning=state), others)
-
-    @property
-    def _stored_visits(self) -> list[StoredVisit]:
-        return self.stored["visits"] if self.account.plan else []
-
-    def _begun(self) -> Visits:
-        return tuple(visit for visit in self.visits if has_begun(visit, self.now))
-
-    def _not_withdrawn(self, picks: Mapping[str, Pick | None]) -> Visits:
-        """A visit goes with the pick that is taken back, unless it has begun or the pick only said "I went"."""
-        taken_back = {id for id, pick in picks.items() if pick is None and id in self.account.picks}
-        withdrawn = taken_back - _with_level(self.account.picks, Level.ATTENDED)
-        return tuple(one for one in self.visits if one.activity.id not in withdrawn or has_begun(one, self.now))
-
-    def _swapped_in(self, picks: Mapping[str, Pick | None]) -> Visits:
-        """The picked fallbacks of skipped visits, at the times at which they were offered."""
-        skipped = _with_level(picks, Level.SKIP)
-        fallbacks = (visit["fallback"] for visit in self._stored_visits if visit["activity"] in skipped)
-        return visits_of(self.programme, (one for one in fallbacks if one and picks.get(one["activity"])))
-
-    def _require_under_way(self) -> datetime:
-        if self.now is None:
-            raise DaywiseError(EventNotUnderWay())
-        return self.now
-
-    def _situation(self, account: Account, kept: Visits) -> Situation:
-        situation = situation_of(self.snapshot, account.replanning, kept, self.now)
-        just_reported = account.replanning != self.account.replanning
-        if just_reported or situation.now != self.now:
-            return situation
-        return with_walk_begun(situation, account.wishes.buffer)
-
-    def _replan(
-        self, account: Account, kept: Visits, *, insisted: Collection[str] = (), ease_wishes: bool = True
-    ) -> Account:
-        """The changed account, with a plan that holds on to `kept` where it can, and the means to undo both."""
-        plan = self._plan(account, self._situation(account, kept), insisted=insisted, ease_wishes=ease_wishes)
-        return history.undoable(self.account, self._with_plan(account, plan))
-
-    def _plan(
+    def replan(
         self,
         account: Account,
-        situation: Situation,
+        kept: Iterable[Visit],
         *,
         insisted: Collection[str] = (),
         ease_wishes: bool = True,
-        explain: bool = True,
+        settled: bool = False,
+    ) -> Account:
+        """The changed account, with a plan that holds on to `kept` where it can. If `settled`, it suggests no more.
+
+        Raises ConflictError for a conflict over an `insisted` must-go, or among wishes that may not be eased. Any
+        other comes from a revision; the attendee still needs a plan, so something gives way.
+        """
+        situation = self._situation(account, self._in_time(account, kept))
+        if settled:
+            situation = replace(situation, settled=True)
+        return self._with_plan(account, self._plan(account, situation, insisted=insisted, ease_wishes=ease_wishes))
+
+    def _in_time(self, account: Account, visits: Iterable[Visit]) -> Visits:
+        """In order, and without those that would have had to begin already but did not."""
+        if self.now is None:
+            return in_order(visits)
+        free_from = max(self.now, account.replanning.free_from or self.now)
+        begun = {(visit.showing.id, visit.start) for visit in self.begun}
+        return in_order(one for one in visits if one.start >= free_from or (one.showing.id, one.start) in begun)
+
+    def _attendee(self, account: Account) -> Attendee:
+        """If the showing that a pick names is gone, any other will do for as long as it is."""
+        attendee = account.attendee(self.programme)
+        waiting = account.replanning.set_aside
+        picks = (anchored(self.programme, pick) for pick in attendee.picks if pick.activity not in waiting)
+        return replace(attendee, picks=tuple(picks))
+
+    def _situation(self, account: Account, kept: Visits) -> Situation:
+        state = account.replanning
+        situation = situation_of(self.snapshot, state, kept, self.now)
+        before = self.account.replanning
+        just_reported = (state.free_from, state.room) != (before.free_from, before.room)
+        if just_reported or situation.now != self.now:
+            return situation
+        return with_walk_begun(situation, self.visits, account.wishes.buffer)
+
+    def _plan(
+        self, account: Account, situation: Situation, *, insisted: Collection[str] = (), ease_wishes: bool = True
     ) -> Plan:
         plan = self.snapshot.guide.plan(
-            account.attendee(self.programme),
+            self._attendee(account),
             applicable(self.programme, account.wishes),
             situation,
             concessions=Concessions(insisted=insisted, waived=account.replanning.waived, ease_wishes=ease_wishes),
-            explain=explain,
         )
+        if waiting := set(account.replanning.set_aside) - {visit.activity.id for visit in plan.visits}:
+            listed = (self.programme.activity(id) for id in sorted(waiting) if id in self.programme.index)
+            plan = replace(plan, missed=(*plan.missed, *(Missed(one, WaitsForJointPlan()) for one in listed)))
         return _still_steered(plan, situation.previous, account.picks)
 
     def _with_plan(self, account: Account, plan: Plan) -> Account:
-        return replace(
-            account,
-            revision=self.snapshot.revision,
-            plan=dump_plan(self.programme, plan),
-            replanning=replace(account.replanning, waived=plan.waived),
-        )
+        stored = stored_plan(self.programme, plan)
+        if self.now and self.account.plan:
+            stored = with_past(self.programme, stored, self.stored, self.now)
+        state = replace(self._with_marks(account.replanning, plan), waived=plan.waived, trial=self.is_trial)
+        state = notices.refreshed(self.programme, state, account.picks, stored["visits"])
+        return replace(account, revision=self.snapshot.revision, plan=dump_plan(stored), replanning=state)
+
+    def _with_marks(self, state: ReplanningState, plan: Plan) -> ReplanningState:
+        """Remembers what the organiser's marks have cost the attendee, to tell them if a room reopens."""
+        marked = {showing.id for showing in self.snapshot.full}
+        if not marked and not state.full:
+            return state
+        planned = {visit.showing.id for visit in plan.visits}
+        lost = [FoundFull(one.showing.id, one.showing.opens) for one in self.visits if one.showing.id in marked]
+        full = {
+            found.showing: replace(found, marked=True) if found.showing in marked else found
+            for found in (*state.full, *lost)
+            if found.showing not in planned
+        }
+        return replace(state, full=tuple(full.values())[-MAX_FULL_ROOMS:])
 
 
-def _with_level(picks: Mapping[str, Pick | None], level: Level) -> set[str]:
-    return {id for id, pick in picks.items() if pick and pick.level is level}
+def visit_to(programme: Programme, showing_id: str, start: datetime | None = None) -> Visit:
+    """A whole visit to a showing. A drop-in's begins at `start`, if that leaves time for it."""
+    activity, showing = programme.showings[showing_id]
+    if start is None or not showing.opens <= start <= showing.closes - showing.duration:
+        start = showing.opens
+    clock = programme.clock
+    return Visit(activity, showing, clock.day_of(start), clock.local(start), clock.local(start + showing.duration))
 
 
-def _same_taste(old: Account, new: Account) -> bool:
-    """Whether the same things would be suggested, were there no rules."""
-    return (
-        new.interests == old.interests
-        and new.wishes.fill == old.wishes.fill
-        and new.wishes.prefer_unrecorded == old.wishes.prefer_unrecorded
-    )
+def in_order(visits: Iterable[Visit]) -> Visits:
+    return tuple(sorted(visits, key=lambda visit: visit.start))
+
+
+def following_showings(programme: Programme, picks: Iterable[Pick]) -> dict[str, Pick]:
+    """With the present times of the showings that they name. One that is gone is still named: it may come back."""
+    moved = ((pick, anchored(programme, pick)) for pick in picks)
+    return {pick.activity: present if present.names_showing else pick for pick, present in moved}
 
 
 def _still_steered(plan: Plan, previous: Visits, picked: Collection[str]) -> Plan:
     """The planner marks a visit only as it steers it. The mark stays until the attendee picks the activity."""
     steered = {visit.showing.id for visit in previous if visit.steered and visit.activity.id not in picked}
+    if not steered:
+        return plan
     visits = (replace(visit, steered=True) if visit.showing.id in steered else visit for visit in plan.visits)
     return replace(plan, visits=tuple(visits))

@@ -6,20 +6,42 @@ from dataclasses import dataclass
 from typing import Self
 
 from daywise.programme import Attendee, Pick, Programme, Wishes
+from daywise.programme.messages import Message
+from daywise.service.attending import history
+from daywise.service.attending.picking import WANTING, set_picks
 from daywise.service.attending.plans import PlanService
+from daywise.service.attending.reports import Difference
 from daywise.service.errors import SignedOutError
 from daywise.service.event import Event
 from daywise.service.messages import SignedOut
 from daywise.store import Account, Kind, StaleError
-
-MAX_ATTEMPTS = 10
-"""An attempt is lost only to another process's save for the same attendee, so more than two are rare."""
 
 # Lock striping: one attendee's changes take turns within a process, so only those in different ones have to retry.
 _LOCKS = [threading.Lock() for _ in range(1024)]
 
 Action = Callable[[PlanService], Account]
 """Gives the changed account. It may be run more than once, so it must change nothing itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What came of a request: the id of the `step` that undoes it, and whether it only `repeated` an earlier one."""
+
+    before: PlanService
+    after: PlanService
+    step: int | None
+    repeated: bool
+
+    @property
+    def difference(self) -> Difference:
+        return Difference.between(self.before.stored_visits, self.after.stored_visits)
+
+    def unplaced(self) -> list[tuple[Pick, Message]]:
+        """The new likes and must-gos that are not in the plan, each with the reason."""
+        earlier = self.before.account.picks
+        new = (pick for id, pick in self.after.account.picks.items() if earlier.get(id) != pick)
+        wanted = (pick for pick in new if pick.level in WANTING and pick.activity in self.after.programme.index)
+        return [(pick, obstacle) for pick in wanted if (obstacle := self.after.obstacle(pick))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +56,7 @@ class Session:
         cls, event: Event, interests: tuple[str, ...], wishes: Wishes, picks: Mapping[str, Pick | None]
     ) -> tuple[Self, PlanService]:
         """Stores a new attendee with their first plan."""
-        planned = _as_stored(event, Account(interests=interests, wishes=wishes)).set_picks(picks)
+        planned = set_picks(_as_stored(event, Account(interests=interests, wishes=wishes)), picks)
         account, token = event.store.accounts.create(planned)
         return cls(event, token), _as_stored(event, account)
 
@@ -53,22 +75,34 @@ class Session:
         """The attendee's plan, for the current programme."""
         return open_plan(self.event, self.account())
 
-    def change(self, action: Action, version: int | None = None) -> PlanService:
-        """Saves the action's result. It plans outside any transaction, and starts again if another save came first.
+    def change(self, action: Action, version: int | None = None, key: str | None = None) -> Outcome:
+        """Saves the action's result, unless the request with this idempotency `key` has been carried out before.
 
         With a `version`, the action depends on what the client saw, so it raises StaleError if there is a later one.
         """
         with _LOCKS[hash(self.token) % len(_LOCKS)]:
-            for _ in range(MAX_ATTEMPTS):
-                plans = self.open_plan()
-                if version is not None and version != plans.account.version:
+            before = self.open_plan()
+            repeated = False
+            step = None
+
+            def edit(account: Account) -> Account:
+                nonlocal before, repeated, step
+                before = before.of(account)
+                if account.revision != before.snapshot.revision:
+                    before = _as_stored(self.event, account)
+                    before = before.of(before.catch_up())
+                repeated = key in account.history.requests
+                if key and repeated:
+                    step = account.history.requests[key]
+                    return account
+                if version is not None and version != account.version:
                     raise StaleError
-                try:
-                    saved = self.event.store.accounts.save(plans.account, action(plans))
-                except StaleError:
-                    continue
-                return _as_stored(self.event, saved)
-        raise StaleError
+                changed = action(before)
+                step = changed.history.steps[-1].id if changed.undo else None
+                return history.with_request(changed, key) if key else changed
+
+            saved = _saved(self.event, before.account, edit)
+        return Outcome(before, before.of(saved), step, repeated)
 
     def delete_account(self) -> None:
         """With its picks, plan and links, for good."""
@@ -77,19 +111,22 @@ class Session:
 
 def open_plan(event: Event, account: Account) -> PlanService:
     """An account's plan. If the programme has been revised since it was made, it is made again and saved."""
-    accounts = event.store.accounts
-    for _ in range(MAX_ATTEMPTS):
+
+    def caught_up(account: Account) -> Account:
         plans = _as_stored(event, account)
-        if account.revision == plans.snapshot.revision:
-            return plans
-        try:
-            account = accounts.save(account, plans.catch_up())
-        except StaleError:
-            latest = accounts.get(account.id)
-            if latest is None:
-                raise
-            account = latest
-    raise StaleError
+        return account if account.revision == plans.snapshot.revision else plans.catch_up()
+
+    return _as_stored(event, _saved(event, account, caught_up))
+
+
+def _saved(event: Event, account: Account, edit: Callable[[Account], Account]) -> Account:
+    """Plans outside any transaction. Only if another save came first does it plan again while other writers wait."""
+    accounts = event.store.accounts
+    try:
+        edited = edit(account)
+        return account if edited is account else accounts.save(account, edited)
+    except StaleError:
+        return accounts.change(account.id, edit)
 
 
 def _as_stored(event: Event, account: Account) -> PlanService:

@@ -1,5 +1,6 @@
 """What the API accepts, and its check against the programme."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any
@@ -7,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from daywise.programme import (
+    Activity,
     Appointment,
     Break,
     DaywiseError,
@@ -16,6 +18,7 @@ from daywise.programme import (
     Pace,
     Pick,
     Programme,
+    Showing,
     Split,
     Wishes,
     find_room,
@@ -23,12 +26,14 @@ from daywise.programme import (
 from daywise.programme.identity import showings_at
 from daywise.programme.lookup import find_cohort
 from daywise.programme.wishes import MAX_APPOINTMENTS, MAX_BREAKS
-from daywise.service.attending.plans import MAX_PICKS
+from daywise.service.attending.picking import MAX_PICKS, on_day
 from daywise.web.messages import (
     AppointmentTimesUnclear,
     AppointmentTooLong,
+    HoursEndFirst,
     ImplausibleYear,
     NoShowingAtTime,
+    NoSuchShowingId,
     NotWallTime,
     UnnamedAppointment,
 )
@@ -40,6 +45,8 @@ MAX_DAYS = 400
 MAX_FRIENDS_IN_GROUP = 7
 """Each member costs a plan of their own, within one request."""
 MAX_DELAY_MINUTES = 12 * 60
+LONGEST_NIGHT_OUT = timedelta(hours=12)
+"""Hours that run into the next day for longer than this have their two ends mixed up."""
 PLAUSIBLE_YEARS = range(1901, 3000)
 """Far enough from the ends of the calendar that no change of time zone overflows."""
 
@@ -55,6 +62,21 @@ def _check_wall_times(*times: time) -> None:
         raise DaywiseError(NotWallTime())
 
 
+def _check_order(span: Hours | Break, programme: Programme) -> None:
+    day = programme.days[0]
+    start, end = programme.clock.span(day, span.since, span.until)
+    _, day_end = programme.clock.span(programme.clock.day_of(start))
+    if span.until < span.since and end > day_end and end - start > LONGEST_NIGHT_OUT:
+        raise DaywiseError(HoursEndFirst(span.since, span.until))
+
+
+def known_showing(activity: Activity, id: str) -> Showing:
+    for showing in activity.showings:
+        if showing.id == id:
+            return showing
+    raise DaywiseError(NoSuchShowingId(activity.title))
+
+
 def _known_room(programme: Programme, name: str) -> str:
     """The room as the programme spells it. No name means no room."""
     return find_room(programme, name) if name else ""
@@ -62,7 +84,7 @@ def _known_room(programme: Programme, name: str) -> str:
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=2000, pattern=r"^[^\x00]*$")]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100, pattern=r"^[^\x00-\x1f\x7f]*$")]
-RoomName = Annotated[str, StringConstraints(max_length=500)]
+RoomName = Annotated[str, StringConstraints(max_length=500, pattern=r"^[^\x00]*$")]
 Token = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_-]+$")]
 Moment = Annotated[datetime, AfterValidator(_plausible), Field(description="Without an offset: on the event's clocks.")]
 
@@ -72,28 +94,45 @@ class Input(BaseModel):
 
 
 class PickIn(Input):
-    """A null `level` takes the pick back. `start` names one showing; `daily` asks for the activity every day."""
+    """A null `level` takes the pick back. `showing` or `start` names one showing.
+
+    `daily` asks for the activity every day. Of such a pick, a skip with a `day` (or a showing) drops only that day, and
+    a like or must-go with a `day` brings it back.
+    """
 
     activity: Id
     level: Level | None = Level.LIKE
     start: Moment | None = None
     daily: bool = False
+    showing: RoomName = ""
+    day: date | None = None
 
-    def to_pick(self, programme: Programme) -> Pick | None:
+    def to_pick(self, programme: Programme, earlier: Pick | None) -> Pick | None:
         if self.level is None:
             return None
         activity = programme.activity(self.activity)
         start = programme.clock.instant(self.start) if self.start else None
         if start and not showings_at(activity, start):
             raise DaywiseError(NoShowingAtTime(activity.title, start))
-        return Pick(activity.id, self.level, start, self.daily)
+        named = known_showing(activity, self.showing).opens if self.showing else start
+        pick = Pick(activity.id, self.level, start, self.daily, self.showing)
+        day = self.day
+        if day is None and named and self.level is Level.SKIP:
+            day = programme.clock.day_of(named)
+        if day is None:
+            return pick
+        programme.on(day)
+        return on_day(earlier, pick, day)
 
 
 class Picks(Input):
     picks: list[PickIn] = Field(max_length=MAX_PICKS)
 
-    def to_picks(self, programme: Programme) -> dict[str, Pick | None]:
-        return {one.activity: one.to_pick(programme) for one in self.picks}
+    def to_picks(self, programme: Programme, earlier: Mapping[str, Pick]) -> dict[str, Pick | None]:
+        picks: dict[str, Pick | None] = {}
+        for one in self.picks:
+            picks[one.activity] = one.to_pick(programme, picks.get(one.activity, earlier.get(one.activity)))
+        return picks
 
 
 class AppointmentIn(Input):
@@ -160,6 +199,7 @@ class WishesIn(Input):
         spans: list[Hours | Break] = [*self.hours, *self.breaks]
         for span in spans:
             _check_wall_times(span.since, span.until)
+            _check_order(span, programme)
         changed: dict[str, Any] = {name: getattr(self, name) for name in self.model_fields_set}
         for name in {"start", "end"} & changed.keys():
             changed[name] = _known_room(programme, changed[name])
@@ -167,6 +207,8 @@ class WishesIn(Input):
             changed["cohort"] = find_cohort(programme, self.cohort)
         if "appointments" in changed:
             changed["appointments"] = tuple(own.to_appointment(programme) for own in self.appointments)
+        for name in {"breaks", "appointments", "splits"} & changed.keys():
+            changed[name] = tuple(dict.fromkeys(changed[name]))  # the same one twice is a double tap
         return replace(wishes, **changed)
 
 
@@ -174,6 +216,14 @@ class Versioned(Input):
     version: int | None = Field(
         default=None, description="Refuse with 412 unless this is still the attendee's version."
     )
+
+
+class UndoIn(Versioned):
+    step: int | None = Field(default=None, description="The step that is meant, from a report; by default the last.")
+
+
+class OfferIn(Input):
+    offer: str = Field(max_length=100_000)
 
 
 class Settings(Versioned):

@@ -1,19 +1,25 @@
-"""Private links: the calendar feed, the share link, and the move to another device."""
+"""Private links: the calendar feed, the share link, the move to another device, and the recovery link."""
 
 from typing import Literal
 
 import segno
 from fastapi import APIRouter, Request, Response
 
-from daywise.service.attending import links
+from daywise.service.attending.sharing import links
 from daywise.store import Kind
+from daywise.store.tokens import digest, public_id
 from daywise.web.api.inputs import Token, Transfer
 from daywise.web.api.schemas import Link, Links, Welcome
 from daywise.web.api.session import CurrentEvent, CurrentSession, signed_in_response
 from daywise.web.api.views import json_response
 
 # Browsers never send what follows the #, so those tokens stay out of every proxy's log.
-PATHS = {Kind.CALENDAR: "calendar/{}.ics", Kind.SHARE: "#/shared/{}", Kind.TRANSFER: "#/transfer/{}"}
+PATHS = {
+    Kind.CALENDAR: "calendar/{}.ics",
+    Kind.SHARE: "#/shared/{}",
+    Kind.TRANSFER: "#/transfer/{}",
+    Kind.RECOVERY: "#/recover/{}",
+}
 MAX_QR_LENGTH = 2000
 """A QR code holds little more, and the address's length is up to the client's Host header."""
 
@@ -28,28 +34,33 @@ class CalendarResponse(Response):
 def count_links(session: CurrentSession) -> Response:
     """How many devices and links are valid."""
     counts = links.count(session)
-    return json_response(Links(session=counts[Kind.SESSION], calendar=counts[Kind.CALENDAR], share=counts[Kind.SHARE]))
+    return json_response({**counts, "ids": links.valid_ids(session)})
 
 
 @router.post("/api/me/links/{kind}", response_model=Link, status_code=201)
-def make_link(request: Request, session: CurrentSession, kind: Literal["calendar", "share", "transfer"]) -> Response:
-    """A new link. `calendar` and `share` are read-only; `transfer` signs in one more device, within 15 minutes."""
+def make_link(
+    request: Request, session: CurrentSession, kind: Literal["calendar", "share", "transfer", "recovery"]
+) -> Response:
+    """A new link. `calendar` and `share` are read-only.
+
+    `transfer` signs in one more device, within 15 minutes. `recovery` signs in any number, until it is replaced.
+    """
     token = links.issue(session, Kind(kind))
     url = f"{request.base_url}{PATHS[Kind(kind)].format(token)}"
     qr = segno.make_qr(url[:MAX_QR_LENGTH]).svg_data_uri(light="#fff")
-    return json_response(Link(token=token, url=url, qr=qr), 201)
+    return json_response(Link(id=public_id(digest(token)), token=token, url=url, qr=qr), 201)
 
 
 @router.delete("/api/me/links/{kind}", status_code=204)
 def revoke_links(session: CurrentSession, kind: Kind) -> None:
-    """Revokes every link of this kind. `session` signs out all other devices."""
+    """Revokes every link of this kind. `session` signs out all other devices, and ends the links that sign in."""
     links.revoke(session, kind)
 
 
 @router.post("/api/sessions", response_model=Welcome, status_code=201)
 def transfer(request: Request, event: CurrentEvent, body: Transfer) -> Response:
-    """Spends a transfer link's token on a session for this device."""
-    session = links.redeem_transfer(event, body.token)
+    """A session for this device, for the token of a transfer or recovery link."""
+    session = links.redeem(event, body.token)
     return signed_in_response(request, session, session.open_plan(), bearer=body.bearer)
 
 

@@ -1,10 +1,14 @@
 """What the API answers. Every time is ISO 8601 on the event's clocks, with its offset."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
 
 from daywise.formats.plans.records import Named, PlanRecord, Stop
 from daywise.programme import Level, Wishes
+from daywise.programme.model import State
 from daywise.store.replanning import Change
+from daywise.web.errors import Problem
 
 
 class Entry(Stop):
@@ -15,6 +19,10 @@ class Entry(Stop):
     drop_in: bool
     people: list[str]
     reason: str
+    state: State
+    price: float | None
+    seats: int | None
+    cohort: str
 
 
 class Listing(TypedDict):
@@ -31,6 +39,8 @@ class ActivityJson(Named):
     link: str
     price: float | None
     min_age: int | None
+    max_age: int | None
+    cohort: str
     language: str
     recorded: bool | None
     showings: list[Entry]
@@ -40,16 +50,80 @@ class ActivityPage(ActivityJson):
     similar: list[Entry]
 
 
+class Occasion(TypedDict):
+    room: str
+    day: str
+    start: str
+    end: str
+
+
 class PickJson(Named):
+    """`next` is the showing that it names, or else the next one."""
+
     level: Level
     start: str | None
     daily: bool
     cancelled: bool
+    showing: str
+    except_days: list[str]
+    next: Occasion | None
 
 
 class Notice(Change):
     """A change, and in `text` the same in words."""
 
+    text: str
+
+
+class MoveJson(TypedDict):
+    was: Stop
+    now: Stop
+
+
+class DifferenceJson(TypedDict):
+    """The visits that differ between two plans. `lines` says the same in sentences."""
+
+    came: list[Stop]
+    went: list[Stop]
+    moved: list[MoveJson]
+    lines: list[str]
+
+
+class UnplacedJson(Named):
+    reason: str
+
+
+class Report(DifferenceJson):
+    """What a request did. `step` undoes it, and `unplaced` are its likes that are not in the plan.
+
+    `repeated` means that it had been carried out before, and changed nothing now.
+    """
+
+    step: int | None
+    unplaced: list[UnplacedJson]
+    repeated: bool
+
+
+class OfferJson(DifferenceJson):
+    """A change that has been tried. Post `offer` to take it. `label` names what else is given up for it."""
+
+    offer: str
+    visit: Stop | None
+    label: str
+
+
+class Alternative(Entry, OfferJson):
+    """Here, `start` and `end` are those of the visit on offer."""
+
+
+class Clash(Problem):
+    """Must-gos or wishes conflict. Each of `ways_out` settles that."""
+
+    ways_out: list[OfferJson]
+
+
+class StepJson(TypedDict):
+    step: int
     text: str
 
 
@@ -68,6 +142,12 @@ class Me(TypedDict):
     changes: list[Notice]
     full: list[str]
     can_undo: bool
+    history: list[StepJson]
+    stand_ins: list[Stop]
+    warnings: list[str]
+    joint: str | None
+    report: Report | None
+    unmatched: NotRequired[list[str]]
 
 
 class Welcome(TypedDict):
@@ -78,28 +158,35 @@ class Welcome(TypedDict):
 
 
 class Preview(TypedDict):
-    """What a must-go would do to the plan, or the `conflict` that rules it out, and whether a like would do."""
+    """What a must-go would do to the plan, or the `conflict` that rules it out, and whether a like does the same."""
 
     visit: Stop | None
     displaced: list[Stop]
     like_is_enough: bool
     conflict: str
+    like: OfferJson | None
+    must: OfferJson | None
+    ways_out: list[OfferJson]
 
 
 class Link(TypedDict):
     """Shown once: only a digest is stored. `qr` is a data URL of an image."""
 
+    id: str
     token: str
     url: str
     qr: str
 
 
 class Links(TypedDict):
-    """How many of each are valid."""
+    """How many of each are valid, and the `ids` of the valid links."""
 
     session: int
     calendar: int
     share: int
+    transfer: int
+    recovery: int
+    ids: list[str]
 
 
 class Friend(TypedDict):
@@ -117,6 +204,25 @@ class Together(TypedDict):
 
     visits: list[Joint]
     shares: list[tuple[str, float]]
+
+
+class Member(TypedDict):
+    name: str
+    joined: bool
+    you: bool
+
+
+class JointPlanJson(TypedDict):
+    """A proposal. `apart` are its visits that the attendee's must-gos, skips, wishes or delay rule out."""
+
+    id: str
+    proposer: str
+    mine: bool
+    joined: bool
+    members: list[Member]
+    visits: list[Stop]
+    apart: list[Stop]
+    offer: OfferJson | None
 
 
 class RoomJson(TypedDict):
@@ -158,5 +264,6 @@ class EventJson(TypedDict):
     categories: list[str]
     topics: list[str]
     languages: list[str]
+    cohorts: list[str]
     offers: list[str]
     rooms: list[RoomJson]

@@ -1,4 +1,4 @@
-"""Turns what the service gives into the shapes of `schemas`."""
+"""Turns the programme into the shapes of `schemas`."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -6,19 +6,13 @@ from datetime import datetime, timedelta
 import orjson
 from fastapi import Response
 
-from daywise.formats.plans.records import category, visit_stop, web_link
-from daywise.formats.plans.stored import in_words
-from daywise.programme import Activity, Pick, Programme, Room
+from daywise.formats.plans.records import category, web_link
+from daywise.programme import Activity, Programme, Room
 from daywise.programme.clock import Clock
-from daywise.service.attending.friends import Friend, JointPlan
-from daywise.service.attending.offers import Preview
-from daywise.service.attending.plans import PlanService
 from daywise.service.browsing import Hit
 from daywise.service.snapshot import Snapshot
-from daywise.store.accounts import WISHES
 from daywise.web.api import schemas
-from daywise.web.messages import OwnShareLabel, UnnamedFriend
-from daywise.web.wording import change_in_words, phrase
+from daywise.web.wording import phrase
 
 MAX_PEOPLE_IN_LIST = 4
 """A paper can have dozens of authors. The activity's own page names them all."""
@@ -49,6 +43,7 @@ def event(snapshot: Snapshot, now: datetime) -> schemas.EventJson:
         "categories": snapshot.search_index.categories,
         "topics": list(snapshot.topics),
         "languages": list(overview.languages),
+        "cohorts": list(programme.cohorts),
         "offers": list(overview.details),
         "rooms": [_room(room) for room in programme.rooms],
     }
@@ -75,10 +70,10 @@ def _room(room: Room) -> schemas.RoomJson:
 
 
 def entries(programme: Programme, hits: Iterable[Hit]) -> list[schemas.Entry]:
-    return [_entry(programme.clock, hit) for hit in hits]
+    return [entry(programme.clock, hit) for hit in hits]
 
 
-def _entry(clock: Clock, hit: Hit) -> schemas.Entry:
+def entry(clock: Clock, hit: Hit) -> schemas.Entry:
     showing = hit.showing
     return {
         "activity": hit.activity.id,
@@ -93,6 +88,10 @@ def _entry(clock: Clock, hit: Hit) -> schemas.Entry:
         "drop_in": showing.drop_in,
         "people": list(hit.activity.people[:MAX_PEOPLE_IN_LIST]),
         "reason": phrase(hit.reason),
+        "state": showing.state,
+        "price": hit.activity.price_of(showing),
+        "seats": showing.seats,
+        "cohort": hit.activity.cohort,
     }
 
 
@@ -109,81 +108,9 @@ def activity(programme: Programme, activity: Activity) -> schemas.ActivityJson:
         "link": web_link(activity),
         "price": activity.price,
         "min_age": activity.min_age,
+        "max_age": activity.max_age,
+        "cohort": activity.cohort,
         "language": activity.language,
         "recorded": activity.recorded,
         "showings": entries(programme, (Hit(activity, showing) for showing in showings)),
     }
-
-
-def me(plans: PlanService) -> dict[str, object]:
-    """In the shape of `schemas.Me`."""
-    account = plans.account
-    full = {showing.id for showing in plans.snapshot.full}
-    return {
-        "version": account.version,
-        "revision": account.revision,
-        "now": plans.time,
-        "name": account.name,
-        "consent": account.consent,
-        "interests": account.interests,
-        "wishes": orjson.Fragment(WISHES.dump_json(plans.wishes)),
-        "picks": [_pick(plans.snapshot, pick) for pick in account.picks.values()],
-        "plan": in_words(plans.stored, phrase),
-        "changes": [{**change, "text": change_in_words(change)} for change in account.replanning.changes],
-        "full": [visit["activity"] for visit in plans.stored["visits"] if visit["showing"] in full],
-        "can_undo": account.undo is not None,
-    }
-
-
-def replanning_state(plans: PlanService) -> dict[str, object]:
-    """For the export, which names a full showing by its activity and the time at which it opens."""
-    state = plans.account.replanning
-    showings = plans.programme.showings
-    full = (found for found in state.full if found.showing in showings)
-    return {
-        "full": [[showings[found.showing].activity.id, found.opens] for found in full],
-        "free_from": state.free_from,
-        "room": state.room,
-        "waived": state.waived,
-        "changes": state.changes,
-    }
-
-
-def _pick(snapshot: Snapshot, pick: Pick) -> schemas.PickJson:
-    programme = snapshot.programme
-    return {
-        "activity": pick.activity,
-        "title": snapshot.title_of(pick.activity),
-        "level": pick.level,
-        "start": programme.clock.local(pick.start).isoformat() if pick.start else None,
-        "daily": pick.daily,
-        "cancelled": pick.activity not in programme.index,
-    }
-
-
-def preview(preview: Preview) -> schemas.Preview:
-    return {
-        "visit": visit_stop(preview.visit) if preview.visit else None,
-        "displaced": [visit_stop(visit) for visit in preview.displaced],
-        "like_is_enough": preview.like_is_enough,
-        "conflict": phrase(preview.conflict) if preview.conflict else "",
-    }
-
-
-def friend(friend: Friend) -> schemas.Friend:
-    return {"id": friend.id, "name": _name(friend), "visits": [visit_stop(visit) for visit in friend.visits]}
-
-
-def together(programme: Programme, joint: JointPlan) -> schemas.Together:
-    local = programme.clock.local
-    return {
-        "visits": [{**visit_stop(visit), "opens": local(visit.showing.opens).isoformat()} for visit in joint.visits],
-        "shares": [
-            (phrase(OwnShareLabel()), joint.own_share),
-            *((_name(friend), share) for friend, share in joint.friends_shares),
-        ],
-    }
-
-
-def _name(friend: Friend) -> str:
-    return friend.name or phrase(UnnamedFriend())

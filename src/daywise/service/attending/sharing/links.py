@@ -1,6 +1,8 @@
-"""Private links: the calendar feed, the share link, and the move to another device."""
+"""Private links: the calendar feed, the share link, the move to another device, and the recovery link."""
 
-from daywise.formats.plans.ical import calendar
+from datetime import UTC, datetime
+
+from daywise.formats.plans.ical import Issue, calendar
 from daywise.programme.messages import Message
 from daywise.service.attending.plans import PlanService
 from daywise.service.attending.session import Session, open_plan
@@ -15,6 +17,11 @@ def count(session: Session) -> dict[str, int]:
     return session.event.store.tokens.counts(session.account().id)
 
 
+def valid_ids(session: Session) -> list[str]:
+    """The public ids of the links that still work."""
+    return session.event.store.tokens.link_ids(session.account().id)
+
+
 def issue(session: Session, kind: Kind) -> str:
     """The token of a new link. It cannot be had again, because only its digest is stored."""
     return session.event.store.tokens.issue(session.account().id, kind)
@@ -25,8 +32,8 @@ def revoke(session: Session, kind: Kind) -> None:
     session.event.store.tokens.revoke(session.account().id, kind, but=session.token)
 
 
-def redeem_transfer(event: Event, token: str) -> Session:
-    """Spends a transfer link on a session for another device."""
+def redeem(event: Event, token: str) -> Session:
+    """A session for another device, from a transfer link, which is spent by it, or from a recovery link."""
     session_token = event.store.tokens.redeem(token)
     if session_token is None:
         raise NotFoundError(TransferLinkSpent())
@@ -45,7 +52,8 @@ def calendar_feed(event: Event, token: str) -> bytes:
 
 def calendar_file(plans: PlanService) -> bytes:
     """The plan as iCalendar."""
-    return calendar(plans.plan, plans.programme)
+    account = plans.account
+    return calendar(plans.plan, plans.programme, Issue(account.version, datetime.fromtimestamp(account.updated, UTC)))
 
 
 def _owner(event: Event, token: str, kind: Kind, otherwise: Message) -> Account:

@@ -1,0 +1,1 @@
+"""What an attendee lets others see, and what friends plan together."""

@@ -152,8 +152,9 @@ def test_markdown_becomes_text(read):
         "a0: &a0\n  - x\n" + "".join(f"a{k + 1}: &a{k + 1} [{f'*a{k}, ' * 9}]\n" for k in range(30)),
         "a:\n  " + "[" * 10**5,
         '{"a":' * 500 + "1" + "}" * 500,
+        json.dumps({"sessions": [{"id": k, "title": "A", "sessions": [k + 1] * 99} for k in range(20)]}),
     ],
-    ids=["aliases", "yaml", "json"],
+    ids=["aliases", "yaml", "json", "ids"],
 )
 def test_the_limits_hold(text, read):
     with pytest.raises(DaywiseError, match=r"limit|nesting depth"):

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
+from samples import SAMPLES
 
 from daywise.formats import read_programme
 from daywise.formats.programmes import links
@@ -60,6 +61,18 @@ def test_pages_in_a_circle_or_past_the_limit_are_refused(site, monkeypatch):
     monkeypatch.setattr(links, "MAX_PAGES", 2)
     with pytest.raises(DaywiseError, match="limit of 2 pages"):
         site.titles("/a")
+
+
+@pytest.mark.parametrize(
+    ("copied", "sign", "export"),
+    [
+        ("/fair/talk/ABC/", '<meta name="generator" content="pretalx">', "/fair/schedule/export/schedule.json"),
+        ("/event/7/timetable/", "<p>Powered by Indico", "/export/timetable/7.json"),
+    ],
+)
+def test_an_events_page_leads_to_its_export(site, copied, sign, export):
+    site.files = {copied: f"<!DOCTYPE html>{sign}".encode(), export: SAMPLES["frab"]}
+    assert site.titles(copied) == ["Soil"]
 
 
 @pytest.mark.parametrize(

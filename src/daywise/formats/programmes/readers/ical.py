@@ -21,6 +21,7 @@ from daywise.formats.programmes.readers.series import expand, recurs, sequence
 from daywise.formats.values.dates import YEARS
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list
+from daywise.formats.values.markdown import markdown_as_html
 from daywise.formats.values.text import line, names, prose, unescape, without_controls
 from daywise.formats.values.times import DAY, MAX_DAYS
 from daywise.programme import DaywiseError, Room
@@ -38,10 +39,10 @@ def read_calendar(content: bytes) -> RawProgramme:
     events = [part for calendar in calendars for part in calendar.subcomponents if part.name == "VEVENT"]
     starts = [start for event in events if (start := _moment(_first(event, "DTSTART")))]
     raw = RawProgramme(title=_text(first, "X-WR-CALNAME") or _text(first, "NAME"), zone=_zone(first, starts))
-    with_speakers = _titles_end_in_speakers(first, events)
+    by_frab = _is_by_frab(first, events)
     last_day = max((start.date() for start in starts), default=date.min)
     for where, event in _occurrences(events, last_day, raw):
-        entry = raw.read_or_skip(where, _text(event, "SUMMARY"), partial(_entry, event, with_speakers))
+        entry = raw.read_or_skip(where, _text(event, "SUMMARY"), partial(_entry, event, by_frab))
         if entry is None:
             continue
         if entry.room and entry.room not in raw.rooms and "GEO" in event:
@@ -51,8 +52,8 @@ def read_calendar(content: bytes) -> RawProgramme:
     return raw
 
 
-def _titles_end_in_speakers(calendar: Any, events: Sequence[Any]) -> bool:
-    """pretalx and frab append " - " and the speakers, even where there are none. frab names only its library."""
+def _is_by_frab(calendar: Any, events: Sequence[Any]) -> bool:
+    """Or by pretalx. Both append " - " and the speakers, even where there are none; frab names only its library."""
     maker = _text(calendar, "PRODID")
     if "ri_cal" in maker or "frab" in maker:
         return all(" - " in f"{_text(event, 'SUMMARY')} " for event in events)
@@ -133,7 +134,7 @@ def _zone(calendar: Any, starts: Sequence[datetime]) -> str:
     return next((zone for zone in named if zone and not _UTC_NAMES.fullmatch(zone)), "")
 
 
-def _entry(event: Any, with_speakers: bool) -> Entry:
+def _entry(event: Any, by_frab: bool) -> Entry:
     if _text(event, "STATUS").upper() == "CANCELLED":
         raise DaywiseError(CancelledEntry())
     start = _moment(_first(event, "DTSTART"))
@@ -151,10 +152,11 @@ def _entry(event: Any, with_speakers: bool) -> Entry:
         end = None
     title = unescape(_text(event, "SUMMARY"))
     people = ""
-    if with_speakers and " - " in f"{title} ":
+    if by_frab and " - " in f"{title} ":
         title, _, people = f"{title} ".rpartition(" - ")
     categories = [name for field in as_list(event.get("CATEGORIES")) for name in getattr(field, "cats", ())]
     uid = _text(event, "UID")
+    description = str(_first(event, "DESCRIPTION") or "")
     return Entry(
         title.strip(),
         start,
@@ -164,7 +166,7 @@ def _entry(event: Any, with_speakers: bool) -> Entry:
         room=unescape(_text(event, "LOCATION")),
         id=uid,
         uid=uid,
-        description=prose(str(_first(event, "DESCRIPTION") or "")),
+        description=prose(markdown_as_html(description) if by_frab else description),
         categories=names(*categories),
         people=names(*people.split(",")),
         link=_text(event, "URL"),

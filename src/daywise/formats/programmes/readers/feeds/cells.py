@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,7 @@ _NAME_KEYS = (
     "publicname", "fullname", "name", "displayname", "title", "label", "roomname", "rendered", "text", "value", "en",
 )  # fmt: skip
 _MOMENT_KEYS = ("datetime", "iso", "utc", "local", "seconds", "timestamp", "value", "date", "name", "title")
+_MAX_KEYS = 100  # among which an object has its name
 _LANGUAGE = re.compile(r"(?!id$)[a-z]{2}(?:[-_][A-Za-z]{2,8})?")
 _OPAQUE = re.compile(r"\d+|[0-9a-fA-F-]{20,}|https?://\S+")
 # After an ISO time: "[Europe/Paris]" repeats the offset, and "ZEDT" is a local time whose Z came from a template.
@@ -62,11 +64,13 @@ def name_in(value: Any, depth: int = 3) -> str:
         return line(value)
     if not depth:
         return ""
-    by_key = {_plain(key): item for key, item in value.items() if item}
+    by_key = {_plain(key): item for key, item in islice(value.items(), _MAX_KEYS) if item}
     if family := by_key.get("lastname") or by_key.get("familyname") or by_key.get("surname"):
         given = by_key.get("firstname") or by_key.get("givenname") or by_key.get("name")
         return line(given) if line(family) in line(given) else f"{line(given)} {line(family)}".strip()
-    translations = sorted(filter(_LANGUAGE.fullmatch, value), key=lambda key: not key.startswith("en"))
+    translations = sorted(
+        filter(_LANGUAGE.fullmatch, islice(value, _MAX_KEYS)), key=lambda key: not key.startswith("en")
+    )
     candidates = [*(by_key[key] for key in _NAME_KEYS if key in by_key), *(value[key] for key in translations)]
     return next(filter(None, (name_in(candidate, depth - 1) for candidate in candidates)), "")
 

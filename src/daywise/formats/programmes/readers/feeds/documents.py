@@ -13,7 +13,7 @@ from daywise.formats.values.json import as_list, as_object, parse_json
 from daywise.programme import DaywiseError
 
 MAX_DEPTH = 64  # real feeds nest under ten deep
-MAX_ALIASED_VALUES = 1_000_000  # a few lines of aliases can stand for billions
+MAX_REPEATED_VALUES = 500_000  # a few lines of aliases or ids can stand for billions
 _TEXT_PER_VALUE = 20  # characters: towards that limit, a long text counts as many values
 MAX_VARIABLES = 100
 _ASSIGNMENT = re.compile(
@@ -130,8 +130,8 @@ class _YamlBuilder:
         self.items.append(value)
         self._values += size
         self._aliased += size
-        if self._aliased > MAX_ALIASED_VALUES:
-            raise DaywiseError(TooManyValues(MAX_ALIASED_VALUES))
+        if self._aliased > MAX_REPEATED_VALUES:
+            raise DaywiseError(TooManyValues(MAX_REPEATED_VALUES))
 
     def open(self, anchor: str | None) -> None:
         if len(self._outer) == MAX_DEPTH:

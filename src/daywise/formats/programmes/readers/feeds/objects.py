@@ -1,16 +1,20 @@
 """Reads what one object of a feed says of itself."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from daywise.formats.messages.feeds import TooManyValues
 from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, day_in, has_clock, zone_in
+from daywise.formats.programmes.readers.feeds.documents import MAX_REPEATED_VALUES
 from daywise.formats.programmes.readers.feeds.keys import PARTS, PLACES, SESSIONS, Keys, is_reference, stem
 from daywise.formats.programmes.readers.feeds.references import References
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list
+from daywise.programme import DaywiseError
 
 Row = dict[str, str]
 _MAX_PART_DEPTH = 3
@@ -62,6 +66,8 @@ class ObjectReader:
     def __init__(self, document: Any, chosen: Mapping[str, str]) -> None:
         self.keys = Keys(chosen)
         self._references = References(document, self.keys)
+        self._reads: Counter[int] = Counter()
+        self._repeated = 0
         self._paths = [path for path in chosen.values() if "." in path]
 
     def read(self, node: dict[str, Any], under: str) -> Session:
@@ -74,7 +80,7 @@ class ObjectReader:
                 value = {"title": value}
             elif _is_bare_slot(value) and not self.keys.field(key):  # "Welcome": ["2027-07-23", "10:00", "11:00"]
                 value = {"title": key} | {str(position): item for position, item in enumerate(value)}
-            if _is_container(value):
+            if _is_container(value) and not self._is_detail_by_id(key, node.get(key)):
                 own.children.append((key, value))
             elif stem(key) in SESSIONS:
                 own.missing = own.missing or _unknown_id(key, value)
@@ -93,6 +99,11 @@ class ObjectReader:
         _settle(own)
         return own
 
+    def _is_detail_by_id(self, key: str, written: Any) -> bool:
+        """A room or a speaker that is given by id is walked once, in its own list."""
+        is_id = written is not None and not _is_container(written)
+        return is_id and stem(key) not in PARTS and self.keys.field(key) != ""
+
     def _holds_sessions(self, key: str, value: Any) -> bool:
         """As "events": [...] and "eventId": 7 do, which are not the title that "event": "Yoga" is."""
         kind = self.keys.field(key)
@@ -104,6 +115,7 @@ class ObjectReader:
 
     def _items(self, node: dict[str, Any], depth: int) -> Iterator[tuple[str, Any]]:
         """The object's filled items with ids resolved, then those of the objects that are only a part of it."""
+        self._count(node)
         parts = []
         for key, written in node.items():
             if not written and written is not False and written != 0:
@@ -118,6 +130,14 @@ class ObjectReader:
         for _, part in sorted(parts, key=lambda part: stem(part[0]) == "session"):  # a talk before its session
             yield from self._items(part, depth - 1)
         yield from ((path, _at(node, path)) for path in self._paths if path not in node)
+
+    def _count(self, node: dict[str, Any]) -> None:
+        """Twice is usual: in its own list, and where it is referred to. A few ids can stand for billions of reads."""
+        self._reads[id(node)] += 1
+        if self._reads[id(node)] > 2:
+            self._repeated += 1 + sum(len(value) if isinstance(value, list) else 1 for value in node.values())
+            if self._repeated > MAX_REPEATED_VALUES:
+                raise DaywiseError(TooManyValues(MAX_REPEATED_VALUES))
 
     def _is_part(self, key: str, value: dict[str, Any]) -> bool:
         if stem(key) not in PARTS or stem(key) == "subevent":

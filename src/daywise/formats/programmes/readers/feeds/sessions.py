@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.faults import NestedTooDeeply
-from daywise.formats.messages.feeds import TooManyValues
 from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, day_in, has_clock, has_day, name_in
 from daywise.formats.programmes.readers.feeds.documents import MAX_DEPTH
 from daywise.formats.programmes.readers.feeds.groups import Group, tell_apart
@@ -14,7 +13,6 @@ from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, PLACES,
 from daywise.formats.programmes.readers.feeds.objects import ObjectReader, Row, Session, is_time_key
 from daywise.programme import DaywiseError
 
-MAX_OBJECTS = 1_000_000  # visited, which references can make more than the file has
 _MAX_STAND_IN_TITLE = 120  # characters
 _MIN_MAP_SIZE = 6  # with fewer keys, the top of a document is a set of sections rather than a map of sessions
 _OF_THE_EVENT = ("date", "timezone")
@@ -53,7 +51,6 @@ class Finder:
     def __init__(self, document: Any, chosen: Mapping[str, str]) -> None:
         self._objects = ObjectReader(document, chosen)
         self._field = self._objects.keys.field
-        self._visited = 0
         self._path: set[int] = set()  # objects refer to each other in circles
         self.days_by_order = False
         found = self._visit(document, _Around({}))
@@ -63,9 +60,6 @@ class Finder:
     def _visit(self, node: Any, around: _Around) -> _Found:
         if not isinstance(node, dict | list) or id(node) in self._path:
             return _Found([])
-        self._visited += 1
-        if self._visited > MAX_OBJECTS:
-            raise DaywiseError(TooManyValues(MAX_OBJECTS))
         if around.depth > MAX_DEPTH:
             raise DaywiseError(NestedTooDeeply(MAX_DEPTH))
         around = around._replace(depth=around.depth + 1)

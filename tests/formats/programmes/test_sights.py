@@ -36,6 +36,13 @@ def test_a_row_gives_the_stay_and_the_place(read):
     assert Walks(programme).between("Tower", "Park") == 20 * 60
 
 
+def test_other_headings_and_a_further_column_of_times(read):
+    text = "Place,Hours,Last entry,Stay\nTower,Mo-Su 09:30-17:00,16:00,1.5\nMill,Tu-Su 10:00-17:00,16:30,2"
+    tower, mill = read(text, **TRIP).activities
+    assert (len(tower.showings), len(mill.showings)) == (3, 2)
+    assert tower.showings[0].duration == timedelta(minutes=90)
+
+
 def test_sights_that_cannot_be_visited_are_listed(read):
     text = "name,opening_hours\nTower,9-17\nMill,We 9-17\nCrypt,ask the verger"
     closed, unclear = read(text, **TRIP).skipped

@@ -24,6 +24,7 @@ _IN_A_CELL = {
     State.NEEDS_BOOKING: rf"{NEEDS_BOOKING}|^(?:yes|required)",
 }
 _STATES = {state: re.compile(rf"\b(?:{pattern})\b") for state, pattern in _IN_A_CELL.items()}
+_FULL_SOMETHING = re.compile(r"\bfull[ -](?=\w)")  # a full day, a full pass
 _COUNT = re.compile(r"(?:~|up to |max\.? ?)?(\d{1,3}(?:,\d{3})|\d{1,6})(?:\.0)?(?: ?(?:max|seats|people|places))?")
 _UPPER_AGE = re.compile(
     r"(?<!\d)\d\d? ?(?:[-–]|to) ?(?P<range>\d\d?)(?![\d+])|(?P<most>\d\d?) (?:and|&|or) (?:under|younger)"
@@ -33,7 +34,7 @@ _UPPER_AGE = re.compile(
 
 def parse_state(text: str) -> State | None:
     """From "sold out", "Invite-only" or "booking required"; None for anything that says nothing of getting in."""
-    folded = fold(text[:200]).replace("_", " ")
+    folded = _FULL_SOMETHING.sub("", fold(text[:200]).replace("_", " "))
     return next((state for state, pattern in _STATES.items() if pattern.search(folded)), None)
 
 

@@ -28,6 +28,7 @@ _TOKEN = re.compile(
     rf"(?P<weekdays>{_WEEKDAY}(?:-{_WEEKDAY})?)|(?P<months>{_MONTH}(?:-{_MONTH})?)|(?P<span>{_TIME}-{_TIME})"
     r"|(?P<off>off\b|closed\b)|(?P<holidays>[ps]h\b)|(?P<end>;)|(?:open|and|on|from)\b|[\s,:.&]|(?P<unknown>.)"
 )
+_WEEKLY = re.compile(rf"\b(?:{_WEEKDAY} ?[-–] ?{_WEEKDAY}|daily)\W+{_TIME} ?[-–]|^24/7$")
 _HALF_A_DAY = timedelta(hours=12)
 Span = tuple[timedelta, timedelta]  # since the day's midnight
 
@@ -63,6 +64,11 @@ class OpeningHours:
 
     def on(self, day: date) -> list[Span]:
         return next((rule.spans for rule in reversed(self._rules) if rule.holds_on(day)), [])
+
+
+def is_weekly(text: str) -> bool:
+    """Whether the text gives hours for a run of days, as the time of a session does not."""
+    return _WEEKLY.search(text[:MAX_LENGTH].lower()) is not None
 
 
 def _rules(text: str) -> list[_Rule]:

@@ -17,11 +17,14 @@ _STATE_WORDS = word_set(
 )
 # In a title, a state stands apart or is in capitals. "How we sold out" and "Sold Out: a history of tickets" are talks.
 _STATE_REMARK = re.compile(
-    rf"(?:[(\[*]|\s[-–—|]\s?)\s?(?:now |session |workshop |class |event )?(?P<state>{_ANY_STATE})!*\s?(?:[)\]*/,;]|$)"
+    rf"(?:[(\[*]|\s[-–—|]\s?|:\s)\s?(?:now |session |workshop |class |event )?"
+    rf"(?P<state>{_ANY_STATE})!*\s?(?:[)\]*/,;]|$)"
 )
 _STATE_AT_AN_END = re.compile(
-    rf"^\W*(?:{_ANY_STATE})(?=\s?[-–:!]|\s\w*[^\W\d])|(?<=\s)(?<!\bno )(?<!\bnot )(?:{_ANY_STATE})\W*$"
+    rf"^\W*(?!full[ -]\w)(?:{_ANY_STATE})\b(?P<dash>(?=\s[-–]))?|(?<=\s)(?<!\bno )(?<!\bnot )(?:{_ANY_STATE})\W*$"
 )
+_HAS_OTHER_MEANINGS = re.compile(r"(?!\[)\W*(?:full|complet)\W*")  # as in "Backups (full)"
+_ONLY_EVER_A_STATE = re.compile(r"fully booked|ausgebucht|invit\w+[- ]only")
 _ASKS_TO_BOOK = re.compile(
     rf"(?P<denial>\b(?:no|not|without|keine?|ohne)\b[\w -]{{0,20}})?\b(?:{NEEDS_BOOKING})(?! ?\?)"
 )
@@ -29,11 +32,12 @@ _DEMANDS = ("required", "erforderlich")  # that slow pattern sees only the text 
 _CONTEXT = 50  # characters
 _STATE_LABEL = re.compile(rf"(?:^|; )(?!full\b)({_ANY_STATE})(?:$|;)")
 
-_AGE_WORDS = word_set("age ages aged yrs yo olds jahre jahren ans")
+_AGE_WORDS = word_set("age ages aged yrs years under yo olds jahre jahren ans")
 _AGES = re.compile(
     r"\bage[sd]?:? ?(?P<least>\d\d?) ?(?:(?:[-–]|to) ?(?P<most>\d\d?)\b|\+|(?:and|&) (?:up|over|older))"
     r"|\bage[sd]?:? ?(?P<only_most>\d\d?) (?:and|&) (?:under|younger)"
-    r"|\b(?P<from>\d\d?) ?(?:[-–]|to|bis) ?(?P<to>1?\d) ?(?:yrs|yo\b|year[- ]olds|jahren?\)|ans\))"
+    r"|\b(?P<from>\d\d?) ?(?:[-–]|to|bis) ?(?P<to>1?\d) ?(?:yrs|yo\b|year[- ]olds|(?:years|jahren?|ans)\))"
+    r"|(?:for |\()under[- ](?P<below>1?\d)s\b"
     r"|(?:[(\[]|\bab )(?P<over>1?\d|21)(?:\+[)\]]| jahren\b)"
 )
 _ADULTS_ONLY = re.compile(r"(?:^|; )(?:adults? ?only|only ?adults|18\+)(?:$|;)")
@@ -59,13 +63,16 @@ def without_state(draft: Draft) -> str:
 def _remark(draft: Draft) -> re.Match[str] | None:
     if _STATE_WORDS.isdisjoint(draft.words):
         return None
-    if remark := _STATE_REMARK.search(draft.title):
-        return remark
-    remark = _STATE_AT_AN_END.search(draft.title)
-    if not remark or remark[0].strip() == "full":
+    remark = _STATE_REMARK.search(draft.title) or _STATE_AT_AN_END.search(draft.title)
+    if not remark:
         return None
     title = draft.entry.title
-    return remark if remark[0].upper() in title and not title.isupper() else None
+    if remark[0].upper() in title and not title.isupper():
+        return remark
+    if _HAS_OTHER_MEANINGS.fullmatch(remark[0]):
+        return None
+    stands_apart = remark.re is _STATE_REMARK or remark["dash"] is not None
+    return remark if stands_apart or _ONLY_EVER_A_STATE.search(remark[0]) else None
 
 
 def _state_in_title(draft: Draft) -> State | None:
@@ -98,7 +105,7 @@ def guess_ages(drafts: Iterable[Draft]) -> None:
         may_say = "+" in draft.title or not _AGE_WORDS.isdisjoint(draft.words)
         if may_say and (ages := _AGES.search(draft.title)):
             least = ages["least"] or ages["from"] or ages["over"]
-            most = ages["most"] or ages["only_most"] or ages["to"]
+            most = ages["most"] or ages["only_most"] or ages["to"] or (ages["below"] and int(ages["below"]) - 1)
             if least:  # a title is more exact than the few bands that a column offers
                 draft.fields["min_age"] = max(int(least), draft.fields.get("min_age", 0))
             if most and int(most) >= draft.fields.get("min_age", 0):

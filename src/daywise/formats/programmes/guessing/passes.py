@@ -29,7 +29,7 @@ def drafted(bookings: Sequence[Booking], raw: RawProgramme) -> list[Draft]:
         if column not in raw.stated:
             guess(among)
 
-    unless_stated("duration", mend_slips)
+    unless_stated("duration", mend_slips, drafts)
     settle_stays(drafts, raw.literal)
     settle_states(drafts)
     unless_stated("max_age", guess_ages)

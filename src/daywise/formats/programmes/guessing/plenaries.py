@@ -11,6 +11,7 @@ _KEYNOTE_WORDS = word_set("keynote keynotes plenary pleniere plenaria")
 _KEYNOTE = r"(?:keynotes?|plenary|pleniere|plenaria)(?: (?:session|talk|address|speech|lecture|panel))?"
 _KEYNOTE_KIND = re.compile(rf"(?:^|; |> )(?:(?:opening|closing|invited) )?{_KEYNOTE}(?:$|;| >)")
 _KEYNOTE_TITLE = re.compile(
+    r"\W*(?:keynote|plenary (?:session|talk|lecture))\b|"
     rf"\W*(?:\w+ (?:& |and )?){{0,2}}{_KEYNOTE}(?: #?\d)? ?(?:$|[-–—:\])]|by |with )|.*\W[-–(\[] ?(?:\w+ )?keynote\W*$"
 )
 _CEREMONY_WORDS = word_set("opening closing welcome eroffnung ouverture cloture")
@@ -19,25 +20,32 @@ _CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to 
 MAX_RIVAL_SHARE = 0.25  # of the rooms that are in use on its day
 MAX_PLENARY_SHARE = 0.25  # of a programme; where more is called plenary, the word names a room or a track
 MIN_FOR_SHARE = 20  # a smaller programme is taken to have this many activities
-MAX_CEREMONIES = 50  # with more, every track has its own
+MAX_KEYNOTES_A_DAY = 4  # with more, the category may be a track like any other
+MAX_DOUBTFUL = 50  # with more, every track has its own opening
 
 
 def guess_plenaries(drafts: Sequence[Draft], event: str) -> None:
     allowed = _CEREMONY_WORDS | _CEREMONY_COMPANIONS | title_words(fold(event))
-    found = [draft for draft in drafts if _is_keynote(draft)]
-    ceremonies = [draft for draft in drafts if _is_ceremony(draft, allowed)]
-    if len(ceremonies) <= MAX_CEREMONIES:
-        found += [draft for draft in ceremonies if _has_few_rivals(draft.bookings[0], drafts)]
-    if len(found) <= MAX_PLENARY_SHARE * max(len(drafts), MIN_FOR_SHARE):
+    found = [
+        draft for draft in drafts if not _KEYNOTE_WORDS.isdisjoint(draft.words) and _KEYNOTE_TITLE.match(draft.title)
+    ]
+    doubtful = [draft for draft in drafts if _is_ceremony(draft, allowed)]
+    labelled = [draft for draft in drafts if _is_labelled_keynote(draft)]
+    days = {draft.bookings[0].opens.date() for draft in labelled}
+    if len(labelled) <= MAX_KEYNOTES_A_DAY * len(days):
+        found += labelled
+    else:
+        doubtful += labelled
+    if len(doubtful) <= MAX_DOUBTFUL:
+        found += [draft for draft in doubtful if _has_few_rivals(draft.bookings[0], drafts)]
+    if len(set(found)) <= MAX_PLENARY_SHARE * max(len(drafts), MIN_FOR_SHARE):
         for draft in found:
             draft.fields.setdefault("plenary", True)
 
 
-def _is_keynote(draft: Draft) -> bool:
+def _is_labelled_keynote(draft: Draft) -> bool:
     labels = draft.labels
-    if ("keynote" in labels or "plen" in labels) and _KEYNOTE_KIND.search(labels):
-        return True
-    return not _KEYNOTE_WORDS.isdisjoint(draft.words) and _KEYNOTE_TITLE.match(draft.title) is not None
+    return ("keynote" in labels or "plen" in labels) and _KEYNOTE_KIND.search(labels) is not None
 
 
 def _is_ceremony(draft: Draft, allowed: frozenset[str]) -> bool:

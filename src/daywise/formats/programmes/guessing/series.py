@@ -48,7 +48,7 @@ def guess_series(drafts: Sequence[Draft]) -> None:
     for stem, members in grouped(parts, lambda part: squeezed(part.stem)).items():
         if is_generic(members[0].stem) or _are_runs(members):
             continue
-        if all(part.number > 1 for part in members):
+        if all(part.number > 1 and not part.may_be_a_run for part in members):
             members += (_Part(draft, stem, 1) for draft in by_title.get(stem, ()))
         steps = [step for _, step in sorted(grouped(members, lambda part: part.number).items())]
         if len(steps) > 1 and _can_be_followed(steps):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,13 +11,13 @@ from daywise.formats.programmes.guessing.drafts import Booking, Draft, grouped
 from daywise.formats.programmes.guessing.stays import sounds_like_drop_in
 from daywise.formats.programmes.guessing.words import any_word
 from daywise.programme import State
+from daywise.programme.clock import USUAL_DAY_CHANGE
 
 HALF_A_DAY = timedelta(hours=12)
 MAX_SLIPPED = timedelta(hours=2, minutes=30)  # the true length of an entry that a slip made twelve hours longer
 MIN_SWALLOWED = 2  # other entries of its room
 MAX_SLIPS = 100  # that are looked into, since each takes a pass over its room
 NEIGHBOURLY = timedelta(hours=1)
-CLASH_WEIGHT = 2  # an entry that a reading overlaps counts as a neighbour too, and must count against it
 
 STALL_STAY = timedelta(minutes=10)  # at one poster or signing table
 MIN_STALL_HOURS = 3 * STALL_STAY
@@ -42,36 +42,41 @@ class _Use(NamedTuple):
 
 def mend_slips(drafts: Sequence[Draft]) -> None:
     """A set from 12:00 to 01:15 that runs over others on its stage has one time in the wrong half of the day."""
-    suspects = [_Use(draft, booking) for draft in drafts for booking in draft.bookings if _may_be_a_slip(booking)]
+    suspects = [booking for draft in drafts for booking in draft.bookings if _may_be_a_slip(draft, booking)]
     if not suspects:
         return
     rooms = grouped((booking for draft in drafts for booking in draft.bookings), lambda booking: booking.entry.room)
-    for draft, booking in suspects[:MAX_SLIPS]:
-        others = [other for other in rooms[booking.entry.room] if other.window < HALF_A_DAY]
-        swallowed = sum(other.overlaps(booking.opens, booking.closes) for other in others)
-        if swallowed >= MIN_SWALLOWED and not sounds_like_drop_in(draft):
-            _mend(booking, others)
+    for booking in suspects[:MAX_SLIPS]:
+        others = [other for other in rooms[booking.entry.room] if other is not booking]
+        if sum(other.overlaps(booking.opens, booking.closes) for other in others) >= MIN_SWALLOWED:
+            _mend(booking, [other for other in others if other.window < HALF_A_DAY])
 
 
-def _may_be_a_slip(booking: Booking) -> bool:
-    entry = booking.entry
+def _may_be_a_slip(draft: Draft, booking: Booking) -> bool:
+    """Long hours are believed if they keep to the daytime, come again, or belong to something to drop in on."""
     if not HALF_A_DAY < booking.window <= HALF_A_DAY + MAX_SLIPPED:
         return False
-    return bool(entry.room) and not (entry.length or entry.all_day or entry.drop_in)
+    entry = booking.entry
+    if not entry.room or entry.length or entry.all_day or entry.drop_in:
+        return False
+    at_night = booking.opens.time() < USUAL_DAY_CHANGE or time() < booking.closes.time() < booking.opens.time()
+    if not at_night or draft.filler or sounds_like_drop_in(draft):
+        return False
+    return not any(other is not booking and other.window == booking.window for other in draft.bookings)
 
 
 def _mend(booking: Booking, others: Sequence[Booking]) -> None:
     """Takes the reading that fits best into the room's running order, if one fits."""
-    readings = [(booking.opens, booking.closes - HALF_A_DAY), (booking.opens + HALF_A_DAY, booking.closes)]
 
-    def fit(reading: tuple[datetime, datetime]) -> int:
+    def neighbours(reading: tuple[datetime, datetime]) -> int:
         opens, closes = reading
-        near = sum(other.overlaps(opens - NEIGHBOURLY, closes + NEIGHBOURLY) for other in others)
-        clashes = sum(other.overlaps(opens, closes) for other in others)
-        return near - CLASH_WEIGHT * clashes
+        if any(other.overlaps(opens, closes) for other in others):
+            return 0
+        return sum(other.overlaps(opens - NEIGHBOURLY, closes + NEIGHBOURLY) for other in others)
 
-    best = max(readings, key=fit)
-    if fit(best) >= 0:
+    readings = [(booking.opens, booking.closes - HALF_A_DAY), (booking.opens + HALF_A_DAY, booking.closes)]
+    best = max(readings, key=neighbours)
+    if neighbours(best):
         booking.opens, booking.closes = best
         booking.end_guessed = True
 

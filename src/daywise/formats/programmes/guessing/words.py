@@ -40,7 +40,7 @@ def is_generic(title: str) -> bool:
 
 def set_off(pattern: str) -> re.Pattern[str]:
     """Finds a remark that stands apart from the rest of a title: in brackets, or after a dash, a colon or a bar."""
-    return re.compile(rf"(?:[(\[]|\s[-–—|/]|[:,])\s?(?:{pattern})!*\s?(?:[)\]]|$|(?=\s[-–—|]|:))")
+    return re.compile(rf"(?:^|[(\[]|\s[-–—|/]|[:,])\s?(?:{pattern})!*\s?(?:[)\]]|$|(?=\s[-–—|]|:))")
 
 
 def squeezed(title: str) -> str:

@@ -17,6 +17,7 @@ from daywise.formats.programmes.layouts.labels import has_day, is_room, start_in
 from daywise.formats.programmes.layouts.lanes import judge, lanes_of, time_columns
 from daywise.formats.programmes.layouts.lists import list_records, stand_in_for_title
 from daywise.formats.programmes.layouts.parts import Part, name_rooms, number_days
+from daywise.formats.programmes.readers.sights import columns_of_sights
 from daywise.formats.tables import Columns, Table, column_key
 from daywise.formats.tables.columns import MAX_COLUMNS, Header
 from daywise.formats.tables.reading import sheet_chunks
@@ -35,6 +36,8 @@ def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns) -> It
     for top in tops:
         header = columns.find_header(top)
         body = _sample(top, header)
+        if of_sights := columns_of_sights(columns, header, body):
+            return sheet_chunks(sheets, name, of_sights)
         if not columns.missing(header.positions) and _is_plain(header, body):
             more = reader.more_columns(header.cells, body, header.positions)
             return sheet_chunks(sheets, name, replace(columns, aliases=_with_headings(columns, header, more)))
@@ -63,7 +66,7 @@ def _is_plain(header: Header, body: Sequence[Column]) -> bool:
     """Whether each row says all about one session, its day included."""
     positions = header.positions
     if "start" not in positions:
-        return "date" not in positions  # a list of sights, with their opening hours
+        return False
     headings = [cell.strip() for cell in header.cells]
     others = [heading for k, heading in enumerate(headings) if k not in positions.values()]
     if "room" not in positions and (sum(map(is_room, others)) > 1 or headings[positions["title"]] in others):

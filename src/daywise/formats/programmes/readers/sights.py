@@ -1,7 +1,7 @@
 """A list of sights with weekly opening hours, as a table with a row for each time that one is open on the trip."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
 from functools import cache
@@ -12,10 +12,13 @@ from daywise.formats.messages.entries import ClosedThroughout
 from daywise.formats.messages.faults import TripOutOfRange
 from daywise.formats.messages.places import At
 from daywise.formats.messages.questions import OnlyOpeningHours
+from daywise.formats.programmes.layouts.contents import mostly
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import at_entry
-from daywise.formats.tables import Table
-from daywise.formats.values.opening_hours import OpeningHours
+from daywise.formats.tables import Columns, Table
+from daywise.formats.tables.columns import Header
+from daywise.formats.tables.sheets import Column
+from daywise.formats.values.opening_hours import OpeningHours, is_weekly
 from daywise.formats.values.times import DAY, MAX_DAYS
 from daywise.programme import DaywiseError
 from daywise.programme.clock import USUAL_DAY_CHANGE
@@ -30,6 +33,22 @@ class Visits(NamedTuple):
 
     table: Table
     skipped: list[At]
+
+
+def columns_of_sights(columns: Columns, header: Header, body: Sequence[Column]) -> Columns | None:
+    """How to read a sheet whose header and first cells show it to be a list of sights; None for any other."""
+    named = header.positions
+    if "start" in named or "date" in named:
+        return None
+    chosen = dict(columns.chosen)
+    if "opening_hours" not in named and "opens" not in named:
+        weekly = [heading for heading, cells in zip(header.cells, body, strict=False) if mostly(is_weekly, cells)]
+        if not weekly:
+            return None
+        chosen["opening_hours"] = weekly[0]
+    if "title" not in named and "room" in named:  # headed "Place"
+        chosen["title"] = header.cells[named["room"]]
+    return replace(columns, chosen=chosen)
 
 
 def lists_sights(table: Table) -> bool:

@@ -48,6 +48,7 @@ def listed(read):
         "Time,Barn,Loft\n9-10,Bees,Comets\n12:00-13:30 Lunch,,\n13:30-15:00,Owls,Soil\n",
         "time,speaker_name,talk_title,Padding,Where\n9-10,a,Bees,x,Barn\n9-10,b,Comets,y,Loft\n12-13:30,,Lunch,,\n"
         "13:30-15,c,Owls,,Barn\n13:30-15,d,Soil,,Loft\n",
+        "Barn,Loft\n9:00-10:00\nBees,Comets\n12:00-13:30\nLunch\n13:30-15:00\nOwls,Soil\n",
         "Wann,Wo,Thema\n09:00-10:00,Barn,Bees\n09:00-10:00,Loft,Comets\n12:00-13:30,,Lunch\n13:30-15:00,Barn,Owls\n"
         "13:30-15:00,Loft,Soil\n",
         "Time,Room,Title\n9:00-10:00,Barn,Bees\n,Loft,Comets\n12:00-1:30,Lunch,\n1:30-3:00,Barn,Owls\n,Loft,Soil\n",

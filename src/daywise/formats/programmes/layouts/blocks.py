@@ -4,22 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from itertools import pairwise
 
+from daywise.formats.programmes.layouts.axes import columns_of_times, side_by_side, upright, with_times_apart
 from daywise.formats.programmes.layouts.canvas import Canvas
-from daywise.formats.programmes.layouts.cells import MAX_ROOM_WORDS, has_own_time, own_time
-from daywise.formats.programmes.layouts.labels import day_in, is_room, order_of, room_in, start_in
+from daywise.formats.programmes.layouts.cells import MAX_ROOM_WORDS, has_own_time
+from daywise.formats.programmes.layouts.labels import day_in, is_room, order_of, room_in
 from daywise.formats.programmes.readers.listing_columns import field_of
 from daywise.formats.tables import column_key
-from daywise.formats.tables.sheets import HEADER_ROWS, Row
+from daywise.formats.tables.sheets import Row
 
 MAX_HEADER_HEIGHT = 3  # days, rooms, and the columns of each room
-MAX_STRIPS = 50
 MAX_CAPTIONS = 10  # that a block takes over
-MIN_TIMES_ACROSS = 3  # fewer may be one row's start and end
-MIN_TIME_SHARE = 0.4  # of the times in the fullest column, for another to be a column of times too
 _UNCHOSEN_TITLE = re.compile(r"(?i:sheet|table|tabelle|feuil|feuille|hoja|foglio|blad|planilha|arkusz|list|лист) ?\d+")
-_FOUR_DIGITS = re.compile(r"[0-2]\d[0-5][05]")
 
 
 @dataclass
@@ -67,72 +63,18 @@ class Block:
 
 def blocks(canvas: Canvas, captions: Sequence[str]) -> Iterator[Block]:
     """`captions` are those of the whole sheet, such as its title."""
-    if _has_times_across(canvas):
-        canvas = canvas.transposed()
+    canvas = upright(canvas)
     day = _last_day(captions, "")
-    times = _time_columns(canvas)
-    strips = _strips(canvas, times)
+    times = columns_of_times(canvas)
+    strips = side_by_side(canvas, times)
     if not strips:
         time = times[0] if times else None
-        yield from _stacked(Block(_with_times_apart(canvas, time), time, captions=captions, day=day))
+        yield from _stacked(Block(with_times_apart(canvas, time), time, captions=captions, day=day))
+        return
+    above = [canvas.texts(row) for row in range(len(canvas.rows))[:MAX_HEADER_HEIGHT]]
+    day = _last_day([texts[0] for texts in above if len(texts) == 1], day)
     for columns in strips:
-        above = (canvas.texts(row) for row in range(min(len(canvas.rows), MAX_HEADER_HEIGHT)))
-        shared_day = _last_day([texts[0] for texts in above if len(texts) == 1], day)
-        yield from _stacked(Block(canvas.strip(columns), 0, captions=captions, day=shared_day))
-
-
-def _count_times(cells: Sequence[str]) -> int:
-    """A bare number may be a room's or a year, so it counts only under a heading of times."""
-    is_headed = any(field_of(cell) in ("start", "end") for cell in cells[:HEADER_ROWS] if cell)
-    return sum(start_in(cell) is not None for cell in cells if cell and (is_headed or not cell.isdecimal()))
-
-
-def _has_times_across(canvas: Canvas) -> bool:
-    across = max((_count_times(canvas.texts(row)) for row in range(len(canvas.rows))[:HEADER_ROWS]), default=0)
-    if across < MIN_TIMES_ACROSS:
-        return False
-    down = max(map(_count_times, zip(*canvas.rows, strict=True)))
-    return across > 2 * down
-
-
-def _time_columns(canvas: Canvas) -> list[int]:
-    """From left to right, but one that is headed as the start comes first."""
-    columns = [[canvas.own_text(row, k) for row in range(len(canvas.rows))] for k in range(canvas.width)]
-    counts = list(map(_count_times, columns))
-    if not any(counts):
-        counts = [len(set(filter(_FOUR_DIGITS.fullmatch, column))) // 2 for column in columns]
-    least = max(1, MIN_TIME_SHARE * max(counts, default=0))
-    found = [k for k, count in enumerate(counts) if count >= least]
-    return sorted(found, key=lambda k: field_of(_heading_of_times(canvas, k)) != "start")
-
-
-def _heading_of_times(canvas: Canvas, column: int) -> str:
-    cells = [row[column] for row in canvas.rows]
-    return next((above for above, cell in pairwise(["", *cells]) if start_in(cell) is not None), "")
-
-
-def _strips(canvas: Canvas, times: Sequence[int]) -> list[range]:
-    """The columns of blocks that stand side by side, each with times of its own; none if there is one block."""
-    starts = sorted(k for k in times if k - 1 not in times)
-    if not 2 <= len(starts) <= MAX_STRIPS:
-        return []
-    fields = {field_of(_heading_of_times(canvas, k)) for k in starts}
-    strips = [range(left, right) for left, right in pairwise([*starts, canvas.width])]
-    all_have_text = all(
-        any(len(row[k]) > 1 for row in canvas.rows for k in strip if k not in times) for strip in strips
-    )
-    return strips if all_have_text and fields in ({"start"}, {""}) else []
-
-
-def _with_times_apart(canvas: Canvas, time: int | None) -> Canvas:
-    """Makes a row like any other of one that says only "12:30 Lunch", from the column of times to the right edge."""
-    rows = list(canvas.rows)
-    for row, cells in enumerate(rows):
-        if time is not None and cells[time] and len(canvas.texts(row)) == 1:
-            start, text = own_time(cells[time])
-            if start and text and start_in(cells[time]) is None:
-                rows[row] = [*[""] * time, start, *[text] * (canvas.width - time - 1)]
-    return replace(canvas, rows=rows)
+        yield from _stacked(Block(canvas.strip(columns), 0, captions=captions, day=day))
 
 
 def _stacked(block: Block) -> Iterator[Block]:

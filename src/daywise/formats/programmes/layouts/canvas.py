@@ -85,11 +85,21 @@ class Canvas:
             first_column=columns.start,
         )
 
+    def with_first_column(self, cells: Sequence[str], rows: Sequence[Row]) -> "Canvas":
+        """These rows, with the cells before them as a column that the sheet does not have."""
+        return replace(
+            self,
+            rows=[[cell, *row] for cell, row in zip(cells, rows, strict=True)],
+            from_left=frozenset((row, column + 1) for row, column in self.from_left),
+            from_above=frozenset((row, column + 1) for row, column in self.from_above),
+            first_column=self.first_column - 1,
+        )
+
     def place(self, row: int, column: int | None = None) -> str:
         """What follows "row" in a message: "7", or "7, column C of sheet 'Friday'"."""
         where = str(row + 1)
         if column is not None or self.turned:
-            column = (column or 0) + self.first_column
+            column = max(0, (column or 0) + self.first_column)
             if self.turned:
                 row, column = column, row
             where = f"{row + 1}, column {letters(column)}"

@@ -58,10 +58,9 @@ def _session(lines: Sequence[str]) -> Record:
             title = f"{title} {line}"
         elif is_room(line) and len(line.split()) <= MAX_ROOM_WORDS:
             room = line.strip("()[]")
-        elif names:
-            people += names
         else:
-            remarks.append(line)
+            people += names
+            remarks.append(line)  # names too, since a line in capitals may only look like them
     return {"title": title, "people": ";".join(people), "description": "\n".join(remarks), "room": room}
 
 

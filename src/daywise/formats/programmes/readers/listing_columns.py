@@ -32,7 +32,7 @@ ALIASES = {
     "id": "eventid sessionid gameid talkid activityid eventkey uniqueid code sessioncode key guid",
     "room": "roomname stage venue location loc venuename locationname place where hall raum saal ort salle lieu sala"
     " auditorium screen buhne buehne scene aula lugar luogo escenario palco zaal locatie sal sali miejsce",
-    "building": "location venue",
+    "building": "location venue cinema kino theatre theater",
     "categories": "category typetrack eventtype sessiontype type kind format genre kategorie"
     " typ categorie categoria tipo",
     "subcategory": "eventsubtype sessionsubtype subtype gamesystem",

@@ -114,6 +114,12 @@ def test_lists_that_overlap_are_rooms_within_a_day(read):
     assert listed(programme) == [("A", "barn", "23 14:00"), ("B", "barn", "23 15:00"), ("C", "tent", "23 14:00")]
 
 
+def test_named_lists_at_one_time_are_rooms_but_a_maps_ids_are_not(read):
+    halls = [{"name": name, "activities": [SOIL | TIMES]} for name in ("Barn", "Tent")]
+    assert [room.name for room in read(json.dumps(halls)).rooms] == ["Barn", "Tent"]
+    assert not read(json.dumps({"soil": SOIL | TIMES, "sand": TIMES | {"title": "Sand"}})).rooms
+
+
 def test_undated_lists_that_overlap_are_days_and_say_so(read, caplog):
     programme = read(json.dumps([acts("A", "B"), acts("C", "D")]), first_day=date(2027, 7, 23))
     assert [start for _, _, start in listed(programme)] == ["23 14:00", "23 15:00", "24 14:00", "24 15:00"]

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from daywise.formats.tables import column_key
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.markdown import markdown_as_html
-from daywise.formats.values.text import line, prose
+from daywise.formats.values.text import line, prose, unescape
 from daywise.formats.values.times import parse_when
 from daywise.programme import DaywiseError
 
@@ -41,6 +41,8 @@ def cell(field: str, value: Any) -> str:
         return "".join(f"{name.replace(';', ',')};" for name in items)  # so that a lone name's commas part nothing
     if field in ("description", "abstract"):
         return markdown_as_html("\n".join(map(name_in, as_list(value))))
+    if field == "duration":
+        return re.sub(r"^\.", "0.", line(value))  # YAML's .5
     if field == "state":
         return name_in(value).rpartition("/")[2].removeprefix("Event")  # https://schema.org/EventCancelled
     if field == "title":
@@ -95,7 +97,7 @@ def _moment(value: Any) -> str:
                 return moment.replace(tzinfo=ZoneInfo(zone)).isoformat()
     if isinstance(value, list):
         return "-".join(map(line, value[:2]))
-    return _ZONE_REMARK.sub("", line(value)[:200])
+    return _ZONE_REMARK.sub("", line(unescape(line(value)[:200])))
 
 
 def zone_in(moment: Any) -> str:

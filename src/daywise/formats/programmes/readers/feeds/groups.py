@@ -23,7 +23,7 @@ class Group(NamedTuple):
 def tell_apart(groups: Sequence[Group]) -> bool:
     """Gives the sessions their group's room, or its number as their day. True if it numbered days."""
     groups = [group for group in groups if group.sessions]
-    if len(groups) < 2 or all(len(group.sessions) == 1 for group in groups) or not _overlap(groups):
+    if len(groups) < 2 or all(map(_is_one_object, groups)) or not _overlap(groups):
         return False
     rows = [session.row for group in groups for session in group.sessions]
     rooms = [{session.row.get("room") or session.row.get("block") for session in group.sessions} for group in groups]
@@ -40,6 +40,11 @@ def tell_apart(groups: Sequence[Group]) -> bool:
             for session in group.sessions:
                 session.row["room"] = group.label
     return False
+
+
+def _is_one_object(group: Group) -> bool:
+    """An item of a list or a map by id, rather than a group that happens to hold one session."""
+    return len(group.sessions) == 1 and (not group.label or group.label == group.sessions[0].under)
 
 
 def _overlap(groups: Sequence[Group]) -> bool:

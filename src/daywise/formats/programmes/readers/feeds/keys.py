@@ -36,7 +36,7 @@ _FIELD_BY_KEY = {
         "end": "endtimestamp",
         "duration": "lengthmin durationseconds durationsecs",
         "room": "microlocation space auditorium screen cinema theatre theater r",
-        "people": "who person convener contributor actor lecturer director speaking by",
+        "people": "who person convener contributor actor lecturer facilitator director speaking by",
         "description": "longabstract body content text about",
         "abstract": "shortabstract excerpt",
         "categories": "entrytype submissiontype",

@@ -88,7 +88,8 @@ class ObjectReader:
                 values.setdefault(key, value)
         for name, key in self.keys.fields(tuple(values)).items():
             value = values.pop(key)
-            if text := cell(name, value):
+            is_unknown_id = name in LISTS and is_reference(key) and not _is_container(value) and value == node.get(key)
+            if not is_unknown_id and (text := cell(name, value)):
                 own.row[name] = text
                 own.keys[name] = key
             if name == "start" and (zone := zone_in(value)):

@@ -242,5 +242,5 @@ def _is_vaguer(day: str, other: str) -> bool:
 
 
 def _is_paper(session: Session) -> bool:
-    """Whether it is a part of the session around it, with no time or place of its own, not a parallel session."""
-    return session.keys.keys().isdisjoint(("start", "room", "block")) and not session.missing
+    """Whether it is only a line of the session around it, with no time, place or people of its own."""
+    return session.keys.keys().isdisjoint(("start", "room", "block", "people")) and not session.missing

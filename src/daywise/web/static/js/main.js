@@ -1,110 +1,22 @@
-// Starts the app, and shows the page that the address names.
+// Starts the app, and keeps it in step with the server and the clock.
 
-import { flush } from "./actions.js";
-import { ApiError } from "./api.js";
-import { button, count, fill, h, icon, keepingFocus, live, redraw } from "./dom.js";
-import { closeSheet } from "./overlay.js";
-import { activityPage } from "./pages/activity.js";
-import { browsePage } from "./pages/browse.js";
-import { dayPage, printPage } from "./pages/day.js";
-import { transferPage } from "./pages/devices.js";
-import { friendsPage, sharedPage } from "./pages/friends.js";
-import { nowPage } from "./pages/now.js";
-import { picksPage } from "./pages/picks.js";
-import { settingsPage } from "./pages/settings.js";
-import { welcomePage } from "./pages/welcome.js";
-import { empty, heading, noPlanYet } from "./parts.js";
-import { loadEvent, loadMe, state } from "./state.js";
+import { flush } from "./actions/picks.js";
+import { ApiError } from "./core/api.js";
+import { button, fill, h, redraw } from "./core/dom.js";
+import { _ } from "./core/i18n.js";
+import { loadEvent, loadFriends, loadLinks, loadMe } from "./core/loading.js";
+import { state } from "./core/state.js";
+import { empty, heading } from "./parts/basics.js";
+import { startRouting } from "./router.js";
 
 const REFRESH_MS = 60_000; // a whole venue polls
 const RETRY_MS = 4000;
-const TABS = { now: "Now", day: "My day", browse: "Browse", friends: "Friends", settings: "Settings" };
-const PUBLIC = {
-  welcome: welcomePage,
-  browse: browsePage,
-  activity: activityPage,
-  shared: sharedPage,
-  transfer: transferPage,
-};
-const PERSONAL = {
-  now: nowPage,
-  day: dayPage,
-  print: printPage,
-  picks: picksPage,
-  friends: friendsPage,
-  settings: settingsPage,
-};
-const TAB_OF = {
-  welcome: "day",
-  print: "day",
-  picks: "day",
-  activity: "browse",
-  shared: "friends",
-  transfer: "settings",
-};
+const TICK_MS = 10_000;
+const PATIENCE_MS = 1500; // for the server to say whether this browser has a plan
 
 const main = document.getElementById("page");
-let shown = { name: null, hadPlan: false };
 
-/** An address is #/name/argument?search. */
-function route() {
-  const [path, search] = location.hash.slice(2).split("?");
-  const [wanted, argument = ""] = path.split("/");
-  const isKnown = Object.hasOwn(PUBLIC, wanted) || Object.hasOwn(PERSONAL, wanted);
-  const home = state.me ? "day" : "welcome";
-  return { name: isKnown ? wanted : home, argument: decoded(argument), search: new URLSearchParams(search) };
-}
-
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
-function show() {
-  const { name, argument, search } = route();
-  const isNewPage = name !== shown.name || name === "activity";
-  const tab = TAB_OF[name] ?? name;
-  const invitation = () => [heading(TABS[tab]), noPlanYet()];
-  const page = PUBLIC[name] ?? (state.me ? PERSONAL[name] : invitation);
-  closeSheet();
-  main.dataset.page = name;
-  keepingFocus(() => fill(main, page(argument, search)));
-  drawTabs(tab);
-  const titles = new Set([main.querySelector("h1")?.textContent, state.event.title, "Daywise"]);
-  document.title = [...titles].filter(Boolean).join(" · ");
-  if (isNewPage && shown.name) {
-    main.focus({ preventScroll: true });
-    scrollTo(0, history.state?.scrolled ?? 0);
-  }
-  shown = { name, hadPlan: Boolean(state.me) };
-}
-
-function drawTabs(current) {
-  const link = ([id, label]) =>
-    h("a", { href: `#/${id}`, "aria-current": id === current ? "page" : null }, icon(id), h("span", label));
-  fill(document.getElementById("tabs"), Object.entries(TABS).map(link));
-}
-
-function drawFrame() {
-  const logo = h("img", { src: document.querySelector("link[rel=icon]").href, alt: "", width: 32, height: 32 });
-  const brand = live(".brand", () => [
-    h("b", state.event.title),
-    h("small", state.event.simulated ? "Daywise demo · simulated crowd" : "Daywise"),
-  ]);
-  const banner = live("div", () => state.offline && h("p", "Offline. ", offlineNote()));
-  fill(document.getElementById("masthead"), logo, brand);
-  fill(document.getElementById("banner"), banner);
-}
-
-function offlineNote() {
-  if (state.queue.length) return `${count(state.queue.length, "change")} will be sent later.`;
-  return state.me ? "This is your plan as last seen." : "";
-}
-
-/** Runs the loaders in turn, and notes whether the server could be reached. */
+/** Runs the loaders in turn, and notes whether the server could be reached. @param {(() => unknown)[]} loaders */
 async function refresh(...loaders) {
   try {
     for (const load of loaders) await load();
@@ -115,10 +27,14 @@ async function refresh(...loaders) {
   }
 }
 
-/** Fetches what has changed, then sends what is queued. */
+/** Fetches what has changed, then sends what is queued. The page does not wait for either. */
 async function sync(...first) {
   if (document.hidden) return;
+  redraw();
   await refresh(...first, state.me ? loadMe : loadEvent);
+  redraw();
+  if (state.friends.length) loadFriends();
+  if (Object.values(state.links).some(Boolean)) loadLinks();
   await flush();
 }
 
@@ -130,30 +46,29 @@ async function retry() {
 
 async function start() {
   const isKnown = state.event && state.me;
-  if (!isKnown) await refresh(loadEvent, loadMe);
+  if (!isKnown) {
+    const loaded = refresh(loadEvent, loadMe);
+    const waiting = main.appendChild(h("p.muted", _("Loading…")));
+    await (state.event ? Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]) : loaded);
+    waiting.remove();
+    loaded.then(redraw);
+  }
   if (!state.event) {
-    const again = button(".button.primary", "Try again", start);
-    fill(main, heading("Daywise"), empty("No connection", h("p", "The first visit needs the network."), again));
+    const again = button(".button.primary", _("Try again"), start);
+    fill(main, heading("Daywise"), empty(_("No connection"), h("p", _("The first visit needs the network.")), again));
     return;
   }
-  drawFrame();
-  show();
-  addEventListener("hashchange", show);
-  // The plan can appear or go behind the page's back: in another tab, or deleted from another device.
-  addEventListener("redraw", () => {
-    if (shown.hadPlan !== Boolean(state.me) && shown.name in PERSONAL) show();
-  });
-  addEventListener("click", () => history.replaceState({ scrolled: scrollY }, ""), { capture: true });
+  startRouting();
   addEventListener("online", () => sync());
   addEventListener("offline", () => sync());
   document.addEventListener("visibilitychange", () => sync());
   setInterval(sync, REFRESH_MS);
+  setInterval(() => main.dataset.tab === "now" && redraw(), TICK_MS);
   setTimeout(retry, RETRY_MS);
-  if (isKnown) await sync(loadEvent);
-  else await flush();
-  redraw();
   navigator.serviceWorker?.register("worker.js").catch(() => {}); // without it, only opening offline is lost
+  if (isKnown) await sync(loadEvent);
+  else await Promise.all([loadFriends(), flush()]);
 }
 
-document.getElementById("skip").addEventListener("click", () => main.focus());
+fill(document.getElementById("skip"), _("Skip to the content")).addEventListener("click", () => main.focus());
 start();

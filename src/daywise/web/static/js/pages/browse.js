@@ -1,153 +1,174 @@
 // The programme: searched, filtered, ranked, or as a grid. The server does the work, a page at a time.
 
-import { ApiError, api, query } from "../api.js";
-import { button, count, fill, h, icon } from "../dom.js";
-import { grid } from "../grid.js";
-import { dayHeading, dayTabs, defaultDay, empty, heading, roomOptions, row, select } from "../parts.js";
-import { isUnderWay, state } from "../state.js";
+import { ApiError, api, query } from "../core/api.js";
+import { button, fill, h } from "../core/dom.js";
+import { _, ngettext } from "../core/i18n.js";
+import { icon } from "../core/icons.js";
+import { isUnderWay, state } from "../core/state.js";
+import { dayHeading, dayTabs, defaultDay, empty, heading } from "../parts/basics.js";
+import { roomOptions, select } from "../parts/forms.js";
+import { grid } from "../parts/grid.js";
+import { likeAllButton } from "../parts/matching.js";
+import { row, rows } from "../parts/showings.js";
 
-const VIEWS = { "": "By time", "for-you": "For you", grid: "Grid" };
+const VIEWS = { "": _("By time"), "for-you": _("For you"), grid: _("Grid") };
 const FILTERS = ["q", "day", "category", "room", "view", "past"];
 const TYPING_PAUSE_MS = 180;
 const LIST_PAGE = 40;
-const GRID_PAGE = 500; // the most that the server gives
-let last = null; // the results last shown, so that coming back from an activity finds the same place
+const MAX_PAGE = 500; // the most that the server gives
 
-export function browsePage(_, search) {
+/**
+ * @typedef {Record<string, string>} Filters
+ * @typedef {object} Results
+ * @property {Entry[]} entries
+ * @property {number} total
+ * @property {number} reach How far down the server's list they go.
+ */
+
+/** @type {Results} */
+const NONE = { entries: [], total: 0, reach: 0 };
+/** What was last shown, so that coming back from an activity finds the same place. */
+let last = { address: "", results: NONE, position: {} };
+
+/** @param {Filters} filters @returns {Promise<Schemas["Listing"]>} */
+function fetchPage({ view, past, ...rest }, offset, limit) {
+  const order = view === "grid" ? "room" : view;
+  return api("GET", `showings?${query({ ...rest, order, upcoming: view !== "grid" && !past, offset, limit })}`);
+}
+
+/** @param {Filters} filters @returns {Promise<Results>} */
+async function fetchAll(filters) {
+  const { total, entries } = await fetchPage(filters, 0, MAX_PAGE);
+  const further = [];
+  for (let offset = MAX_PAGE; offset < total; offset += MAX_PAGE) further.push(fetchPage(filters, offset, MAX_PAGE));
+  for (const page of await Promise.all(further)) entries.push(...page.entries);
+  return { entries, total, reach: total };
+}
+
+/**
+ * Likes and the clock reorder the server's list, so what is known is fetched again, and only the rest is added.
+ * @param {Filters} filters @param {Results} known @returns {Promise<Results>}
+ */
+async function fetchMore(filters, known) {
+  const reach = known.reach + LIST_PAGE;
+  const limit = Math.min(reach, MAX_PAGE);
+  const { total, entries } = await fetchPage(filters, reach - limit, limit);
+  const identity = (entry) => (filters.view === "for-you" ? entry.activity : entry.showing);
+  const shown = new Set(known.entries.map(identity));
+  return { entries: [...known.entries, ...entries.filter((entry) => !shown.has(identity(entry)))], total, reach };
+}
+
+/** @param {string} _argument @param {URLSearchParams} search */
+export function browsePage(_argument, search) {
   const filters = Object.fromEntries(FILTERS.map((name) => [name, search.get(name) ?? ""]));
   if (!Object.hasOwn(VIEWS, filters.view)) filters.view = "";
-  if (filters.view === "grid") filters.day ||= defaultDay();
-  const address = (changed) => `#/browse?${query({ ...filters, ...changed })}`;
   const isGrid = filters.view === "grid";
+  if (isGrid) filters.day ||= defaultDay();
+  const address = (changed) => `#/browse?${query({ ...filters, ...changed })}`;
   const tabs = h(".spread.wrap");
-  const results = h(".stack");
+  const shown = h(".stack");
   const status = h("span", { role: "status" });
   const tally = h("p.tally.spread", status);
   let latest = 0; // only the answer to the latest request is shown
   let timer;
 
   const drawTabs = () => {
-    const all =
-      !isGrid &&
-      h(
-        "a",
-        { href: address({ day: "" }), "aria-current": filters.day ? null : "date", "data-key": "all days" },
-        "All days",
-      );
-    const view = ([id, label]) =>
-      h(
-        "a",
-        {
-          href: address({ view: id }),
-          "aria-current": id === filters.view ? "true" : null,
-          "data-key": `view ${id}`,
-          "data-view": id,
-        },
-        label,
-      );
-    fill(
-      tabs,
-      h("nav.segments", { "aria-label": "Views" }, Object.entries(VIEWS).map(view)),
-      dayTabs(filters.day, (day) => address({ day }), all),
-    );
+    const days = dayTabs(filters.day, (day) => address({ day }), { all: !isGrid });
+    fill(tabs, viewTabs(filters.view, address), days);
   };
 
-  const load = async (known) => {
+  const load = async (known = NONE) => {
     const ticket = ++latest;
-    const { view, past, ...rest } = filters;
-    const wanted = {
-      ...rest,
-      order: isGrid ? "room" : view,
-      upcoming: !isGrid && !past,
-      limit: isGrid ? GRID_PAGE : LIST_PAGE,
-    };
-    results.ariaBusy = true;
+    shown.ariaBusy = true;
     try {
-      const { total, entries } = await api("GET", `showings?${query({ ...wanted, offset: known.length })}`);
-      if (ticket === latest) draw({ key: address(), total, entries: [...known, ...entries] }, known.length);
+      const results = await (isGrid ? fetchAll(filters) : fetchMore(filters, known));
+      if (ticket !== latest) return;
+      last = { address: address(), results, position: {} };
+      draw();
+      if (known.entries.length) shown.querySelectorAll("h3 a")[known.entries.length]?.focus({ preventScroll: true });
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (ticket === latest)
-        fill(
-          results,
-          failure(error, () => load([])),
-        );
+      const explanation = failure(error, () => load(known));
+      if (ticket === latest) fill(shown, known.entries.length && list(known.entries, filters), explanation);
+    } finally {
+      if (ticket === latest) shown.ariaBusy = null;
     }
-    if (ticket === latest) results.ariaBusy = null;
   };
 
-  const draw = (found, from = 0) => {
-    last = found;
-    const { total, entries } = found;
-    const more =
-      entries.length < total &&
-      button(".button.more", `Show more (${(total - entries.length).toLocaleString("en")} left)`, () => load(entries));
-    const earlier =
-      isUnderWay() &&
-      !isGrid &&
-      h(
-        "a",
-        { href: address({ past: filters.past ? "" : "1" }), "data-key": "past" },
-        filters.past ? "Hide what is over" : "Show what is over",
-      );
-    fill(status, count(total, filters.view === "for-you" ? "suggestion" : "showing"));
-    fill(tally, status, earlier);
-    if (total) fill(results, isGrid ? grid(entries) : list(entries, filters), more);
-    else fill(results, empty("Nothing matches", h("p", "Try fewer words, or another day.")));
-    if (from) results.querySelectorAll("h3 a, .slot")[from]?.focus({ preventScroll: true });
+  const draw = () => {
+    const { results, position } = last;
+    const left = results.total - results.reach;
+    const more = left > 0 && button(".button.more", _("Show more ({left} left)", { left }), () => load(results));
+    fill(status, counted(results.total, filters.view));
+    const likeAll = filters.q && likeAllButton(results.total, () => fetchAll(filters));
+    fill(tally, status, likeAll, isUnderWay() && !isGrid && pastSwitch(filters.past, address));
+    if (!results.entries.length)
+      fill(shown, empty(_("Nothing matches"), h("p", _("Try fewer words, or another day."))));
+    else fill(shown, isGrid ? grid(results.entries, position) : list(results.entries, filters), more);
   };
 
-  const refine = (name, pause) => (event) => {
-    filters[name] = event.target.value;
+  const refine = (name, value, pause = 0) => {
+    filters[name] = value;
     history.replaceState(null, "", address());
     drawTabs();
     clearTimeout(timer);
-    timer = setTimeout(() => load([]), pause);
+    timer = setTimeout(load, pause);
   };
 
-  const categories = [["", "All categories"], ...state.event.categories];
   drawTabs();
-  if (history.state?.scrolled != null && last?.key === address()) draw(last);
-  else load([]);
-  return [
-    heading("Browse"),
-    h(
-      ".filters",
-      { role: "search" },
-      h(
-        "label.search",
-        icon("browse"),
-        h("input", {
-          type: "search",
-          value: filters.q,
-          maxlength: 200,
-          placeholder: "Titles, people, subjects",
-          "aria-label": "Search",
-          oninput: refine("q", TYPING_PAUSE_MS),
-        }),
-      ),
-      state.event.categories.length &&
-        select(categories, filters.category, { "aria-label": "Category", onchange: refine("category", 0) }),
-      select(roomOptions("All rooms"), filters.room, { "aria-label": "Room", onchange: refine("room", 0) }),
-    ),
-    tabs,
-    tally,
-    results,
-  ];
+  if (history.state?.scrolled != null && last.address === address()) draw();
+  else load();
+  return [heading(_("Browse")), filterControls(filters, refine), tabs, tally, shown];
 }
 
+function filterControls({ q, category, room }, refine) {
+  const search = h("input", {
+    type: "search",
+    value: q,
+    maxlength: 200,
+    placeholder: _("Titles, people, subjects"),
+    "aria-label": _("Search"),
+    oninput: () => refine("q", search.value, TYPING_PAUSE_MS),
+  });
+  const chooser = (name, label, options, chosen) =>
+    select(options, chosen, { "aria-label": label, onchange: ({ target }) => refine(name, target.value) });
+  const { categories } = state.event;
+  return h(
+    ".filters",
+    { role: "search" },
+    h("label.search", icon("browse"), search),
+    categories.length && chooser("category", _("Category"), [["", _("All categories")], ...categories], category),
+    chooser("room", _("Room"), roomOptions(_("All rooms")), room),
+  );
+}
+
+function viewTabs(chosen, address) {
+  const tab = ([view, label]) =>
+    h("a", { href: address({ view }), "aria-current": view === chosen || null, "data-key": `view ${view}` }, label);
+  return h("nav.segments", { "aria-label": _("Views") }, Object.entries(VIEWS).map(tab));
+}
+
+function pastSwitch(past, address) {
+  const label = past ? _("Hide what is over") : _("Show what is over");
+  return h("a", { href: address({ past: past ? "" : "1" }), "data-key": "past" }, label);
+}
+
+function counted(total, view) {
+  if (view === "for-you") return ngettext("{count} suggestion", "{count} suggestions", total);
+  return ngettext("{count} showing", "{count} showings", total);
+}
+
+/** @param {ApiError} error */
 function failure(error, retry) {
-  const comfort = error.isTransient && h("p", "Your plan and its activities still open without one.");
-  return empty(error.message, comfort, button(".button", "Try again", retry));
+  const comfort = error.isTransient && h("p", _("Your plan and its activities still open without a network."));
+  return empty(error.message, comfort, button(".button", _("Try again"), retry));
 }
 
+/** @param {Entry[]} entries @param {Filters} filters */
 function list(entries, { q, view, day }) {
-  const isRanked = q || view;
-  if (isRanked) {
-    const rows = entries.map((entry) => row(entry, { withDay: !day }));
-    return h("section", h("h2.unseen", "Best first"), h("ul.rows", rows));
-  }
+  const line = (entry) => row(entry, { withDay: Boolean(q || view) && !day });
+  if (q || view) return h("section", h("h2.unseen", _("Best first")), rows(entries, line));
   const days = [...new Set(entries.map((entry) => entry.day))];
-  const rowsOn = (one) => entries.filter((entry) => entry.day === one).map((entry) => row(entry));
-  return days.map((one) => h("section", dayHeading(one), h("ul.rows", rowsOn(one))));
+  const entriesOn = (one) => entries.filter((entry) => entry.day === one);
+  return days.map((one) => h("section", dayHeading(one), rows(entriesOn(one), line)));
 }

@@ -1,141 +1,101 @@
-// Sharing a plan, following friends' plans, and planning together.
+// Sharing a plan, and following friends' plans.
 
-import { attempt, changeSettings, sendPicks, signUp } from "../actions.js";
-import { api } from "../api.js";
-import { button, h, live, redraw } from "../dom.js";
-import { linkControls, showLink } from "../links.js";
-import { choice, sheet } from "../overlay.js";
-import {
-  badge,
-  check,
-  dayHeading,
-  dayTabs,
-  defaultDay,
-  empty,
-  field,
-  form,
-  heading,
-  loading,
-  panel,
-} from "../parts.js";
-import { isOver, isUnderWay, persist, pickOf, state, visits } from "../state.js";
-import { areTogether, plainTimeline } from "../timeline.js";
+import { attempt, changeSettings, signUp } from "../actions/changes.js";
+import { api } from "../core/api.js";
+import { button, h, live } from "../core/dom.js";
+import { _ } from "../core/i18n.js";
+import { loadFriends } from "../core/loading.js";
+import { isOver, state, visits } from "../core/state.js";
+import { byStart } from "../core/time.js";
+import { badge, dayTabs, defaultDay, empty, heading, loading, panel } from "../parts/basics.js";
+import { Invalid, check, field, form, input, submitButton } from "../parts/forms.js";
+import { areTogether } from "../parts/itinerary.js";
+import { linkControls, showLink } from "../parts/links.js";
+import { dayByDay, plainTimeline } from "../parts/timeline.js";
+import { jointPlans, proposalSheet } from "./together.js";
 
-const meToo = (visit) => visits().some((own) => areTogether(own, visit)) && badge("You too", ".good");
+/** @param {Stop} stop */
+const meToo = (stop) => visits().some((own) => areTogether(own, stop)) && badge(_("You too"), ".good");
 
-function byDay(stops, extra) {
-  const days = [...new Set(stops.map((stop) => stop.day))];
-  const stopsOn = (day) => stops.filter((stop) => stop.day === day);
-  return days.map((day) => h("section", dayHeading(day), plainTimeline(stopsOn(day), extra)));
-}
-
-/** Without a network, the friends' plans as last seen stay. */
-export async function loadFriends() {
-  const friends = await api("GET", "me/friends").catch(() => null);
-  if (!friends || !state.me) return;
-  persist({ friends });
-  redraw();
-}
-
+/** @param {string} wanted */
 export function friendsPage(wanted) {
   const day = state.event.days.includes(wanted) ? wanted : defaultDay();
-  const rename = (values) => changeSettings(() => ({ name: values.get("name") }));
-  const name = h("input", { name: "name", value: state.me.name, maxlength: 100, autocomplete: "given-name" });
-  const sharing = panel(
-    "Share your plan",
-    h(
-      "p.muted",
-      "Whoever has the link sees where you will be and when. Your picks, reasons and appointments stay private.",
-    ),
-    form(rename, h(".inline", field("Your name, as friends see it", name), h("button.button", "Save"))),
-    linkControls("share", "share link", (link) => showLink("Share link", link)),
-  );
   loadFriends();
-  return [
-    heading("Friends"),
-    h(
-      ".columns",
-      h(
-        ".stack",
-        live(".stack", following),
-        live(".stack", () => whereabouts(day)),
-      ),
-      sharing,
-    ),
-  ];
+  const others = h(
+    ".stack",
+    jointPlans(),
+    live(".stack", following),
+    live(".stack", () => whereabouts(day)),
+  );
+  return [heading(_("Friends")), h(".columns", others, sharing())];
 }
 
-function whereabouts(day) {
-  if (!state.friends.length)
-    return empty(
-      "Better together",
-      h("p", "Open a friend’s share link to see where they will be, and to plan a day that suits you both."),
+function sharing() {
+  const rename = (values) => changeSettings(() => ({ name: values.get("name") }));
+  const nameForm = () => {
+    const name = input({ name: "name", value: state.me.name, maxlength: 100, autocomplete: "given-name" });
+    return form(
+      rename,
+      h(".inline", field(_("Your name, as friends see it"), name), submitButton(".button", _("Save"))),
     );
+  };
+  const words = {
+    make: _("Make a share link"),
+    revoke: _("Revoke the share link"),
+    elsewhere: _("A link from another device is still valid."),
+  };
+  return panel(
+    _("Share your plan"),
+    h(
+      "p.muted",
+      _("Whoever has the link sees where you will be and when. Your picks, reasons and appointments stay private."),
+    ),
+    live("div", nameForm),
+    linkControls("share", words, (link) => showLink(_("Share link"), link)),
+  );
+}
+
+/** @param {string} day */
+function whereabouts(day) {
+  if (!state.friends.length) {
+    const how = _("Open a friend’s share link to see where they will be, and to plan a day that suits you both.");
+    return empty(_("Better together"), h("p", how));
+  }
   const stops = [];
-  for (const { name, visits } of state.friends) {
-    for (const visit of visits.filter((one) => one.day === day && !isOver(one))) {
+  for (const friend of state.friends) {
+    for (const visit of friend.visits.filter((one) => one.day === day && !isOver(one))) {
       const known = stops.find((stop) => areTogether(stop, visit));
-      if (known) known.names.push(name);
-      else stops.push({ ...visit, names: [name] });
+      if (known) known.names.push(friend.name);
+      else stops.push({ ...visit, names: [friend.name] });
     }
   }
-  stops.sort((a, b) => Date.parse(a.start) - Date.parse(b.start));
+  const who = (stop) => [stop.names.map((name) => badge(name)), meToo(stop)];
   return [
     dayTabs(day, (other) => `#/friends/${other}`),
-    h("h2.summary", "Where they will be"),
-    stops.length
-      ? plainTimeline(stops, (stop) => [stop.names.map((name) => badge(name)), meToo(stop)])
-      : h("p.muted", `They have nothing ${isUnderWay() ? "more " : ""}planned on this day.`),
+    h("h2.summary", _("Where they will be")),
+    stops.length ? plainTimeline(stops.sort(byStart), who) : h("p.muted", _("They have nothing ahead on this day.")),
   ];
 }
 
 function following() {
-  const unfollow = ({ id }) => attempt(() => api("DELETE", `me/friends/${id}`).then(loadFriends));
-  const item = (friend) =>
-    h(
+  if (!state.friends.length) return null;
+  const line = ({ id, name }) => {
+    const unfollow = () => attempt(() => api("DELETE", `me/friends/${id}`).then(loadFriends));
+    return h(
       "li.spread",
-      check(friend.name, { name: "friend", value: friend.id, checked: true }),
-      button(".text", "Unfollow", () => unfollow(friend), { "aria-label": `Unfollow ${friend.name}` }),
-    );
-  const submit = (values) => values.has("friend") && together(values.getAll("friend").map(Number));
-  return (
-    state.friends.length &&
-    panel(
-      "You follow",
-      form(
-        submit,
-        h("ul.items", state.friends.map(item)),
-        h("button.button.primary", { "data-key": "together" }, "Plan together"),
-      ),
-    )
-  );
-}
-
-function together(friends) {
-  const adopt = (joint) => {
-    const fresh = joint.filter((visit) => pickOf(visit.activity)?.level !== "must" && !pickOf(visit.activity)?.daily);
-    sendPicks(
-      fresh.map(({ activity, opens }) => ({ activity, level: "like", start: opens })),
-      "Added as likes.",
+      check(name, { name: "friend", value: id, checked: true }),
+      button(".text", _("Unfollow"), unfollow, { "aria-label": _("Unfollow {name}", { name }) }),
     );
   };
-  const draw = ({ visits: joint, shares }) => [
-    h("p", "How much of their own best plan each keeps:"),
-    h(
-      "p.meta",
-      shares.map(([name, share]) => badge(`${name} ${Math.round(100 * share)}%`, ".good")),
-    ),
-    byDay(joint),
-    h("p.muted", "This changes only your own plan. Share it, and your friends can follow."),
-    joint.length &&
-      h(
-        ".footer",
-        choice(".button.primary", "Like all of these", () => adopt(joint)),
-      ),
-  ];
-  sheet("A plan for all of you", loading(api("POST", "me/together", { friends }), draw));
+  const submit = (values) => {
+    if (!values.has("friend")) throw new Invalid(_("Tick at least one."));
+    proposalSheet(values.getAll("friend").map(Number));
+  };
+  const list = h("ul.items", state.friends.map(line));
+  return panel(_("You follow"), form(submit, list, submitButton(".button.primary", _("Plan together"))));
 }
 
+/** @param {string} token */
 export function sharedPage(token) {
   const follow = () =>
     attempt(async () => {
@@ -143,13 +103,14 @@ export function sharedPage(token) {
       await api("POST", "me/friends", { token });
       location.hash = "#/friends";
     });
+  /** @param {Schemas["Friend"]} friend */
   const draw = ({ name, visits: theirs }) => [
     h(
       ".spread",
-      heading(`${name}’s plan`, "Shared with you"),
-      state.links.share?.token !== token && button(".button.primary", "Follow", follow),
+      heading(_("{name}’s plan", { name }), _("Shared with you")),
+      state.links.share?.token !== token && button(".button.primary", _("Follow"), follow),
     ),
-    h(".stack.narrow", theirs.length ? byDay(theirs, meToo) : h("p.muted", "Nothing is planned yet.")),
+    h(".stack.narrow", theirs.length ? dayByDay(theirs, meToo) : h("p.muted", _("Nothing is planned yet."))),
   ];
   return loading(api("POST", "shared", { token }), draw);
 }

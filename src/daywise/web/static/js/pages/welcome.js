@@ -1,173 +1,146 @@
-// From a link to a plan in three steps. Nothing is stored until the last one.
+// From a link to a plan in three steps. The answers stay on the device until the last one.
 
-import { attempt, signUp } from "../actions.js";
-import { api } from "../api.js";
-import { button, count, fill, h, icon, live, redraw } from "../dom.js";
-import { check, field, form, heading, loading, pickButton, row, select } from "../parts.js";
-import { state } from "../state.js";
-import { shortDay } from "../time.js";
+import { attempt, signUp } from "../actions/changes.js";
+import { api } from "../core/api.js";
+import { button, h, live, redraw } from "../core/dom.js";
+import { _, ngettext } from "../core/i18n.js";
+import { persist, state } from "../core/state.js";
+import { length, shortDay } from "../core/time.js";
+import { heading, loading } from "../parts/basics.js";
+import { check, checkOrder, chosenDays, field, form, select, submitButton, timeInput } from "../parts/forms.js";
+import { interestPicker } from "../parts/interests.js";
+import { pickButton, row, rows } from "../parts/showings.js";
+import { cohortField, fullnessField } from "../parts/wishes.js";
 
-const MAX_INTEREST_LENGTH = 100; // the server's limit
+const STEPS = [interestsStep, reactionsStep, hoursStep];
+const LUNCH_MINUTES = [30, 45, 60, 90];
 
-export function welcomePage() {
-  const answers = { interests: [...(state.me?.interests ?? [])], levels: new Map() };
-  const page = h(".welcome.stack");
-  const steps = [interestsStep, reactionsStep, hoursStep];
-  const go = (k) => {
-    const progress = h(
-      "p.steps",
-      steps.map((_, n) => h(n <= k ? "i.done" : "i")),
-      `Step ${k + 1} of ${steps.length}`,
-    );
-    const back = k > 0 && button(".button", "Back", () => go(k - 1));
-    fill(
-      page,
-      progress,
-      steps[k](answers, back, () => go(k + 1)),
-    );
-    if (page.isConnected) {
-      scrollTo(0, 0);
-      page.closest("main").focus({ preventScroll: true });
-    }
-  };
-  go(0);
-  return page;
+/** @returns {Answers} */
+const answers = () => ({ interests: state.me?.interests ?? [], levels: {}, fields: null, ...state.answers });
+
+/** @param {Partial<Answers>} given */
+function answer(given) {
+  persist({ answers: { ...answers(), ...given } });
+  redraw();
 }
 
-/** Topics to tap and a box to type in. `chosen` gives the current list, and `choose` takes an edit of it. */
-export function interestPicker(chosen, choose) {
-  const toggle = (text) =>
-    choose((list) => (list.includes(text) ? list.filter((other) => other !== text) : [...list, text]));
-  const chip = (text) =>
-    button(".chip", text.replace(" > ", " › "), () => toggle(text), {
-      "aria-pressed": chosen().includes(text),
-      "data-key": `topic ${text}`,
-    });
-  const input = h("input", {
-    name: "interest",
-    maxlength: MAX_INTEREST_LENGTH,
-    autocomplete: "off",
-    enterkeyhint: "done",
-    placeholder: "Type a subject or a name",
-    "aria-label": "An interest",
-  });
-  const add = () => {
-    const typed = input.value
-      .split(",")
-      .map((text) => text.trim())
-      .filter(Boolean);
-    input.value = "";
-    if (typed.length) choose((list) => [...new Set([...list, ...typed])]);
-  };
-  const topics = state.event.topics.filter((topic) => topic.length <= MAX_INTEREST_LENGTH);
-  const typedIn = () => chosen().filter((text) => !topics.includes(text));
-  const element = h(
-    ".stack",
-    form(add, h(".inline", input, h("button.button", icon("add"), "Add"))),
-    live(".chips", () => [...typedIn(), ...topics].map(chip)),
-  );
-  return { element, add };
+/** Each step has an address, so that the browser's Back goes to the one before. @param {string} wanted */
+export function welcomePage(wanted) {
+  const step = STEPS[Number(wanted) - 1] ? Number(wanted) : 1;
+  const bars = STEPS.map((_step, k) => h(k < step ? "i.done" : "i"));
+  const progress = h("p.steps", bars, _("Step {step} of {steps}", { step, steps: STEPS.length }));
+  return h(".welcome.stack", progress, STEPS[step - 1]());
 }
 
-function interestsStep(answers, _, next) {
+const goTo = (step) => () => {
+  location.hash = `#/welcome/${step}`;
+};
+
+function interestsStep() {
   const { activities, days } = state.event;
   const picker = interestPicker(
-    () => answers.interests,
-    (edit) => {
-      answers.interests = edit(answers.interests);
-      redraw();
-    },
+    () => answers().interests,
+    (edit) => answer({ interests: edit(answers().interests) }),
   );
-  const finish = () => {
-    picker.add(); // what was typed but not yet added
-    next();
+  const finish = async () => {
+    if (await picker.add()) goTo(2)(); // what was typed but not yet added
   };
+  const size = ngettext(
+    "{activities} things to do in {count} day.",
+    "{activities} things to do in {count} days.",
+    days.length,
+    { activities },
+  );
   return [
-    heading("What are you here for?"),
-    h(
-      "p.intro",
-      `${count(activities, "thing")} to do in ${count(days.length, "day")}. Pick a few interests, and get a day that you can really walk. No account needed.`,
-    ),
+    heading(_("What are you here for?")),
+    h("p.intro", size, " ", _("Pick a few interests, and get a day that you can really walk. No account needed.")),
     picker.element,
-    h(".footer", h("a.button.quiet", { href: "#/browse" }, "Just browse"), button(".button.primary", "Next", finish)),
+    !state.me && h("p", h("a.text", { href: "#/recover" }, _("I have a plan already"))),
+    h(
+      ".footer",
+      h("a.button.quiet", { href: "#/browse" }, _("Just browse")),
+      button(".button.primary", _("Next"), finish),
+    ),
   ];
 }
 
-function reactionsStep({ interests, levels }, back, next) {
+function reactionsStep() {
   const toggle = (entry, level) => {
-    const pressed = levels.get(entry.activity) === level;
-    return pickButton(entry, level, pressed, () => {
-      levels.set(entry.activity, pressed ? null : level);
-      redraw();
-    });
+    const pressed = answers().levels[entry.activity] === level;
+    const act = () => answer({ levels: { ...answers().levels, [entry.activity]: pressed ? null : level } });
+    return pickButton(entry, level, { pressed, act });
   };
-  const starter = (entry) =>
-    row(entry, {
-      withDay: true,
-      linked: false,
-      controls: live(".controls.compact", () => [toggle(entry, "skip"), toggle(entry, "like")]),
-    });
-  const starters = api("GET", `starters?${new URLSearchParams(interests.map((text) => ["interest", text]))}`);
+  const starter = (entry) => {
+    const controls = live(".controls.compact", () => [toggle(entry, "skip"), toggle(entry, "like")]);
+    return row(entry, { timed: false, linked: false, controls });
+  };
+  const starters = api("GET", `starters?${new URLSearchParams(answers().interests.map((text) => ["interest", text]))}`);
   return [
-    heading("Any of these?"),
-    h("p.intro", "Like or skip a few. Each one sharpens your plan."),
-    loading(starters, (entries) => h("section", h("h2.unseen", "Suggestions"), h("ul.rows", entries.map(starter)))),
-    h(".footer", back, button(".button.primary", "Next", next)),
+    heading(_("Any of these?")),
+    h("p.intro", _("Like or skip a few. Each one sharpens your plan.")),
+    loading(starters, (entries) => h("section", h("h2.unseen", _("Suggestions")), rows(entries, starter))),
+    h(".footer", button(".button", _("Back"), goTo(1)), button(".button.primary", _("Next"), goTo(3))),
   ];
 }
 
-function hoursStep({ interests, levels }, back) {
+function hoursStep() {
+  const { days, timezone } = state.event;
+  const [opens, closes] = state.event.hours;
+  const usual = { since: opens, until: closes, lunch: "on", from: "12:00", to: "14:00", minutes: "45" };
+  const given = new URLSearchParams(answers().fields ?? [...Object.entries(usual), ...days.map((day) => ["day", day])]);
+  const time = (label, name) => field(label, timeInput(name, given.get(name), { required: true }));
+  const dayCheck = (day) =>
+    check(shortDay(day), { name: "day", value: day, checked: given.getAll("day").includes(day) });
+  const lengths = LUNCH_MINUTES.map((minutes) => [String(minutes), length(minutes)]);
+  const element = form(
+    plan,
+    h(
+      ".panel.stack",
+      days.length > 1 && h("fieldset", h("legend", _("Days")), h(".checks", days.map(dayCheck))),
+      h(".fields", time(_("From"), "since"), time(_("Until"), "until")),
+      h(".fields", fullnessField(given.get("fullness")), cohortField(given.get("cohort"))),
+    ),
+    h(
+      ".panel.stack",
+      h(
+        ".inline",
+        check(_("Keep time for lunch"), { name: "lunch", checked: given.has("lunch") }),
+        select(lengths, given.get("minutes"), { name: "minutes", "aria-label": _("Length of lunch") }),
+      ),
+      h(".fields", time(_("After"), "from"), time(_("Before"), "to")),
+    ),
+    h(".footer", button(".button", _("Back"), goTo(2)), submitButton(".button.primary", _("Plan my day"))),
+  );
+  element.addEventListener("input", () => answer({ fields: /** @type {string[][]} */ ([...new FormData(element)]) }));
+  return [
+    heading(_("When are you there?")),
+    h("p.intro", _("All times are the event’s own ({zone}).", { zone: timezone.replaceAll("_", " ") })),
+    element,
+  ];
+}
+
+/** @param {FormData} values */
+async function plan(values) {
   const { days } = state.event;
   const [opens, closes] = state.event.hours;
-  const time = (name, value) => h("input", { type: "time", name, value, required: true });
-  const submit = async (values, element) => {
-    const since = values.get("since");
-    const until = values.get("until");
-    const coming = values.getAll("day");
-    const wishes = {
-      days: coming.length < days.length ? coming : [],
-      hours: since === opens && until === closes ? [] : [{ since, until }],
-      breaks: values.has("lunch")
-        ? [{ since: values.get("from"), until: values.get("to"), minutes: Number(values.get("minutes")) }]
-        : [],
-    };
-    const picks = [...levels].map(([activity, level]) => ({ activity, level }));
-    element.inert = true;
-    await attempt(async () => {
-      await signUp({ interests, picks, wishes });
-      location.hash = "#/day";
-    });
-    element.inert = false;
+  const { since, until, lunch, from, to, minutes, fullness, cohort } = /** @type {Fields} */ (
+    Object.fromEntries(values)
+  );
+  const isAllDay = since === opens && until === closes;
+  if (!isAllDay) checkOrder(since, until);
+  if (lunch) checkOrder(from, to);
+  const wishes = {
+    days: days.length > 1 ? chosenDays(/** @type {string[]} */ (values.getAll("day"))) : [],
+    hours: isAllDay ? [] : [{ since, until }],
+    breaks: lunch ? [{ name: _("Lunch"), since: from, until: to, minutes: Number(minutes) }] : [],
+    fullness,
+    cohort,
   };
-  const lengths = [30, 45, 60, 90].map((minutes) => [minutes, `${minutes} min`]);
-  return [
-    heading("When are you there?"),
-    h("p.intro", `All times are the event’s own (${state.event.timezone.replaceAll("_", " ")}).`),
-    form(
-      submit,
-      h(
-        ".panel.stack",
-        days.length > 1 &&
-          h(
-            "fieldset",
-            h("legend", "Days"),
-            h(
-              ".checks",
-              days.map((day) => check(shortDay(day), { name: "day", value: day, checked: true })),
-            ),
-          ),
-        h(".fields", field("From", time("since", opens)), field("Until", time("until", closes))),
-      ),
-      h(
-        ".panel.stack",
-        h(
-          ".inline",
-          check("Keep time for lunch", { name: "lunch", checked: true }),
-          select(lengths, 45, { name: "minutes", "aria-label": "Length of lunch" }),
-        ),
-        h(".fields", field("After", time("from", "12:00")), field("Before", time("to", "14:00"))),
-      ),
-      h(".footer", back, h("button.button.primary", "Plan my day")),
-    ),
-  ];
+  const { interests, levels } = answers();
+  const picks = Object.entries(levels).map(([activity, level]) => ({ activity, level }));
+  await attempt(async () => {
+    await signUp({ interests, picks: picks.filter((pick) => pick.level), wishes });
+    persist({ answers: null });
+    location.hash = "#/day";
+  });
 }

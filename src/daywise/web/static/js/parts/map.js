@@ -1,8 +1,9 @@
 // The day's route as a drawing, from the rooms' coordinates alone. Sizes are in the drawing's own units.
 
-import { h, svg } from "./dom.js";
-import { state } from "./state.js";
-import { clock } from "./time.js";
+import { h, svg } from "../core/dom.js";
+import { _, pgettext } from "../core/i18n.js";
+import { state } from "../core/state.js";
+import { clock } from "../core/time.js";
 
 const WIDTH = 340;
 const HEIGHT = 260;
@@ -28,12 +29,13 @@ const MAX_LABEL_LETTERS = 22;
 const BOW = 0.16; // of a leg's length
 
 /** A bare code, such as "K", needs the word. */
-export const buildingName = (building) => (building && building.length < 4 ? `Building ${building}` : building);
+export const buildingName = (building) =>
+  building && building.length < 4 ? _("Building {building}", { building }) : building;
 
 /** Rooms with the same coordinates are one spot. */
 const spotOf = (room) => `${room.latitude} ${room.longitude}`;
 
-/** Null unless the route has a place with coordinates. */
+/** Null unless the route has a place with coordinates. @param {{room: string, start: string}[]} visits */
 export function routeMap(visits) {
   const rooms = state.event.rooms.filter((room) => room.latitude != null);
   const stops = stopsOf(visits, rooms);
@@ -56,7 +58,7 @@ export function routeMap(visits) {
     {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
-      "aria-label": "A map of the route, which the list below repeats",
+      "aria-label": _("A map of the route, which the list below repeats"),
     },
     landmarks.map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: LANDMARK_RADIUS })),
     stops.slice(1).map((stop, k) => leg(pinAt.get(stops[k].spot), pinAt.get(stop.spot))),
@@ -64,7 +66,7 @@ export function routeMap(visits) {
     pins.map((pin) => label("name", pin, taken)),
     landmarks.slice(0, MAX_NAMED_LANDMARKS).map((landmark) => label("name.faint", landmark, taken)),
     scaleBar(scale),
-    svg("text.key", { x: WIDTH - 28, y: 16 }, "N ↑"),
+    svg("text.key", { x: WIDTH - 28, y: 16 }, pgettext("north on a map", "N ↑")),
   );
   const legend = stops.map(({ room, visit }) => h("li", h("b", clock(visit.start)), " ", spotName(room, rooms)));
   return h("figure.map", drawing, h("ol.legend", legend));
@@ -164,7 +166,7 @@ function scaleBar(scale) {
   const metres = SCALE_BAR_METRES.findLast((step) => step * scale < MAX_SCALE_BAR_WIDTH) ?? SCALE_BAR_METRES[0];
   return [
     svg("path.scale", { d: `M12 ${HEIGHT - 14}v4h${metres * scale}v-4` }),
-    svg("text.key", { x: 18 + metres * scale, y: HEIGHT - 9 }, `${metres} m`),
+    svg("text.key", { x: 18 + metres * scale, y: HEIGHT - 9 }, _("{metres} m", { metres })),
   ];
 }
 

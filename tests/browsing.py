@@ -1,10 +1,13 @@
 """A running site, and the devices that visit it."""
 
+import os
 import re
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from threading import Thread
 
+import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 from uvicorn import Server
@@ -17,6 +20,16 @@ SIZES = {
     "laptop": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
 }
 expect.set_options(timeout=20_000)
+DOUBLE_TAP_MS = 400
+
+
+def program(browser, setting, *names):
+    """A browser's path. Without one the test is skipped, or in CI fails."""
+    path = next(filter(None, map(shutil.which, filter(None, (os.environ.get(setting), *names)))), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+        stop(f"needs {browser}: put it on the PATH, or set {setting}")
+    return path
 
 
 @dataclass
@@ -39,6 +52,12 @@ class Site:
             moment = self.programme.clock.at(self.programme.days[0], time.fromisoformat(moment))
         self.event.shift = moment - datetime.now(UTC)
 
+    def revise(self, change):
+        """`change` gives each activity's new version, or None to cancel it."""
+        activities = tuple(filter(None, map(change, self.programme.activities)))
+        self.event.store.programmes.revise(replace(self.programme, activities=activities))
+        self.event.refresh()
+
     def stop(self):
         self.server.should_exit = True
         self.thread.join()
@@ -51,6 +70,7 @@ class Device:
         self.context = browser.new_context(**size, timezone_id="Asia/Tokyo", reduced_motion="reduce")
         self.context.on("weberror", lambda error: self.errors.append(error.error.stack))
         self.context.on("console", self._logged)
+        self.context.add_init_script("addEventListener('click', (tap) => (window.tapped = tap.timeStamp), true)")
         self.page = self.context.new_page()
 
     def _logged(self, message):
@@ -76,10 +96,49 @@ class Device:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
-        self.button(name).first.click()
+        self.tap(self.button(name).first)
+
+    def tap(self, control):
+        """As a person does who has looked at the page first, and so never as the second half of a double tap."""
+        control.wait_for()
+        since = self.page.evaluate("performance.now() - (window.tapped ?? -Infinity)")
+        self.page.wait_for_timeout(max(0, DOUBLE_TAP_MS - since))
+        control.click()
+
+    def double_tap(self, control, pause=150):
+        """Each tap counts as a first one, as on an iPhone."""
+        control.evaluate("(element) => element.scrollIntoView({ block: 'center' })")
+        box = control.bounding_box()
+        self.tap(control)
+        # The second tap carries the time at which a finger would have made it, however busy the machine is.
+        moment = self.page.evaluate("performance.timeOrigin + window.tapped") + pause
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        self.page.wait_for_timeout(pause)
+        session = self.context.new_cdp_session(self.page)
+        for kind in ("mousePressed", "mouseReleased"):
+            press = {"type": kind, "button": "left", "clickCount": 1, "timestamp": moment / 1000}
+            session.send("Input.dispatchMouseEvent", press | spot)
+
+    def call(self, method, path, **body):
+        """Behind the page's back, as from another device."""
+        answer = self.context.request.fetch(f"{self.site.url}api/{path}", method=method, data=body or None)
+        assert answer.ok, answer.text()
+        return answer.json() if answer.body() else None
+
+    def come_back(self):
+        """To the app, which then asks the server what is new."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    @property
+    def levels(self):
+        return {pick["activity"]: pick["level"] for pick in self.me["picks"]}
+
+    @property
+    def planned(self):
+        return [(visit["title"], visit["start"]) for visit in self.me["plan"]["visits"]]
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).first.click()
+        self.tap(self.page.get_by_role("link", name=name, exact=True).first)
 
     def sees(self, text, where="body"):
         expect(self.page.locator(where)).to_contain_text(text)

@@ -1,13 +1,11 @@
-"""The real app on the built-in festival, in real Chromium."""
+"""The real app in real Chromium, on the built-in festival unless a test gives another `programme`."""
 
-import os
-import shutil
 import threading
 from contextlib import closing
 
 import pytest
 import uvicorn
-from browsing import SIZES, Device, Site
+from browsing import SIZES, Device, Site, program
 
 from daywise.formats import example
 from daywise.store import Store
@@ -19,19 +17,20 @@ from daywise.web.server import listen
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    names = filter(None, (os.environ.get("DAYWISE_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        stop("needs Chromium: put it on the PATH, or set DAYWISE_CHROMIUM")
+    path = program("Chromium", "DAYWISE_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as browser:
         yield browser
 
 
 @pytest.fixture
-def site(chromium, tmp_path):
+def programme():
+    return example()
+
+
+@pytest.fixture
+def site(programme, tmp_path):
     with closing(Store(str(tmp_path / "event.db"))) as store, listen("127.0.0.1", 0) as listener:
-        store.programmes.adopt(example())
+        store.programmes.adopt(programme)
         event = Event(store)
         server = uvicorn.Server(uvicorn.Config(create_app(event), log_config=None, access_log=False))
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -42,13 +41,18 @@ def site(chromium, tmp_path):
         site.stop()
 
 
-@pytest.fixture(params=SIZES)
-def new_device(request, chromium, site):
+@pytest.fixture
+def size():
+    return "phone"
+
+
+@pytest.fixture
+def new_device(chromium, site, size):
     """Opens browsers that share nothing. Whatever they log as an error fails the test."""
     devices = []
 
     def open_one():
-        devices.append(Device(chromium, site, SIZES[request.param]))
+        devices.append(Device(chromium, site, SIZES[size]))
         return devices[-1]
 
     yield open_one

@@ -5,17 +5,17 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+import pytest
+from browsing import SIZES
 from playwright.sync_api import expect
 
 FRIDAY = "2027-07-23"
 
+pytestmark = pytest.mark.parametrize("size", SIZES)
+
 
 def day_of(site, id):
     return f"day/{site.programme.clock.day_of(site.programme.activity(id).showings[0].opens)}"
-
-
-def levels(device):
-    return {pick["activity"]: pick["level"] for pick in device.me["picks"]}
 
 
 def test_from_a_link_to_a_plan(device):
@@ -39,7 +39,7 @@ def test_from_a_link_to_a_plan(device):
     # On the event's clocks, though the device is in Tokyo.
     assert first["start"].endswith("+01:00") and first["start"][11:16] >= "10:00"
     expect(device.visit(first["title"])).to_contain_text(re.compile(f"{first['start'][11:16]}.*{first['room']}"))
-    for text in ("Break", "min walk", "Fallback:"):
+    for text in ("Lunch", "min walk"):
         device.sees(text, ".timeline")
     expect(page.get_by_role("img", name="A map of the route")).to_be_visible()
     device.check_page()
@@ -76,9 +76,9 @@ def test_clashing_must_gos_are_explained_and_nothing_is_lost(site, device):
     device.expect_refusal(409)
     device.press(f"Must: {site.title('juno-akande')}")
     device.sees(site.title("saxophone"), "dialog")
-    device.page.get_by_role("button", name="Take this").click()
+    device.tap(device.page.locator("dialog .primary").first)
     device.sees("Must-go set.", "#toast")
-    assert levels(device) == {"juno-akande": "must", "saxophone": "like"}
+    assert device.levels == {"juno-akande": "must", "saxophone": "like"}
     device.open(day_of(site, "saxophone"))
     expect(device.page.locator(".panel", has_text="Likes that did not fit")).to_contain_text(site.title("saxophone"))
 
@@ -106,10 +106,9 @@ def test_browsing_without_a_plan_and_a_first_like(site, device):
 
     device.open("browse?view=for-you")
     expect(page.locator(".row .reason").first).to_be_visible()
-    if not device.is_phone:
-        device.follow("Grid")
-        expect(page.locator(".slot")).to_have_count(len(site.programme.on(site.programme.days[0])))
-        device.check_page()
+    device.follow("Grid")
+    expect(page.locator(".slot")).to_have_count(len(site.programme.on(site.programme.days[0])))
+    device.check_page()
 
 
 def test_now_with_a_full_room_a_delay_and_i_went(site, device):
@@ -126,7 +125,7 @@ def test_now_with_a_full_room_a_delay_and_i_went(site, device):
 
     device.press(f"I went: {done['title']}")
     device.sees("Noted", "#toast")
-    assert levels(device) == {done["activity"]: "attended"}
+    assert device.levels == {done["activity"]: "attended"}
     device.press(f"Room is full: {ahead['title']}")
     expect(device.page.locator(".hero h2")).not_to_have_text(ahead["title"])
 
@@ -149,6 +148,7 @@ def test_settings_in_two_tabs_an_appointment_and_stars(site, new_device):
     tab.get_by_label("Minutes to spare").fill("7")
     tab.get_by_role("button", name="Save: Getting about").click()
     expect(tab.locator("#toast")).to_contain_text("Saved.")
+    expect(page.get_by_label("Minutes to spare")).to_have_value("7")
     page.get_by_label("Pace").select_option("3")
     page.get_by_label("Start each day at").select_option("Orchard")
     device.press("Save: Getting about")
@@ -158,11 +158,10 @@ def test_settings_in_two_tabs_an_appointment_and_stars(site, new_device):
     sheet = page.locator("dialog")
     for label, value in {"What": "Night <b>walk</b>", "From": "00:30", "Until": "00:15"}.items():
         sheet.get_by_label(label, exact=True).fill(value)
-    device.expect_refusal(422)
-    sheet.get_by_role("button", name="Add").click()
+    device.tap(sheet.get_by_role("button", name="Add"))
     device.sees("does not end after it starts", "dialog")
     sheet.get_by_label("Until").fill("01:00")
-    sheet.get_by_role("button", name="Add").click()
+    device.tap(sheet.get_by_role("button", name="Add"))
     expect(sheet).to_be_hidden()
     wishes = device.me["wishes"]
     assert (wishes["buffer"], wishes["pace"]["speed"], wishes["start"]) == (7, 3, "Orchard")
@@ -182,6 +181,7 @@ def test_calendar_and_print(site, device):
     device.join("black-holes")
     device.open("day")
     device.press("Calendar")
+    device.sees("lag by hours", "dialog")
     device.press("Make a calendar link")
     feed = device.page.get_by_label("Calendar link").input_value()
     assert "BEGIN:VEVENT" in device.context.request.get(feed).text()
@@ -197,7 +197,7 @@ def test_calendar_and_print(site, device):
     device.sees(site.title("black-holes"), ".printed")
     device.check_page()
     device.page.emulate_media(media="print")
-    expect(device.page.get_by_role("navigation")).to_be_hidden()
+    expect(device.page.get_by_role("navigation")).to_have_count(0)
 
 
 def test_friends_share_follow_plan_together_and_revoke(site, new_device):
@@ -218,7 +218,7 @@ def test_friends_share_follow_plan_together_and_revoke(site, new_device):
     lee.check_page()
     lee.press("Plan together")
     lee.sees(re.compile(r"Kim \d+%"), "dialog")
-    lee.press("Like all of these")
+    lee.press("Propose this plan")
     lee.sees("You too", ".timeline")
 
     kim.press("Revoke the share link")
@@ -239,11 +239,7 @@ def test_a_revision_is_shown_and_programme_text_stays_text(site, device):
         )
         return replace(one, showings=later, description=markup, link="javascript:alert(1)")
 
-    kept = (
-        revised(one) if one.id == "sourdough" else one for one in site.programme.activities if one.id != "black-holes"
-    )
-    site.event.store.programmes.revise(replace(site.programme, activities=tuple(kept)))
-    site.event.refresh()
+    site.revise(lambda one: {"sourdough": revised(one), "black-holes": None}.get(one.id, one))
     device.page.reload()
     device.sees(f"{gone}Cancelled.", ".alert")
     device.sees(f"{site.title('sourdough')}Now ", ".alert")
@@ -279,7 +275,7 @@ def test_offline_the_plan_opens_and_likes_are_sent_later(site, device):
 
     device.context.set_offline(False)
     device.sees("Must-go set.", "#toast")
-    assert levels(device) == {talk.id: "must"}
+    assert device.levels == {talk.id: "must"}
 
     # A network that is there but reaches nothing.
     site.stop()

@@ -60,12 +60,12 @@ export function chosenDays(ticked) {
   return ticked.length < state.event.days.length ? ticked : [];
 }
 
-const LAST_SMALL_HOUR = "06:00"; // a stretch that ends by then runs through midnight
+const LAST_SMALL_HOUR = "08:00"; // a stretch that ends by then runs through midnight
 
 /** Refuses times of day that are the wrong way round. @param {string} since @param {string} until */
 export function checkOrder(since, until) {
-  const endsAtNight = until <= LAST_SMALL_HOUR || until <= state.event.day_change;
-  if (!since || !until || since < until || (endsAtNight && since !== until)) return;
+  const crossesMidnight = until <= LAST_SMALL_HOUR && since > LAST_SMALL_HOUR;
+  if (!since || !until || since < until || crossesMidnight) return;
   const times = { since: wallClock(since), until: wallClock(until) };
   throw new Invalid(_("{since} to {until} does not end after it starts.", times));
 }

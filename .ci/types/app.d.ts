@@ -8,7 +8,7 @@ type Level = Schemas["Level"];
 type Stop = Schemas["Stop"];
 type Entry = Schemas["Entry"];
 type Activity = Schemas["ActivityJson"];
-type Offer = Schemas["Offer"];
+type Offer = Schemas["OfferJson"];
 type Subject = Schemas["SubjectJson"];
 type Visit = Me["plan"]["visits"][number];
 

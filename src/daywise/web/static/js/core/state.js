@@ -89,8 +89,8 @@ export function pickOf(activity) {
   /** @type {Partial<Schemas["PickJson"]>} */
   let pick = state.me?.picks.find(isIt);
   for (const { day, ...queued } of state.queue.flatMap((batch) => batch.picks).filter(isIt)) {
-    const otherDays = (pick?.without ?? []).filter((other) => other !== day);
-    if (day && pick?.daily) pick = { ...pick, without: queued.level === "skip" ? [...otherDays, day] : otherDays };
+    const otherDays = (pick?.except_days ?? []).filter((other) => other !== day);
+    if (day && pick?.daily) pick = { ...pick, except_days: queued.level === "skip" ? [...otherDays, day] : otherDays };
     else pick = queued;
   }
   return pick;

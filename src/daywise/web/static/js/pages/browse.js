@@ -121,6 +121,7 @@ export function browsePage(_argument, search) {
   return [heading(_("Browse")), filterControls(filters, refine), tabs, tally, shown];
 }
 
+/** @param {Filters} filters */
 function filterControls({ q, category, room }, refine) {
   const search = h("input", {
     type: "search",

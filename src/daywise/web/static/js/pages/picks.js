@@ -57,7 +57,7 @@ function line(pick) {
     h("h3", linkTo(pick)),
     pick.times.map((time) => h("p.meta", dayAndSpan(time), place(time.room))),
     why && h("p.muted", capitalised(why)),
-    h("p.meta", badges, pick.daily && pick.without?.map(restore)),
+    h("p.meta", badges, pick.daily && pick.except_days?.map(restore)),
   );
   return h("li.spread", about, pickButton(pick, pick.level));
 }

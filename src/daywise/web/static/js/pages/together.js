@@ -11,7 +11,7 @@ import { areTogether } from "../parts/itinerary.js";
 import { effects } from "../parts/offers.js";
 import { dayByDay } from "../parts/timeline.js";
 
-/** @typedef {Schemas["JointJson"]} Joint */
+/** @typedef {Schemas["JointPlanJson"]} Joint */
 
 /** @param {number[]} friends */
 export function proposalSheet(friends) {

@@ -89,7 +89,7 @@ function skipButton(visit) {
   const pick = pickOf(visit.activity);
   const { day } = visit;
   if (!pick?.daily) return pickButton(visit, "skip");
-  const pressed = pick.without?.includes(day) ?? false;
+  const pressed = pick.except_days?.includes(day) ?? false;
   return pickButton(visit, "skip", { pressed, act: () => setLevel(visit, pressed ? pick.level : "skip", { day }) });
 }
 

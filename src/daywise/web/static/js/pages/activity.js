@@ -126,7 +126,7 @@ function times(activity) {
     };
     const meta = h(
       "p.meta",
-      place(showing.room),
+      place(showing),
       showing.drop_in && _("Drop in for {length}", { length: length(showing.minutes) }),
       admission(showing),
       isPlanned(showing) && badge(_("In your plan"), ".good"),

@@ -79,7 +79,7 @@ function underWay(item) {
     "section.panel.stack.current",
     h("p.lead", _("On now · {length} left", { length: length(minutesBetween(now(), item.end)) })),
     h("h2", linkTo(item)),
-    h("p.meta", dotted(item.room, span(item)), flags(item)),
+    h("p.meta", dotted(item.room, item.spot, span(item)), flags(item)),
     progress,
     item.activity && h(".tiles", pickButton(item, "attended"), fullButton(item)),
   );
@@ -90,7 +90,7 @@ function upNext(item) {
   const leave = plus(item.start, -(item.walk + state.me.wishes.buffer));
   const name = item.towards ?? item.room;
   const room = state.event.rooms.find((one) => one.name === name);
-  const where = room && whereIs(room);
+  const where = dotted(item.spot, room && whereIs(room));
   const isToday = item.day === today();
   const walk = _("{minutes} min walk: leave at {time}", { minutes: item.walk, time: clock(leave) });
   const fallback = hasFallback(item) && withParts(_("Fallback: {title}"), { title: linkTo(item.fallback) });

@@ -55,7 +55,7 @@ function line(pick) {
   const about = h(
     ".about",
     h("h3", linkTo(pick)),
-    pick.times.map((time) => h("p.meta", dayAndSpan(time), place(time.room))),
+    pick.times.map((time) => h("p.meta", dayAndSpan(time), place(time))),
     why && h("p.muted", capitalised(why)),
     h("p.meta", badges, pick.daily && pick.except_days?.map(restore)),
   );

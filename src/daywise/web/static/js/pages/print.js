@@ -39,6 +39,6 @@ function line(item) {
     "tr",
     h("td", span(item)),
     h("td", h(item.isBreak ? "i" : "b", item.title), instead && h("small", instead)),
-    h("td", item.room, walk && h("small", _("{minutes} min walk", { minutes: walk }))),
+    h("td", dotted(item.room, item.spot), walk && h("small", _("{minutes} min walk", { minutes: walk }))),
   );
 }

@@ -26,7 +26,8 @@ export function linkTo({ activity, title }, key = "link") {
 
 export const outsideLink = (href, label) =>
   h("a.text", { href, target: "_blank", rel: "noopener noreferrer" }, label, icon("out"));
-export const place = (room) => room && h("span.place", icon("place"), room);
+/** A spot is a place within a room, such as a table. @param {{room: string, spot?: string}} item */
+export const place = ({ room, spot }) => (room || spot) && h("span.place", icon("place"), dotted(room, spot));
 export const reason = (text) => text && h("p.reason", icon("spark"), h("span", capitalised(text)));
 export const badge = (text, tone = "") => h(`span.badge${tone}`, text);
 export const notice = (text) => h("p.notice", icon("alert"), text);

@@ -64,7 +64,7 @@ function when(entry, withDay) {
 export function row(entry, { timed = true, withDay = false, linked = true, controls = null, more = null } = {}) {
   const meta = h(
     "p.meta",
-    timed && place(entry.room),
+    timed && place(entry),
     entry.category && h("span.category", entry.category),
     entry.drop_in && h("span", _("Drop in for {length}", { length: length(entry.minutes) })),
     admission(entry),

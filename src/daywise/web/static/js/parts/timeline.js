@@ -28,7 +28,7 @@ export function timeline(items) {
 
 /** Only where and when. @template {Item} T @param {T[]} items @param {(item: T) => any} extra */
 export function plainTimeline(items, extra = () => null) {
-  const card = (item) => h(".card", h("h3", linkTo(item)), h("p.meta", place(item.room), extra(item)));
+  const card = (item) => h(".card", h("h3", linkTo(item)), h("p.meta", place(item), extra(item)));
   const stop = (item) => (item.activity ? h("li.stop", tint(item), when(item), card(item)) : pauseStop(item));
   return h("ol.timeline.plain", items.map(stop));
 }
@@ -50,7 +50,7 @@ function gap(before, item) {
 /** @param {Item} item */
 function pauseStop(item) {
   const title = h("h3", icon(item.isBreak ? "cup" : "calendar"), item.title);
-  const meta = h("p.meta", length(minutesBetween(item.start, item.end)), place(item.room));
+  const meta = h("p.meta", length(minutesBetween(item.start, item.end)), place(item));
   return h("li.stop.pause", when(item), h(".card", title, meta));
 }
 
@@ -113,7 +113,7 @@ const visitStop = (visit) =>
       ".card",
       visit.category && h("p.category", visit.category),
       h("h3", linkTo(visit)),
-      h("p.meta", place(visit.room), isOn(visit) && badge(_("On now"), ".hot"), flags(visit)),
+      h("p.meta", place(visit), isOn(visit) && badge(_("On now"), ".hot"), flags(visit)),
       reason(visit.reason),
       hasFallback(visit) && fallbackLine(visit),
       h(".controls", controls(visit)),

@@ -2,7 +2,7 @@
 
 import { changeSettings } from "../../actions/changes.js";
 import { button, h, live } from "../../core/dom.js";
-import { _ } from "../../core/i18n.js";
+import { _, list } from "../../core/i18n.js";
 import { icon } from "../../core/icons.js";
 import { closeSheet, sheet } from "../../core/overlay.js";
 import { state } from "../../core/state.js";
@@ -45,9 +45,10 @@ function listPanel(name, { title, adding, describe, controls, read }) {
 }
 
 /** @param {Schemas["Break"]} rest */
-function describeBreak({ name, since, until, minutes }) {
+function describeBreak({ name, since, until, minutes, except_days }) {
   const values = { length: length(minutes), since: wallClock(since), until: wallClock(until) };
-  return dotted(name, _("{length} between {since} and {until}", values));
+  const exceptions = except_days?.length && _("not on {days}", { days: list(except_days.map(shortDay)) });
+  return dotted(name, _("{length} between {since} and {until}", values), exceptions);
 }
 
 export const breaksPanel = () =>

@@ -17,7 +17,7 @@ def test_the_first_visit_keeps_its_answers_and_refuses_nonsense(device):
     device.open()
     page.get_by_label("An interest").fill("I am into astronmy and jazz, but not comedy")
     device.press("Next")
-    device.press("Did you mean “astronomy”?")
+    device.press("Use “astronomy”")
     expect(page.locator(".chip.own")).to_have_text(["jazz", "No comedy", "astronomy"], ignore_case=True)
     device.press("Remove: jazz")
     page.get_by_label("An interest").fill("qzxqzx")

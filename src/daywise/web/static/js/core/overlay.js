@@ -21,9 +21,11 @@ function expire() {
 
 /** @param {string | string[]} message A list is shown line by line. @param {...any} actions */
 export function toast(message, ...actions) {
-  const lines = [message].flat().map((line) => h("p", line));
+  const [first, ...lines] = [message].flat().map((line) => h("p", line));
   const dismiss = button(".bare", icon("skip"), clearToast, { "aria-label": _("Dismiss") });
-  keepingFocus(() => fill(bar, h(".toast", h(".lines", lines), h(".actions", actions), dismiss)));
+  keepingFocus(() =>
+    fill(bar, h(".toast", first, lines.length && h(".lines", lines), h(".actions", actions, dismiss))),
+  );
   clearTimeout(timer);
   timer = setTimeout(expire, TOAST_SECONDS * 1000);
 }

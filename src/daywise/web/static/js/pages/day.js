@@ -47,7 +47,7 @@ function summary(day) {
   return dotted(
     ngettext("{count} visit", "{count} visits", own.length),
     span({ start: own[0].start, end: own.at(-1).end }),
-    _("{length} on foot", { length: length(walked) }),
+    walked && _("{length} on foot", { length: length(walked) }),
   );
 }
 

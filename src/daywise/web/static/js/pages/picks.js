@@ -33,8 +33,8 @@ function allPicks() {
     const isWaiting = queued.some((other) => other.activity === pick.activity);
     return { ...pick, times, isPlanned: own.length > 0, isWaiting };
   });
-  const byTime = ({ times: [a] }, { times: [b] }) => (a && b ? byStart(a, b) : Number(!a) - Number(!b));
-  return picks.sort((a, b) => byTime(a, b) || compare(a.title, b.title));
+  const byTime = (a, b) => (a && b ? byStart(a, b) : Number(!a) - Number(!b));
+  return picks.sort((a, b) => byTime(a.times[0], b.times[0]) || compare(a.title, b.title));
 }
 
 function line(pick) {

@@ -10,9 +10,8 @@ import { isPlanned } from "./showings.js";
 const MAX_MINUTES = 24 * 60; // an exhibition may stay open for days
 const SLOT_PIXELS = 150; // in which most titles can be read
 const MIN_SLOT_PIXELS = 120; // a shorter talk's label runs on past its end
-const MIN_PIXELS_PER_MINUTE = 1.5;
-const MAX_PIXELS_PER_MINUTE = 8;
-const LEAD_MINUTES = 30; // shown before the day gets busy
+const MIN_PIXELS_PER_MINUTE = 2;
+const MAX_PIXELS_PER_MINUTE = 6;
 const PICK_MARKS = { like: _("Liked"), must: _("Must") };
 
 /**
@@ -47,8 +46,8 @@ export function grid(entries, position) {
 
   // A few early birds should not open the grid on empty hours.
   const starts = slots.map((slot) => slot.from);
-  const firstShown = Math.max(present(), quantile(starts, 0.1) - LEAD_MINUTES);
-  const { left = pixels * 60 * Math.floor(firstShown / 60), top = 0 } = position;
+  const firstShown = Math.max(present(), quantile(starts, 0.1));
+  const { left = pixels * 30 * Math.floor(firstShown / 30), top = 0 } = position;
   requestAnimationFrame(() => element.scrollTo(left, top));
   return element;
 }
@@ -65,7 +64,7 @@ function pixelsPerMinute(slots) {
 }
 
 function ruler(origin, hours) {
-  const labels = Array.from({ length: hours }, (_unused, hour) => h("span", clock(plus(origin, 60 * hour))));
+  const labels = Array.from({ length: 2 * hours }, (_unused, half) => h("span", clock(plus(origin, 30 * half))));
   return h(".ruler", { "aria-hidden": true }, labels);
 }
 

@@ -45,7 +45,7 @@ export function interestPicker(chosen, choose) {
     maxlength: MAX_TYPED_LENGTH,
     autocomplete: "off",
     enterkeyhint: "done",
-    placeholder: _("A subject, a name or a sentence"),
+    placeholder: _("Words or a sentence"),
     "aria-label": _("An interest"),
   });
   const add = async () => {
@@ -80,8 +80,7 @@ export function interestPicker(chosen, choose) {
   };
   const remark = (subject) => {
     const { note, suggestion } = subject;
-    const offer =
-      suggestion && button(".text", _("Did you mean “{suggestion}”?", { suggestion }), () => correct(subject));
+    const offer = suggestion && button(".text", _("Use “{suggestion}”", { suggestion }), () => correct(subject));
     return h("p.notice", icon("alert"), h("span", note, " ", offer));
   };
   const remarks = () => [

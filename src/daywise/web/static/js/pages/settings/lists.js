@@ -44,7 +44,7 @@ function listPanel(name, { title, adding, describe, controls, read }) {
   );
 }
 
-/** @param {Schemas["Break"]} rest */
+/** @param {Wishes["breaks"][number]} rest */
 function describeBreak({ name, since, until, minutes, except_days }) {
   const values = { length: length(minutes), since: wallClock(since), until: wallClock(until) };
   const exceptions = except_days?.length && _("not on {days}", { days: list(except_days.map(shortDay)) });

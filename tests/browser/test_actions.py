@@ -90,8 +90,7 @@ def test_finding_something_pushes_nothing_out(device):
     title = device.page.locator("dialog h3").first.text_content()
     device.press(f"Choose: {title}")
     device.sees(title, "#toast")
-    assert {title for title, _ in set(device.planned) - set(before)} == {title}
-    assert len(device.planned) == len(before) + 1
+    assert sorted(title for title, _ in device.planned) == sorted([title, *(title for title, _ in before)])
 
 
 def test_an_offer_that_no_longer_holds_changes_nothing(device):

@@ -1,5 +1,6 @@
 """Searches and filters one programme's showings, quickly enough to follow typing."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -7,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daywise.programme import SUBCATEGORY, Activity, Programme, fold
+from daywise.programme.lookup import plain
 
 MAX_WORDS = 8
 """Each word costs a pass over the programme's text, and further ones rarely narrow a search."""
+_PUNCTUATION = re.compile(r"""[,;:!?"()\[\]{}*/-]|\.(?= |$)|(?<!\w)'|'(?!\w)""")
+"""That around words. What is inside or part of one stays, as in "node.js" and "C++"."""
 
 Rows = NDArray[np.intp]
 """Positions in `SearchIndex.rows`."""
@@ -54,11 +58,11 @@ class SearchIndex:
         self._labels: list[str] = []
         self._full_texts: list[str] = []
         for activity in programme.activities:
-            title = f" {fold(activity.title)}"
-            labels = f"{title} {fold(_labels(activity))}"
+            title = f" {_searchable(activity.title)}"
+            labels = f"{title} {_searchable(_labels(activity))}"
             self._titles.append(title)
             self._labels.append(labels)
-            self._full_texts.append(f"{labels} {fold(activity.description)}")
+            self._full_texts.append(f"{labels} {_searchable(activity.description)}")
 
     def by_relevance(self, query: Query) -> Rows:
         """The best matches first, and equal ones in time order."""
@@ -95,7 +99,7 @@ class SearchIndex:
     def _relevance(self, text: str) -> NDArray[np.int64]:
         """By activity, how many of four ever stricter tests it passes. The first is to hold every word anywhere."""
         count = len(self._titles)
-        words = fold(text).split()[:MAX_WORDS]
+        words = _searchable(text).split()[:MAX_WORDS]
         if not words:
             return np.ones(count, np.int64)
         word_starts = [f" {word}" for word in words]
@@ -112,6 +116,10 @@ class SearchIndex:
                 passing = [position for position in passing if term in texts[position]]
             relevance[passing] += 1
         return relevance
+
+
+def _searchable(text: str) -> str:
+    return _PUNCTUATION.sub(" ", plain(text)).replace("'", "")
 
 
 def _members_by_category(programme: Programme) -> dict[str, list[int]]:

@@ -53,6 +53,7 @@ OTHER_WORD_USES = 20
 
 DWELLING_STRENGTH = 0.55
 """That of a word in a headline, or about three times in a description."""
+DWELLING_PRIOR = 3
 COLLOCATION = 0.9
 """In summed strengths: a pair in two titles, or in three descriptions."""
 MIN_CORRECTED = 4
@@ -90,14 +91,11 @@ class LexicalMatcher:
             covered = np.maximum(covered, self._acronym_strength(wanted, spelt_out=np.all(phrases, 0)))
         return (covered / FULL_COVERAGE).clip(0, 1).astype(np.float32)
 
-    def knows(self, word: str) -> bool:
-        """Whether the programme uses the word, in any form."""
-        return bool(self._own_terms(word))
-
     def dwelling(self, word: str) -> float:
-        """From 0 to 1: the share of the activities that use the word which are about it, by headline or repetition."""
+        """From 0 to 1: whether many activities are about the word, and whether most that use it are."""
         strength = self._strength(np.isin(self._index.term, self._own_terms(word)))
-        return float(np.count_nonzero(strength >= DWELLING_STRENGTH) / (np.count_nonzero(strength) + 1))
+        about = np.count_nonzero(strength >= DWELLING_STRENGTH)
+        return float(about / (np.count_nonzero(strength) + 1) + about / (about + DWELLING_PRIOR)) / 2
 
     def is_collocation(self, first: str, second: str) -> bool:
         """Whether the programme makes much of these two words, one after the other."""

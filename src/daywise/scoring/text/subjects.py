@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-import numpy as np
-import stopwordsiso
 
 from daywise.programme.lookup import plain
-from daywise.scoring.algebra import Floats32
+from daywise.scoring.algebra import TINY
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text import request_words
+from daywise.scoring.text.clauses import Clause, Role, Word, mark, parse, runs
 from daywise.scoring.text.languages import commonness
 from daywise.scoring.text.lexical import LexicalMatcher
-from daywise.scoring.text.words import WORD, is_stop_word, term_of
+from daywise.scoring.text.words import WORD, is_stop_word
 
 # These bound the work that typed text can take.
 MAX_LENGTH = 2000
@@ -25,56 +23,36 @@ MAX_SUBJECT_LENGTH = 100
 
 # A phrase of a sentence is a subject by the sum of these, in Zipf units (a factor of ten in frequency).
 EVERYDAY = 5.3
-"""A word counts by how much rarer it is than this, in the language at large."""
-MAX_RARITY = 1.3
+"""A word counts by how much rarer it is than this in the language at large, up to MAX_RARITY."""
+MAX_RARITY = 1.0
 DWELT_ON = 1.5
 """For a word that activities are about, rather than only use."""
-INTRODUCED = 0.5
-UNUSED = -0.5
-MIN_SHARE_OF_BEST = 0.6
-"""Phrases with less than this share of the best one's sum are left out, unless they have CLEAR_SUBJECT."""
-CLEAR_SUBJECT = 1.3
-MIN_SYNONYM_COSINE = 0.8
-"""A word that is this near to one of the request words is one too, in whatever language the model knows."""
-MAX_SYNONYM_DWELLING = 0.3
-
-_CLAUSE_END = re.compile(r"[.!?:]+(?:\s|$)|[;\n()。]|\s[-–—]+\s")
-_TOKEN = re.compile(r"[^\s,，、\"“”„«»]+|[,，、]")
-_CONTRACTION = re.compile(r"\b(?:\w+n['’]t|cannot|dont)\b", re.IGNORECASE)
-_ALL_BUT = re.compile(r"\b(?:(?:any|every)thing but|other than|apart from|instead of|rather than)\b", re.IGNORECASE)
-_CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)$|^(?:[cdjlmnst]|qu)['’]", re.IGNORECASE)
-_ENGLISH = ("en",)
-_WRAPPING = frozenset(term_of(word, _ENGLISH) for word in request_words.WRAPPING)
-_WANTING = frozenset(term_of(word, _ENGLISH) for word in request_words.WANTING)
+INTRODUCED = 0.8
+"""For what follows a word such as "about" or "love"."""
+ASIDE = -1.0
+"""For what stands where a verb, a place or the speaker's own affairs would."""
+# Against the best phrase of the request, one counts in full down to the first share, and not at all from the second.
+FULL_SHARE = 0.85
+MIN_SHARE = 0.45
+COMMON = 4.5
+"""Only English has a list of request words. In other languages they are told by being this common."""
+MIN_DWELLING = 0.35
+"""A request word that the programme dwells on this much can be a subject after all."""
+MAX_NAME_WORDS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """One subject of a request, in the request's own words."""
+    """One subject of a request, in the request's own words. `weight` is below 1 where it may be none."""
 
     text: str
     excluded: bool = False
+    weight: float = 1
 
     @property
     def interest(self) -> str:
         """The subject as an interest of its own."""
         return f"not {self.text}" if self.excluded else self.text
-
-
-class _Role(Enum):
-    CONTENT = auto()
-    WRAPPING = auto()
-    GRAMMAR = auto()
-    SEPARATOR = auto()
-    EXCLUDING = auto()
-
-
-@dataclass(slots=True)
-class _Word:
-    text: str
-    role: _Role
-    excluded: bool = False
-    introduced: bool = False
 
 
 class SubjectReader:
@@ -86,153 +64,120 @@ class SubjectReader:
 
     def read(self, request: str) -> list[Subject]:
         """A list of subjects is taken at its word. Of a sentence, only the phrases that name one are kept."""
-        request = _ALL_BUT.sub("except", _CONTRACTION.sub("do not", request[:MAX_LENGTH]))
-        texts = [_TOKEN.findall(clause) for clause in _CLAUSE_END.split(request)]
-        language = self._language([token for tokens in texts for token in tokens])
-        clauses = [[_Word(token, _role(token, language)) for token in tokens] for tokens in texts]
+        clauses, language = parse(request[:MAX_LENGTH], self._features.languages)
         for clause in clauses:
             self._keep_names_whole(clause)
-
-        if any(word.role is _Role.GRAMMAR for clause in clauses for word in clause):
-            phrases = self._phrases_of_sentences(clauses, language)
+        if any(_is_prose(word) for clause in clauses for word in clause):
+            subjects = self._subjects_of_sentences(clauses, language)
         else:
-            phrases = [phrase for clause in clauses for phrase in _items(clause)]
-        subjects = (Subject(_text(phrase), phrase[0].excluded) for phrase in phrases)
+            subjects = [subject for clause in clauses for subject in _items(clause)]
         distinct = {plain(subject.interest): subject for subject in subjects if WORD.search(subject.text)}
         return list(distinct.values())[:MAX_SUBJECTS]
 
-    def _language(self, tokens: list[str]) -> str:
-        """That with most of the request's words among its grammatical ones. A tie goes to the programme's."""
-        words = {token.lower() for token in tokens}
-        likely = ["en", *self._features.languages]
-        return max(
-            [*likely, *sorted(stopwordsiso.langs())],
-            key=lambda language: len(words & stopwordsiso.stopwords(language)) + (language in likely),
-        )
-
-    def _keep_names_whole(self, clause: list[_Word]) -> None:
-        """Small words are part of a name that the programme uses: "Internet of Things", "Tales without Dragons"."""
+    def _keep_names_whole(self, clause: Clause) -> None:
+        """Small words are part of a name that the programme uses: "Internet of Things", "No Man's Sky"."""
         for first in range(len(clause)):
-            for last in range(first + 2, min(first + 5, len(clause))):
+            for last in range(first + 2, min(first + MAX_NAME_WORDS, len(clause))):
                 words = clause[first : last + 1]
-                if words[0].role is _Role.CONTENT and self._is_name(words):
+                if self._is_name(words):
                     for word in words:
-                        word.role = _Role.CONTENT
+                        word.role = Role.CONTENT
 
-    def _is_name(self, words: list[_Word]) -> bool:
-        roles = {word.role for word in words[1:-1]}
-        if words[-1].role not in (_Role.CONTENT, _Role.WRAPPING) or roles & {_Role.CONTENT, _Role.WRAPPING}:
+    def _is_name(self, words: list[Word]) -> bool:
+        text = _text(words)
+        is_capitalised = all(word.text[0].isupper() for word in words if word.role is not Role.GRAMMAR)
+        if words[-1].role not in (Role.CONTENT, Role.WRAPPING) or not (is_capitalised or words[0].role is Role.CONTENT):
             return False
-        if _Role.EXCLUDING in roles and not _text(words).istitle():
+        if any(word.role is Role.EXCLUDING for word in words) and not is_capitalised:
             return False
-        return f" {plain(_text(words))}" in self._headlines
+        # Any two subjects may meet in a title. They are one only if a track or a whole title is called so.
+        is_list = any(word.role is Role.SEPARATOR and word.text != "&" for word in words)
+        return (f"\n {plain(text)}\n" if is_list else f" {plain(text)}") in self._headlines
 
-    def _phrases_of_sentences(self, clauses: list[list[_Word]], language: str) -> list[list[_Word]]:
+    def _subjects_of_sentences(self, clauses: list[Clause], language: str) -> list[Subject]:
         for clause in clauses:
-            for word in clause:
-                if word.role is _Role.CONTENT and self._is_synonym_of_wrapping(word.text):
-                    word.role = _Role.WRAPPING
+            if language != "en":
+                self._drop_common_words(clause, language)
+            _drop_verbs(clause)
             self._join_collocations(clause)
-            _mark(clause)
-        phrases = [run for clause in clauses for run in _runs(clause, _Role.CONTENT)]
-        if not phrases:
-            # In "anything on learning", the word is the subject after all.
-            runs = (run for clause in clauses for run in _runs(clause, _Role.WRAPPING))
-            return [run for run in runs if run[0].introduced and self._lexical.dwelling(run[-1].text) > 0][:1]
-
-        scores = [self._subject_score(phrase, language) for phrase in phrases]
+            mark(clause)
+            self._promote(clause)
+        phrases = []
+        scores = []
+        for clause in clauses:
+            for stretch in runs(clause, Role.CONTENT, Role.SEPARATOR):
+                # Phrases in one list are of one kind, so each is as likely a subject as the likeliest.
+                listed = list(runs(stretch, Role.CONTENT))
+                phrases += listed
+                scores += [max((self._subject_score(one, language) for one in listed), default=0)] * len(listed)
         best = max((score for score, phrase in zip(scores, phrases, strict=True) if not phrase[0].excluded), default=0)
-        needed = min(best, MIN_SHARE_OF_BEST * best, CLEAR_SUBJECT)
-        return [phrase for phrase, score in zip(phrases, scores, strict=True) if phrase[0].excluded or score >= needed]
+        subjects = []
+        for phrase, score in zip(phrases, scores, strict=True):
+            share = 1 if phrase[0].excluded or score >= best else score / max(best, TINY)
+            if share > MIN_SHARE:
+                subjects.append(_subject(phrase, min(1, (share - MIN_SHARE) / (FULL_SHARE - MIN_SHARE))))
+        return subjects
 
-    def _join_collocations(self, clause: list[_Word]) -> None:
+    def _drop_common_words(self, clause: Clause, language: str) -> None:
+        for word in clause:
+            is_common = word.role is Role.CONTENT and commonness(word.text.lower(), language) >= COMMON
+            if is_common and self._lexical.dwelling(word.text) < MIN_DWELLING:
+                word.role = Role.WRAPPING
+
+    def _promote(self, clause: Clause) -> None:
+        """In "anything on learning", the request word is the subject."""
+        for words in runs(clause, Role.CONTENT, Role.WRAPPING):
+            is_alone = words[0].introduced and all(word.role is Role.WRAPPING for word in words)
+            if is_alone and len(words) == 1 and self._lexical.dwelling(words[0].text) >= MIN_DWELLING:
+                words[0].role = Role.CONTENT
+
+    def _join_collocations(self, clause: Clause) -> None:
         """A request word is part of a subject if the programme uses the two together."""
         for first, second in pairwise(clause):
-            is_mixed = {first.role, second.role} == {_Role.CONTENT, _Role.WRAPPING}
+            is_mixed = {first.role, second.role} == {Role.CONTENT, Role.WRAPPING}
             if is_mixed and self._lexical.is_collocation(first.text, second.text):
-                first.role = second.role = _Role.CONTENT
+                first.role = second.role = Role.CONTENT
 
-    def _subject_score(self, phrase: list[_Word], language: str) -> float:
+    def _subject_score(self, phrase: list[Word], language: str) -> float:
         def word_score(word: str) -> float:
             zipf = max(commonness(word.lower(), known) for known in (language, "en"))
-            dwelling = self._lexical.dwelling(word)
-            return min(EVERYDAY - zipf, MAX_RARITY) + (DWELT_ON * dwelling if self._lexical.knows(word) else UNUSED)
+            return min(EVERYDAY - zipf, MAX_RARITY) + DWELT_ON * self._lexical.dwelling(word)
 
         words = [word for word in WORD.findall(_text(phrase)) if not is_stop_word(word)]
-        return max(map(word_score, words), default=0) + INTRODUCED * phrase[0].introduced
-
-    def _is_synonym_of_wrapping(self, word: str) -> bool:
-        encoder = self._features.encoder
-        if encoder is None or self._wrapping_vectors is None or self._lexical.dwelling(word) > MAX_SYNONYM_DWELLING:
-            return False
-        vector = encoder.encode_typed(word.lower())
-        return vector is not None and np.max(self._wrapping_vectors @ vector) >= MIN_SYNONYM_COSINE
-
-    @cached_property
-    def _wrapping_vectors(self) -> Floats32 | None:
-        encoder = self._features.encoder
-        return None if encoder is None else encoder.encode(sorted(request_words.WRAPPING))
+        is_aside = phrase[0].aside or phrase[-1].aside
+        return max(map(word_score, words), default=0) + INTRODUCED * phrase[0].introduced + ASIDE * is_aside
 
     @cached_property
     def _headlines(self) -> str:
         labels = ((one.title, one.block, *one.categories, *one.tags) for one in self._features.activities)
-        return "\n".join(f" {plain(label)}" for some in labels for label in some)
+        return "".join(f"\n {label}\n" for label in {plain(label) for some in labels for label in some})
 
 
-def _role(token: str, language: str) -> _Role:
-    word = _CLITIC.sub("", token)
-    key = plain(word)
-    is_abbreviation = len(word) <= 3 and word.isupper() and word not in ("I", "A")
-    if key in request_words.EXCLUDING and not (is_abbreviation and key not in ("no", "not")):
-        return _Role.EXCLUDING
-    if is_abbreviation or word == "Go":
-        return _Role.CONTENT
-    if key in request_words.JOINING or key in request_words.CONTRASTING or key in ",、&/":
-        return _Role.SEPARATOR
-    if is_stop_word(key) or (language != "en" and word.lower() in stopwordsiso.stopwords(language)):
-        return _Role.GRAMMAR
-    return _Role.WRAPPING if key.isdigit() or term_of(key, _ENGLISH) in _WRAPPING else _Role.CONTENT
+def _drop_verbs(clause: Clause) -> None:
+    """A word after "I" or "would" is a verb, and so is one that ends in -ing after "I am"."""
+    for before, word in pairwise(clause):
+        is_gerund = before.key in request_words.BEING and word.key.endswith("ing")
+        if (is_gerund or before.key in request_words.BEFORE_VERB) and word.role is Role.CONTENT and word.text.islower():
+            word.role = Role.WRAPPING
 
 
-def _mark(clause: list[_Word]) -> None:
-    """Notes which words a "not" reaches, and which follow a word such as "about"."""
-    keys = [plain(word.text) for word in clause]
-    excluded = False
-    named = False
-    introduced = False
-    for position, (word, key) in enumerate(zip(clause, keys, strict=True)):
-        if word.role is _Role.EXCLUDING:
-            excluded = True
-            named = False
-        elif word.role is _Role.CONTENT:
-            named = True
-        elif key in request_words.CONTRASTING:
-            excluded = False
-        elif key == ",":
-            # "No AI, blockchain or crypto" goes on, and "no AI, Rust" does not.
-            excluded &= named and not request_words.ALTERNATIVE.isdisjoint(keys[position:])
-        elif named and word.role is _Role.GRAMMAR:
-            excluded &= key in ("of", "the", "a", "any")
-        elif not named and word.role is _Role.WRAPPING:
-            excluded &= term_of(key, _ENGLISH) in _WANTING
-        word.excluded = excluded
-        word.introduced = introduced
-        if word.role is not _Role.SEPARATOR:
-            introduced = key in request_words.INTRODUCING or (introduced and word.role is _Role.CONTENT)
+def _is_prose(word: Word) -> bool:
+    return word.role is Role.GRAMMAR or word.key in request_words.CONTRASTING
 
 
-def _items(clause: list[_Word]) -> Iterator[list[_Word]]:
-    """Of a list. An item keeps its request words, as in "first aid"; they are only dropped around a "not"."""
-    _mark(clause)
-    for is_item, run in groupby(clause, lambda word: word.role in (_Role.CONTENT, _Role.WRAPPING)):
-        words = list(run)
-        if is_item:
-            yield words
+def _items(clause: Clause) -> Iterator[Subject]:
+    """Of a list. An item keeps its request words, as "first aid" does."""
+    mark(clause)
+    for words in runs(clause, Role.CONTENT, Role.WRAPPING):
+        while words and words[-1].role is Role.WRAPPING and words[-1].key in request_words.PADDING:
+            words.pop()
+        if words:
+            yield _subject(words)
 
 
-def _runs(clause: list[_Word], role: _Role) -> Iterator[list[_Word]]:
-    return (list(run) for found, run in groupby(clause, lambda word: word.role) if found is role)
+def _subject(words: list[Word], weight: float = 1) -> Subject:
+    return Subject(_text(words), words[-1].excluded, weight)
 
 
-def _text(words: list[_Word]) -> str:
+def _text(words: list[Word]) -> str:
     return " ".join(word.text for word in words).replace(" ,", ",")[:MAX_SUBJECT_LENGTH].strip("'‘’*_")

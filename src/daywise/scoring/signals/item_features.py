@@ -119,8 +119,12 @@ class ItemFeatures:
 
     @cached_property
     def categories(self) -> csr_array:
-        """A subcategory also counts as its parent."""
-        return membership([_with_parents(activity.categories) for activity in self.activities])
+        """A subcategory also counts as its parent. In a line-up a stage is one too, since each books its own kind."""
+        categories = [_with_parents(activity.categories) for activity in self.activities]
+        if self.is_line_up:
+            for own, activity in zip(categories, self.activities, strict=True):
+                own += [showing.room for showing in activity.showings if showing.room]
+        return membership(categories)
 
     @cached_property
     def blocks(self) -> csr_array:

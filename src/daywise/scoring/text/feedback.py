@@ -64,7 +64,7 @@ def read_interests(programme: Programme, interests: Sequence[str], crowd: Crowd 
 
 
 def _finding(matcher: InterestMatcher, subject: Subject) -> Finding:
-    best = matcher.strengths(subject.text).max()
+    best = matcher.strengths(subject).max()
     corrected = WORD.sub(lambda word: matcher.lexical.correction(word[0]) or word[0], subject.text)
     suggestion = None if corrected == subject.text else replace(subject, text=corrected)
     return Finding(subject, "good" if best >= MIN_GOOD_STRENGTH else "weak" if best else "none", suggestion)

@@ -21,14 +21,14 @@ EXCLUDING_COVERAGE = 0.6
 
 
 class InterestMatcher:
-    """Matches typed interests. `subjects(interest)` and `strengths(subject's text)` remember their answers."""
+    """Matches typed interests. `subjects(interest)` gives those that it names. Recent answers are kept in memory."""
 
     def __init__(self, features: ItemFeatures) -> None:
         self._features = features
         self.lexical = LexicalMatcher(features.term_index, features.size)
         self._relevance = Relevance(features)
         self.subjects = lru_cache(REMEMBERED_TEXTS)(SubjectReader(features, self.lexical).read)
-        self.strengths = lru_cache(REMEMBERED_TEXTS)(self._strengths)
+        self._strengths = lru_cache(REMEMBERED_TEXTS)(self._relevance_of)
         self.match = lru_cache(REMEMBERED_TEXTS)(self._ranked_match)
         self._coverage = lru_cache(REMEMBERED_TEXTS)(self.lexical.coverage)
 
@@ -48,18 +48,22 @@ class InterestMatcher:
         subjects = [subject for interest in interests for subject in self.subjects(interest)]
         for subject in subjects:
             if subject.excluded:
-                by_words = (self._coverage(subject.text) / EXCLUDING_COVERAGE).clip(max=1)
+                by_words = (self._coverage(subject.keywords) / EXCLUDING_COVERAGE).clip(max=1)
                 # PostgreSQL is near to MySQL in meaning, so meaning rules out only what was not asked for.
-                by_meaning = self.strengths(subject.text) * (self._wanted(subjects) == 0)
+                by_meaning = self.strengths(subject) * (self._wanted(subjects) == 0)
                 allowed *= 1 - np.maximum(by_words, by_meaning)
         return allowed
+
+    def strengths(self, subject: Subject) -> Floats32:
+        """From 0 to 1 for each activity, whether the subject is wanted or excluded."""
+        return self._strengths(subject.text, subject.keywords)
 
     def _wanted(self, subjects: Sequence[Subject]) -> Floats32:
         """A noisy-or, so that what matches two subjects comes first."""
         missed = np.ones(self._features.size, np.float32)
         for subject in subjects:
             if not subject.excluded:
-                missed *= 1 - subject.weight * self.strengths(subject.text)
+                missed *= 1 - subject.weight * self.strengths(subject)
         return 1 - missed
 
     def _ranked_match(self, interest: str) -> Floats32:
@@ -67,5 +71,5 @@ class InterestMatcher:
         ranks = np.searchsorted(np.sort(-strengths), -strengths)
         return np.array(strengths / (1 + ranks / HALF_RANK), np.float32)
 
-    def _strengths(self, text: str) -> Floats32:
-        return self._relevance.of(text, self._coverage(text))
+    def _relevance_of(self, text: str, keywords: str) -> Floats32:
+        return self._relevance.of(text, self._coverage(keywords))

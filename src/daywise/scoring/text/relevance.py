@@ -44,8 +44,12 @@ RERANKED = 40
 WORDS_WEIGHT = 2.8
 MEANING_WEIGHT = 0.45
 NEIGHBOURS_WEIGHT = 0.6
-TRACK_WEIGHT = 3
+TRACK_WEIGHT = 2
 NEIGHBOURS = 15
+NEIGHBOUR_PRIOR = 0.2
+"""In summed cosines, so that neighbours which are hardly alike count for little."""
+MAX_SPREAD = 0.1
+"""Cosines count in standard deviations, up to this. In a small programme, the match itself would widen them."""
 NEIGHBOUR_FIELDS = {Field.TITLE: 2, Field.SUBJECTS: 2, Field.FACTS: 1, Field.DESCRIPTION: 1}
 
 
@@ -64,18 +68,22 @@ class Relevance:
         if cosines is not None:
             # The same strengths, dealt out again by finer evidence, which cannot say how good a match is in itself.
             best = np.argsort(-strengths, kind="stable")[: min(RERANKED, np.count_nonzero(strengths))]
-            merit = self._merit(best, by_words, cosines[1]) + TRACK_WEIGHT * by_track[best]
+            merit = self._merit(best, by_words, cosines) + TRACK_WEIGHT * by_track[best]
             strengths[best[np.argsort(-merit, kind="stable")]] = strengths[best]
         return strengths.astype(np.float32)
 
     def _cosines(self, subject: str) -> Floats32 | None:
-        """To each headline, and to each whole text. None if no language model can say."""
+        """To each activity. None if no language model can say."""
         encoder = self._features.encoder
         embeddings = self._features.embeddings
         if encoder is None or embeddings is None or len(subject) < MIN_EMBEDDED_LENGTH:
             return None
         vector = encoder.encode_typed(subject)
-        return None if vector is None else embeddings @ vector
+        if vector is None:
+            return None
+        to_headline, to_whole_text = embeddings @ vector
+        # A headline can only help: many are too witty to say what they are about.
+        return (np.maximum(to_headline, to_whole_text) + to_whole_text) / 2
 
     def _by_track(self, strengths: Floats32) -> Floats32:
         """How well the best of each activity's tracks matches as a whole. A passing mention gains nothing by this."""
@@ -86,15 +94,16 @@ class Relevance:
         return best
 
     def _merit(self, candidates: Positions, by_words: Floats32, cosines: Floats32) -> Floats32:
-        nearness = (cosines - cosines.mean()) / (cosines.std() + TINY)
+        nearness = (cosines - cosines.mean()) / np.clip(cosines.std(), TINY, MAX_SPREAD)
         likeness = (self._words[candidates] @ self._words_by_term).toarray()
         likeness[np.arange(len(candidates)), candidates] = 0
         weakest = np.sort(likeness)[:, -NEIGHBOURS:][:, :1]
         likeness *= likeness >= weakest
+        # By the best coverage, so that meaning decides where no activity has most of the words.
         return (
-            WORDS_WEIGHT * np.sqrt(by_words[candidates] / (by_words.max() + TINY))
+            WORDS_WEIGHT * np.sqrt(by_words[candidates] * by_words.max())
             + MEANING_WEIGHT * nearness[candidates]
-            + NEIGHBOURS_WEIGHT * (likeness @ nearness) / (likeness.sum(1) + TINY)
+            + NEIGHBOURS_WEIGHT * (likeness @ nearness) / (likeness.sum(1) + NEIGHBOUR_PRIOR)
         )
 
     @cached_property
@@ -117,11 +126,8 @@ def _idf(activities: int, frequency: np.ndarray) -> np.ndarray:
 
 
 def _by_meaning(cosines: Floats32) -> Floats32:
-    to_headline, to_whole_text = cosines
-    # A headline can only help: many are too witty to say what they are about.
-    nearness = (np.maximum(to_headline, to_whole_text) + to_whole_text) / 2
-    threshold = max(MIN_COSINE, np.median(nearness) + MIN_COSINE_MARGIN)
-    return ((nearness - threshold) / max(nearness.max() - threshold, MIN_COSINE_RANGE)).clip(0)
+    threshold = max(MIN_COSINE, np.median(cosines) + MIN_COSINE_MARGIN)
+    return ((cosines - threshold) / max(cosines.max() - threshold, MIN_COSINE_RANGE)).clip(0)
 
 
 def _fused(by_words: Floats32, by_meaning: Floats32) -> Floats32:

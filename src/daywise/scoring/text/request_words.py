@@ -22,6 +22,7 @@ INTRODUCING = LIKING | _listed("about on in into with regarding concerning aroun
 ARTICLES = _listed("a an the any some")
 POSSESSIVE = _listed("my our your his her their")
 BEFORE_VERB = _listed("i we she he they who would i'd we'd will i'll we'll could can should")
+PERSONAL = _listed("i i'm i'd i've me we we're us she he is are ich wir je j yo")
 BEING = _listed("am i'm we're been")
 
 PADDING = _listed("please thanks talks sessions stuff things topics etc")

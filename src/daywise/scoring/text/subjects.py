@@ -1,11 +1,9 @@
 """Reads a request as a person would: which subjects it names, and which of them it rules out."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-
 
 from daywise.programme.lookup import plain
 from daywise.scoring.algebra import TINY
@@ -39,13 +37,20 @@ COMMON = 4.5
 MIN_DWELLING = 0.35
 """A request word that the programme dwells on this much can be a subject after all."""
 MAX_NAME_WORDS = 5
+MAX_HEADING_WORDS = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """One subject of a request, in the request's own words. `weight` is below 1 where it may be none."""
+    """One subject of a request, in the request's own words.
+
+    Attributes:
+        keywords: Those words of it to look for: "novel published" of "getting my novel published".
+        weight: Below 1 for a phrase that may be no subject.
+    """
 
     text: str
+    keywords: str
     excluded: bool = False
     weight: float = 1
 
@@ -102,6 +107,8 @@ class SubjectReader:
             self._join_collocations(clause)
             mark(clause)
             self._promote(clause)
+        if heading := _as_heading([word for clause in clauses for word in clause]):
+            return [_subject(heading)]
         phrases = []
         scores = []
         for clause in clauses:
@@ -161,6 +168,17 @@ def _drop_verbs(clause: Clause) -> None:
             word.role = Role.WRAPPING
 
 
+def _as_heading(words: list[Word]) -> list[Word]:
+    """The one subject of a request that reads like a title, such as "tools for teaching children". Else nothing."""
+    content = [position for position, word in enumerate(words) if word.role is Role.CONTENT]
+    is_personal = any(word.key in request_words.PERSONAL for word in words)
+    has_parts = any(word.role in (Role.SEPARATOR, Role.EXCLUDING) for word in words)
+    if is_personal or has_parts or len(content) < 2 or len(words) > MAX_HEADING_WORDS:
+        return []
+    is_an_aim = words[0].aside and words[0].key.endswith("ing")  # "Starting a business"
+    return words[0 if is_an_aim else content[0] : content[-1] + 1]
+
+
 def _is_prose(word: Word) -> bool:
     return word.role is Role.GRAMMAR or word.key in request_words.CONTRASTING
 
@@ -176,7 +194,8 @@ def _items(clause: Clause) -> Iterator[Subject]:
 
 
 def _subject(words: list[Word], weight: float = 1) -> Subject:
-    return Subject(_text(words), words[-1].excluded, weight)
+    keywords = [word for word in words if word.role is Role.CONTENT] if any(map(_is_prose, words)) else words
+    return Subject(_text(words), _text(keywords), words[-1].excluded, weight)
 
 
 def _text(words: list[Word]) -> str:

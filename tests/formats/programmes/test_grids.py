@@ -71,6 +71,8 @@ def test_one_day_however_it_is_typed(text, listed):
         "Time,Barn,Loft\n9-10,Bees,Owls\n\nTime,Barn,Loft\n9-10,,Soil\n",
         "Time,Title,Room\nDay 1: venerdì 23 luglio 2027\n9-10,Bees,Barn\n9-10,Owls,Loft\n24.07.2027\n9-10,Soil,Loft\n",
         "Date,Time,Title,Room\n23 lipca,9-10,Bees,Barn\n,9-10,Owls,Loft\n24 lipca,9-10,Soil,Loft\n",
+        "Stage,Friday,Saturday\nBarn,Bees 9:00-10:00,\nLoft,Owls (9:00-10:00),9:00-10:00 Soil\n",
+        "Day,Barn,Loft\nFriday,Bees 9:00-10:00,Owls 9:00-10:00\nSaturday,,Soil 9:00-10:00\n",
         "Datum,Beginn,Ende,Raum,X\n2027-07-23,9:00,10:00,Barn,Bees\n2027-07-23,9:00,10:00,Loft,Owls\n"
         "2027-07-24,9:00,10:00,Loft,Soil\n",
     ],

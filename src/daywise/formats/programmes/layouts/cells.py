@@ -55,7 +55,7 @@ def _session(lines: Sequence[str]) -> Record:
         names = people_in(line)
         is_last = k == len(rest) - 1
         if k == 0 and _continues(title, line, names, is_last):
-            title = f"{title} {line}"
+            title += f": {line}" if title[-1].isalnum() and line[0].isupper() else f" {line}"
         elif is_room(line) and len(line.split()) <= MAX_ROOM_WORDS:
             room = line.strip("()[]")
         else:

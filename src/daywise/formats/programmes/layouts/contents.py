@@ -83,6 +83,7 @@ def by_contents(columns: Sequence[Column], known: Mapping[str, int]) -> dict[str
     take("title", lambda free: _title(columns, free))
     if "title" not in known:
         take("people", first(people_in))
+        take("description", first(is_text))
     return {field: position for field, position in found.items() if field not in known}
 
 

@@ -30,6 +30,7 @@ class Slot:
     start: str
     end: str
     duration: str
+    room: str = ""
 
 
 def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) -> Iterator[tuple[str, Record]]:
@@ -58,7 +59,7 @@ def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) 
             for session in sessions_in(cell["title"]):
                 record = {"start": "", "end": ""} if "start" in session else dict(timing)
                 record |= session | {name: text for name, text in cell.items() if text and name != "title"}
-                record["room"] = cell.get("room") or _room_of(session, room) or everywhere
+                record["room"] = cell.get("room") or _room_of(session, room) or slot.room or everywhere
                 yield place, record | {"date": lane.day or slot.date}
 
 
@@ -73,7 +74,9 @@ def _slots(block: Block, times: Mapping[str, int]) -> list[Slot]:
             slots[-1].rows.append(row)
         else:
             start, end = split_span(said.get("start", ""))
-            slots.append(Slot([row], day, start, said.get("end") or end, said.get("duration", "")))
+            slots.append(
+                Slot([row], day, start, said.get("end") or end, said.get("duration", ""), said.get("room", ""))
+            )
     return slots
 
 
@@ -147,7 +150,7 @@ def _room_of(session: Record, room: str) -> str:
 
 
 def _goes_on(cell: Record, below: Record, slot: Slot, next_slot: Slot) -> bool:
-    if slot.date != next_slot.date or slot.start == next_slot.start:
+    if slot.date != next_slot.date or slot.start == next_slot.start or slot.room != next_slot.room:
         return False
     if _DITTO.fullmatch(below["title"]):
         return True

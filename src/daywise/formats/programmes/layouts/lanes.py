@@ -9,6 +9,7 @@ from statistics import median
 from typing import Literal
 
 from daywise.formats.programmes.layouts.blocks import Block
+from daywise.formats.programmes.layouts.cells import has_own_time
 from daywise.formats.programmes.layouts.contents import (
     MAX_TITLE_LENGTH,
     MOST,
@@ -41,9 +42,12 @@ class Lane:
 
 
 def time_columns(block: Block) -> dict[str, int]:
-    """Those that say when a whole row is."""
+    """Those that say when a whole row is; or where, if its cells have their own times."""
     if block.time is None:
-        return {}
+        side = block.column(0)
+        if any(map(has_own_time, side)):
+            return {}
+        return {"date" if mostly(is_day, side) else "room": 0}
     found = {"start": block.time}
     for k, heading in enumerate(block.headings):
         name = field_of(heading)
@@ -141,7 +145,10 @@ def judge(block: Block, lanes: Sequence[Lane], times: Mapping[str, int], named: 
         return "grid"
     headings = block.headings
     if len(rooms) == 1 and len(lanes) > 1 and len(named.keys() - set(_TIME_FIELDS)) <= 1:
-        return "grid" if all(headings[lane.columns["title"]] for lane in lanes) else "list"  # parallel "Sessions"
+        # One heading, such as "Sessions", over parallel ones. A single unheaded column is more likely a remark.
+        if all(headings[lane.columns["title"]] for lane in lanes):
+            return "grid"
+        return "likely grid" if len(lanes) > 2 else "list"
     if len(rooms) < 2:
         return "grid" if len(lanes) == 1 and any(is_room(room) and not field_of(room) for room in rooms) else "list"
     if sum(len(lane.columns) > 1 and headings[lane.columns["title"]] != lane.room for lane in lanes) > 1:

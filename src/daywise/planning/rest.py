@@ -15,7 +15,7 @@ from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import FAR_OFF, RequiredBreak, Stops
 from daywise.planning.problem.picks import Mask
 from daywise.planning.problem.timetable import NONE
-from daywise.programme import Break, DaywiseError
+from daywise.programme import Appointment, Break, DaywiseError, Visit
 from daywise.solver import BreakWindow, Floats, Ints, Quota, time_route
 
 MEALTIMES = (Break(time(11, 30), time(14, 30), 30, "lunch"), Break(time(17, 30), time(21), 45, "dinner"))
@@ -148,11 +148,9 @@ def _own_hours(builder: ProblemBuilder, route: Ints) -> _Limits:
     own = _Limits(rise=np.full(len(timetable.days), FAR_OFF), bed=np.full(len(timetable.days), -FAR_OFF))
     np.minimum.at(own.rise, stops.day, stops.latest - stops.late)
     np.maximum.at(own.bed, stops.day, stops.earliest + stops.duration + stops.early)
-    others = [(timetable.days.index(visit.day), visit) for visit in builder.progress.past]
-    appointments = [
-        (builder.candidates.day_at(timetable.seconds(one.start)), one) for one in builder.candidates.appointments
-    ]
-    for day, engagement in (*others, *appointments):
+    engagements: list[Visit | Appointment] = [*builder.progress.past, *builder.candidates.appointments]
+    for engagement in engagements:
+        day = builder.candidates.day_at(timetable.seconds(engagement.start))
         own.rise[day] = min(own.rise[day], timetable.seconds(engagement.start))
         own.bed[day] = max(own.bed[day], timetable.seconds(engagement.end))
     return own

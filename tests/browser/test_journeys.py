@@ -11,13 +11,14 @@ from playwright.sync_api import expect
 
 FRIDAY = "2027-07-23"
 
-pytestmark = pytest.mark.parametrize("size", SIZES)
+on_both_sizes = pytest.mark.parametrize("size", SIZES)
 
 
 def day_of(site, id):
     return f"day/{site.programme.clock.day_of(site.programme.activity(id).showings[0].opens)}"
 
 
+@on_both_sizes
 def test_from_a_link_to_a_plan(device):
     page = device.page
     page.goto(device.site.url)
@@ -45,6 +46,7 @@ def test_from_a_link_to_a_plan(device):
     device.check_page()
 
 
+@on_both_sizes
 def test_skip_swap_and_undo_by_keyboard(device):
     device.join(interests=["jazz", "comedy"])
     device.open(f"day/{FRIDAY}")
@@ -83,6 +85,7 @@ def test_clashing_must_gos_are_explained_and_nothing_is_lost(site, device):
     expect(device.page.locator(".panel", has_text="Likes that did not fit")).to_contain_text(site.title("saxophone"))
 
 
+@on_both_sizes
 def test_browsing_without_a_plan_and_a_first_like(site, device):
     page, gravity = device.page, site.programme.activity("gravity")
     device.open("browse")
@@ -111,6 +114,7 @@ def test_browsing_without_a_plan_and_a_first_like(site, device):
     device.check_page()
 
 
+@on_both_sizes
 def test_now_with_a_full_room_a_delay_and_i_went(site, device):
     site.set_clock("09:30")
     device.join(interests=["jazz", "comedy"], wishes={"fill": True})
@@ -138,6 +142,7 @@ def test_now_with_a_full_room_a_delay_and_i_went(site, device):
     assert not [start for start in starts if now <= start < now + timedelta(hours=2)]
 
 
+@on_both_sizes
 def test_settings_in_two_tabs_an_appointment_and_stars(site, new_device):
     device, other = new_device(), new_device()
     device.join()

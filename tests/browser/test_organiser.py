@@ -1,10 +1,14 @@
 from dataclasses import replace
 
+import pytest
+from browsing import SIZES
 from organising import as_csv
 
 from daywise.evaluation.simulate import simulate_crowd
 from daywise.service.worker import BackgroundWorker
 from daywise.store import Account
+
+pytestmark = pytest.mark.parametrize("size", SIZES)
 
 
 def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device):

@@ -89,8 +89,8 @@ def test_now_shows_lunch_and_does_not_wait_for_a_hanging_network(site, device):
     hanging = []
     device.page.route("**/api/**", lambda route: hanging.append(route))
     device.page.reload()
-    device.sees("Waiting for the server", "#banner")
     device.sees("Lunch", ".current h2")
+    device.sees("Waiting for the server", "#banner")
     device.expect_refusal("net::ERR_")
     for route in hanging:
         route.abort()

@@ -69,7 +69,7 @@ const underWay = new Set();
 
 /** Sends one change, unless the same is on its way already. @param {string} done @param {object} [body] */
 async function send(done, method, path, body) {
-  const request = JSON.stringify([state.me.version, method, path, body instanceof Blob ? newKey() : body]);
+  const request = JSON.stringify([state.me?.version, method, path, body instanceof Blob ? newKey() : body]);
   if (underWay.has(request)) return;
   if (!keys.has(request)) keys.set(request, newKey());
   underWay.add(request);
@@ -89,7 +89,7 @@ export const take = ({ offer }, done) => change(done, "POST", "me/offers", { off
 
 /** @param {number} step */
 export function undo(step) {
-  const action = state.me.history.find((one) => one.step === step)?.text;
+  const action = state.me?.history.find((one) => one.step === step)?.text;
   return change(action ? _("Undone: {action}", { action }) : _("Undone."), "POST", "me/undo", { step });
 }
 

@@ -24,13 +24,9 @@ export const list = (texts) => new Intl.ListFormat(locale).format(texts);
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toLocaleUpperCase(locale) + text.slice(1);
 
-/** A bare amount where the programme names no currency. @param {number} amount @param {string} [currency] */
-export function money(amount, currency = "") {
-  const digits = Number.isInteger(amount) ? 0 : 2;
-  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  const isCode = /^[A-Z]{3}$/.test(currency);
-  return new Intl.NumberFormat(locale, isCode ? { ...options, style: "currency", currency } : options).format(amount);
-}
+const withCents = new Intl.NumberFormat(locale, { minimumFractionDigits: 2, maximumFractionDigits: 2 }).format;
+/** A bare amount, since programmes name no currency. @param {number} amount */
+export const money = (amount) => (Number.isInteger(amount) ? number(amount) : withCents(amount));
 
 /** A language's name from its code; whatever else a programme says stays as it is. @param {string} code */
 export const languageName = (code) =>

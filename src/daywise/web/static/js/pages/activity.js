@@ -4,7 +4,7 @@ import { take } from "../actions/changes.js";
 import { DONE, setLevel } from "../actions/picks.js";
 import { api, query } from "../core/api.js";
 import { button, h, live, redraw } from "../core/dom.js";
-import { _, languageName, list, ngettext } from "../core/i18n.js";
+import { _, capitalised, languageName, list, ngettext } from "../core/i18n.js";
 import { icon } from "../core/icons.js";
 import { isPast, isUnderWay, pickOf, state, visits } from "../core/state.js";
 import { dayAndSpan, dayAndTime, length } from "../core/time.js";
@@ -196,7 +196,7 @@ function options({ like, must, ways_out, conflict }, choose) {
   const isLikeEnough = Boolean(like?.visit);
   const isSame = isLikeEnough && must && String(like.lines) === String(must.lines);
   return [
-    !must && h("p", conflict || _("It cannot be added to your plan.")),
+    !must && h("p", capitalised(conflict) || _("It cannot be added to your plan.")),
     must && !isLikeEnough && h("p", _("A like is not enough.")),
     h(
       "ul.items",

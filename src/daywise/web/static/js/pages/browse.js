@@ -100,7 +100,7 @@ export function browsePage(_argument, search) {
     const left = results.total - results.reach;
     const more = left > 0 && button(".button.more", _("Show more ({left} left)", { left }), () => load(results));
     fill(status, counted(results.total, filters.view));
-    const likeAll = filters.q && likeAllButton(results.total, () => fetchAll(filters));
+    const likeAll = filters.q && likeAllButton(filters.q, results.total, () => fetchAll(filters));
     fill(tally, status, likeAll, isUnderWay() && !isGrid && pastSwitch(filters.past, address));
     if (!results.entries.length)
       fill(shown, empty(_("Nothing matches"), h("p", _("Try fewer words, or another day."))));

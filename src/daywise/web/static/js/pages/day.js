@@ -11,7 +11,7 @@ import { itemsOn, plannedDays } from "../parts/itinerary.js";
 import { calendarSheet, recoverySheet } from "../parts/links.js";
 import { routeMap } from "../parts/map.js";
 import { notices } from "../parts/notices.js";
-import { pickButton } from "../parts/showings.js";
+import { admission, pickButton } from "../parts/showings.js";
 import { timeline } from "../parts/timeline.js";
 
 const MIN_PICKS_WORTH_KEEPING = 3; // with fewer, a lost plan is quickly made again
@@ -129,9 +129,10 @@ function bookings() {
   const toBook = stillToBook();
   if (!toBook.length && !plan.total) return null;
   const line = (booking) => {
-    const facts = dotted(dayAndTime(booking), booking.price && money(booking.price), booking.uid);
+    const id = booking.uid && h("span", _("ID: {id}", { id: booking.uid }));
+    const facts = h("p.meta", h("span", dayAndTime(booking)), admission(booking), id);
     const link = booking.link && outsideLink(booking.link, _("Book"));
-    return h("li.spread", h("div", h("h3", linkTo(booking, "booking")), h("p.muted", facts)), link);
+    return h("li.spread", h("div", h("h3", linkTo(booking, "booking")), facts), link);
   };
   const amounts = { total: money(plan.total), budget: money(wishes.max_total) };
   const total =

@@ -11,14 +11,18 @@ import { isAvailable } from "./showings.js";
 
 const MAX_MATCHES = 200; // showings; more is no list that anyone would look through
 
-/** @param {number} total @param {() => Promise<{entries: Entry[]}>} fetchMatches */
-export function likeAllButton(total, fetchMatches) {
-  const ask = () => sheet(_("Like all that match"), loading(fetchMatches(), checklist));
+/** @param {string} search @param {number} total @param {() => Promise<{entries: Entry[]}>} fetchMatches */
+export function likeAllButton(search, total, fetchMatches) {
+  const ask = () =>
+    sheet(
+      _("Like all that match"),
+      loading(fetchMatches(), ({ entries }) => checklist(search, entries)),
+    );
   return total > 1 && total <= MAX_MATCHES && button(".text", _("Like all…"), ask);
 }
 
-/** @param {{entries: Entry[]}} found */
-function checklist({ entries }) {
+/** @param {string} search @param {Entry[]} entries */
+function checklist(search, entries) {
   const cohort = state.me?.wishes.cohort;
   const isForOthers = (entry) => cohort && entry.cohort && entry.cohort !== cohort;
   const open = entries.filter((entry) => isAvailable(entry) && !isForOthers(entry) && !pickOf(entry.activity)?.level);
@@ -32,6 +36,11 @@ function checklist({ entries }) {
     closeSheet();
     sendPicks(picks, ngettext("Liked {count} activity.", "Liked {count} activities.", picks.length));
   };
-  const line = ([activity, title]) => check(title, { name: "activity", value: activity, checked: true });
+  // Where some have the words in their title, the others only mention them, and start unticked.
+  const words = search.toLowerCase().split(/\s+/);
+  const isNamed = (title) => words.every((word) => title.toLowerCase().includes(word));
+  const isAnyNamed = entries.some((entry) => isNamed(entry.title));
+  const line = ([activity, title]) =>
+    check(title, { name: "activity", value: activity, checked: !isAnyNamed || isNamed(title) });
   return form(submit, h("div", [...titles].map(line)), h(".footer", submitButton(".button.primary", _("Like these"))));
 }

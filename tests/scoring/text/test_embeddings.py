@@ -1,4 +1,7 @@
+import os
 import socket
+import subprocess
+import sys
 
 import huggingface_hub as hub
 import numpy as np
@@ -7,8 +10,9 @@ from builders import activity, programme, showing
 
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Evidence, Ranker
-from daywise.scoring.text.embeddings import Encoder
-from daywise.scoring.text.model_files import ENGLISH, Model
+from daywise.scoring.text.embeddings import Encoder, configured_encoder
+from daywise.scoring.text.languages import languages_of
+from daywise.scoring.text.model_files import ENGLISH, MULTILINGUAL, Model
 
 TITLES = ["Training neural networks", "Washing machine repair", "Sourdough bread", "Jazz piano", "Birds of the marsh"]
 
@@ -69,3 +73,40 @@ def test_a_folder_without_a_model_is_an_error(tmp_path):
         (tmp_path / name).write_text("{}")
     with pytest.raises(DaywiseError, match="cannot be loaded"):
         Encoder(Model(str(tmp_path)), tmp_path).encode(["jazz"])
+
+
+def test_telemetry_is_off_and_typed_text_is_not_kept(folder, tmp_path):
+    script = f"""
+from pathlib import Path
+from daywise.scoring.text.embeddings import Encoder, Model
+assert Encoder(Model({folder!r}), Path.home()).encode_typed("a secret") is not None
+from huggingface_hub import constants
+assert constants.HF_HUB_DISABLE_TELEMETRY
+"""
+    environment = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert not list(tmp_path.iterdir()), "ONNX Runtime's telemetry writes a device id here"
+
+
+@pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        ("This is a talk about the birds of the marsh", ENGLISH),
+        ("Wir sprechen über die Vögel, und was sie fressen", MULTILINGUAL),
+        ("はじめての機械学習", MULTILINGUAL),
+    ],
+)
+def test_the_model_follows_the_language(text, model, monkeypatch):
+    monkeypatch.delenv("DAYWISE_MODEL")
+    assert configured_encoder(languages_of([*TITLES, text])).model == model
+
+
+@pytest.mark.usefixtures("data")  # Only full runs download 470 MB.
+def test_the_multilingual_model_is_built_from_its_weights(tmp_path):
+    vectors = Encoder(MULTILINGUAL, tmp_path).encode(["data protection", "Datenschutz", "tietosuoja", "Sauerteigbrot"])
+    if vectors is None:
+        pytest.skip("the language model cannot be downloaded")
+    german, finnish, unrelated = vectors[1:] @ vectors[0]
+    assert min(german, finnish) > 0.7
+    assert unrelated < 0.4

@@ -29,7 +29,7 @@ class InterestMatcher:
         self._relevance = Relevance(features)
         self.subjects = lru_cache(REMEMBERED_TEXTS)(SubjectReader(features, self.lexical).read)
         self._strengths = lru_cache(REMEMBERED_TEXTS)(self._relevance_of)
-        self.match = lru_cache(REMEMBERED_TEXTS)(self._ranked_match)
+        self._match = lru_cache(REMEMBERED_TEXTS)(self._ranked_match)
         self._coverage = lru_cache(REMEMBERED_TEXTS)(self.lexical.coverage)
 
     @classmethod
@@ -39,7 +39,7 @@ class InterestMatcher:
 
     def matches(self, interests: Sequence[str]) -> Floats32:
         """(interests, activities), from 0 to 1. What one interest excludes, none matches."""
-        matches = np.array(list(map(self.match, interests)), np.float32).reshape(len(interests), self._features.size)
+        matches = np.array(list(map(self._match, interests)), np.float32).reshape(len(interests), self._features.size)
         return matches * self.allowed(interests)
 
     def allowed(self, interests: Sequence[str]) -> Floats32:

@@ -54,8 +54,8 @@ OTHER_WORD_USES = 20
 DWELLING_STRENGTH = 0.55
 """That of a word in a headline, or about three times in a description."""
 DWELLING_PRIOR = 3
-COLLOCATION = 0.9
-"""In summed strengths: a pair in two titles, or in three descriptions."""
+COLLOCATION = 0.65
+"""In summed strengths: a pair in a title, or in two or three descriptions."""
 MIN_CORRECTED = 4
 LETTERS_PER_EXTRA_EDIT = 8
 MAX_EDITS = 2

@@ -44,7 +44,7 @@ RERANKED = 40
 WORDS_WEIGHT = 2.8
 MEANING_WEIGHT = 0.45
 NEIGHBOURS_WEIGHT = 0.6
-TRACK_WEIGHT = 2
+TRACK_WEIGHT = 3
 NEIGHBOURS = 15
 NEIGHBOUR_PRIOR = 0.2
 """In summed cosines, so that neighbours which are hardly alike count for little."""

@@ -40,9 +40,9 @@ _DOING = """learn know understand find look seek search discover explore try sta
     meet join visit spend work run build help tell ask think feel catch pick dive focus improve become got went came
     made took built told heard read seen done doing led lead leads based live specialise specialize deal cover wait
     mean say send sent bring brought move switch figure check play study"""
-_SELF = """myself mine ourselves name people others person someone anyone everyone folks friend colleague team boss manager
-    company employer job career role background experience experienced expert beginner newbie newcomer senior junior
-    student professional engineer developer researcher hobby skill knowledge idea tip advice basics field area
+_SELF = """myself mine ourselves name people others person someone anyone everyone folks friend colleague team boss
+    manager company employer job career role background experience experienced expert beginner newbie newcomer senior
+    junior student professional engineer developer researcher hobby skill knowledge idea tip advice basics field area
     conference attendee wife husband partner son daughter"""
 _TIME = """time year month week weekend day hour today tomorrow tonight morning afternoon evening ago first second last
     next new old now currently recently previously lately already still never ever always often sometimes usually again

@@ -139,10 +139,11 @@ class SubjectReader:
                 words[0].role = Role.CONTENT
 
     def _join_collocations(self, clause: Clause) -> None:
-        """A request word is part of a subject if the programme uses the two together."""
+        """A request word is part of a subject if the programme uses the two together, or if it ends one in -ing."""
         for first, second in pairwise(clause):
             is_mixed = {first.role, second.role} == {Role.CONTENT, Role.WRAPPING}
-            if is_mixed and self._lexical.is_collocation(first.text, second.text):
+            is_noun = second is clause[-1] and second.role is Role.WRAPPING and second.key.endswith("ing")
+            if is_mixed and (is_noun or self._lexical.is_collocation(first.text, second.text)):
                 first.role = second.role = Role.CONTENT
 
     def _subject_score(self, phrase: list[Word], language: str) -> float:

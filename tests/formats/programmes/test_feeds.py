@@ -106,7 +106,7 @@ def test_what_is_off_or_has_no_time_is_listed(read):
 
 
 def acts(*titles):
-    return [{"name": title, "start": f"{hour}:00", "end": f"{hour}:50"} for hour, title in enumerate(titles, 14)]
+    return [{"name": title, "time": f"{hour}:00-{hour}:50"} for hour, title in enumerate(titles, 14)]
 
 
 def test_lists_that_overlap_are_rooms_within_a_day(read):

@@ -19,6 +19,7 @@ TIMES = ("start", "end", "date", "end_date")
 LISTS = ("people", "moderators", "tags", "categories")
 _NAME_KEYS = (
     "publicname", "fullname", "name", "displayname", "title", "label", "roomname", "rendered", "text", "value", "en",
+    "who", "speaker", "person",
 )  # fmt: skip
 _MOMENT_KEYS = ("datetime", "iso", "utc", "local", "seconds", "timestamp", "value", "date", "name", "title")
 _MAX_KEYS = 100  # among which an object has its name

@@ -9,7 +9,7 @@ from daywise.formats.programmes.readers.feeds.cells import has_day
 from daywise.formats.programmes.readers.feeds.keys import PARTS, stem
 from daywise.formats.programmes.readers.feeds.objects import Session
 
-_HOUR_AND_MINUTE = re.compile(r"(?:^|[T ])(\d\d?)[:.h]?(\d\d)(?![-/\d])")
+_HOUR_AND_MINUTE = re.compile(r"(?:^|[T ])(\d\d?)(?:[:.h]|(?=\d\d$))(\d\d)(?!\.?\d)")
 _NUMBERED_OR_NOT_AT_ALL = re.compile(r"(?:[a-z]{0,3}\d\d?)?")  # "", "23" or "d2", but not "room2"
 
 

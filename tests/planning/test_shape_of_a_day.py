@@ -88,7 +88,8 @@ def test_an_hours_talk_beats_six_short_ones_of_the_same_appeal():
 def test_a_newcomer_gets_a_few_visits_a_day_and_the_plenary():
     event = round_the_clock()
     event = programme(*event.activities, activity("keynote", showing("09:00-09:20", "B"), plenary=True))
-    scores = [0.02] * 42 + [0.001]
+    event = programme(*event.activities, activity("coffee", showing("09:20-09:40", "B"), plenary=True, filler=True))
+    scores = [0.02] * 42 + [0.001, 0]
     found = {fullness: plan(event, scores, fullness=fullness) for fullness in Fullness}
     assert [len(one.visits) for one in found.values()] == [7, 11, 17]
     assert all("keynote" in ids(one) for one in found.values())
@@ -136,6 +137,7 @@ def test_all_that_match_are_taken_for_one_cohort():
     event = cruise()
     found = plan(event, [0] * 6, Attendee(picks=all_matching(event, "SHOW", "gold")), cohort="Gold")
     assert ids(found) == ["show 0 gold", "show 1 gold"]
+    assert plan(event, attendee=Attendee(picks=all_matching(event, "show"))).missed == ()
     assert "cohort-assumed" in [note.kind for note in plan(event).notes]
 
 
@@ -226,3 +228,15 @@ def test_a_like_that_gives_way_to_a_crowd_is_marked():
     found = plan(event, [1, 0.9], Attendee.of(event, like=["A", "B"]), crowded)
     assert [(visit.activity.id, visit.steered) for visit in found.visits] == [("B", True)]
     assert found.missed[0].reason.kind == "expected-full"
+
+
+def test_fifteen_posters_as_must_gos_fit_around_breaks():
+    event = programme(*(activity(f"poster {k}", showing("10:00-15:00", "ABC"[k % 3], minutes=12)) for k in range(15)))
+    breaks = [Break.parse("12-14/45"), Break.parse("10:30-11:30/15")]
+    assert len(plan(event, attendee=Attendee.of(event, must=event.ids), breaks=breaks).visits) == 15
+
+
+@pytest.mark.parametrize("language", ["finnishOrEnglish", "Finnish or English", "fi; en-GB", "languageFree"])
+def test_a_choice_of_languages_or_none_will_do(language):
+    assert Wishes(languages=["en"]).understands(language)
+    assert not Wishes(languages=["en"]).understands("Finnish")

@@ -361,7 +361,7 @@ class WalksAssumed(Message, kind="walks-assumed"):
 
 @dataclass(frozen=True)
 class InterestRuledOut(Message, kind="interest-ruled-out"):
-    template = "Nothing that matches “{interest}” is open to you. The best match, “{title}”, {obstacle}."
+    template = "No good match for “{interest}” is open to you. The best one, “{title}”, {obstacle}."
     interest: str
     title: str
     obstacle: Message

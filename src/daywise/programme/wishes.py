@@ -32,9 +32,13 @@ _LIMITS = {
 _WALL_TIME = re.compile(r"\s*(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?\s*", re.IGNORECASE)
 _LANGUAGE_NAMES = {
     "de": "german deutsch", "en": "english englisch anglais", "es": "spanish espanol", "fr": "french francais",
+    "cs": "czech cestina", "da": "danish dansk", "fi": "finnish suomi", "no": "norwegian norsk",
     "it": "italian italiano", "ja": "japanese", "nl": "dutch nederlands", "pl": "polish polski",
     "pt": "portuguese portugues", "ru": "russian", "sv": "swedish svenska", "zh": "chinese",
 }  # fmt: skip
+_WORD_START = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
+_LANGUAGE_SEPARATOR = re.compile(r"[,;/+&]|\s(?:or|and|oder|und|ou|et)\s")
+_NO_LANGUAGE = re.compile(r"language[- ]?(?:free|neutral|independent)|no language|non[- ]?verbal|^(?:any|none|zxx)$")
 _LANGUAGE_CODES = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
 
 
@@ -194,6 +198,9 @@ class Wishes:
 
 @lru_cache(1024)
 def _languages(text: str) -> frozenset[str]:
-    """The codes of a list of languages, such as "de-CH, English"."""
-    names = (re.split(r"[\W_]", fold(part))[0] for part in re.split("[,;/+&]", text))
+    """The codes of a list of languages, such as "de-CH, English" or "frenchOrDutch". None if it needs none."""
+    words = fold(_WORD_START.sub(" ", text))
+    if _NO_LANGUAGE.search(words):
+        return frozenset()
+    names = (re.split(r"[\W_]", part.strip())[0] for part in _LANGUAGE_SEPARATOR.split(words))
     return frozenset(_LANGUAGE_CODES.get(name, name) for name in names if name)

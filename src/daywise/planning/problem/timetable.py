@@ -79,7 +79,7 @@ class Timetable:
         activities = programme.activities
         self.filler = np.array([activity.filler for activity in activities], bool)
         self.recorded = np.array([bool(activity.recorded) for activity in activities], bool)
-        self.plenary = np.array([activity.plenary for activity in activities], bool)
+        self.plenary = np.array([activity.plenary for activity in activities], bool) & ~self.filler
         self.min_age = np.array([activity.min_age or 0 for activity in activities], float)
         self.max_age = np.array([activity.max_age or np.inf for activity in activities], float)
         self.cohort = np.array([activity.cohort for activity in activities], str)

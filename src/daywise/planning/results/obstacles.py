@@ -61,9 +61,12 @@ def missed(builder: ProblemBuilder, visits: Sequence[Visit], steered_from: Conta
     picks = builder.picks
     planned = {(timetable.programme.index[visit.activity.id], visit.day) for visit in visits}
     visited = {position for position, _ in planned}
+    seen_shows = {visit.activity.one_of for visit in visits if visit.activity.cohort} - {""}  # at their own seating
     fixtures: list[_Fixture] = []
     for position, level in picks.levels.items():
         satisfied = position in visited and position not in picks.daily
+        activity = timetable.programme.activities[position]
+        satisfied |= activity.one_of in seen_shows and activity.cohort not in ("", builder.cohort)
         if satisfied or level not in (Level.LIKE, Level.MUST):
             continue
         rows = [row for row in builder.rows(position) if (position, timetable.date_of(row)) not in planned]
@@ -72,7 +75,7 @@ def missed(builder: ProblemBuilder, visits: Sequence[Visit], steered_from: Conta
             why = messages.ExpectedFull() if position in steered_from else obstacle(builder, rows, fixtures, visits)
             if position in visited:
                 why = messages.OnDays(tuple(dict.fromkeys(map(timetable.date_of, rows))), why)
-            yield Missed(timetable.programme.activities[position], why, _split_offer(builder, rows, fixtures))
+            yield Missed(activity, why, _split_offer(builder, rows, fixtures))
 
 
 def watch_later(builder: ProblemBuilder, visits: Sequence[Visit], scores: Floats) -> Iterator[Activity]:

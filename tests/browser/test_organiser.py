@@ -33,7 +33,18 @@ def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device)
     device.follow("Swaps")
     assert BackgroundWorker(store).step()
     device.sees("Try it")
-    for name in ("Forecast", "Clashes", "Flow", "Statistics", "Doors", "Drop-ins", "Downloads", "Programme", "Swaps"):
+    for name in (
+        "Forecast",
+        "Clashes",
+        "Flow",
+        "Statistics",
+        "Doors",
+        "Drop-ins",
+        "Details",
+        "Downloads",
+        "Programme",
+        "Swaps",
+    ):
         device.follow(name)
         page.wait_for_url(f"**/{name.lower()}")
         device.check_page()
@@ -51,5 +62,21 @@ def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device)
     device.sees("cancelled")
     device.press("Discard")
     device.sees("It is discarded")
+    for name, words in (("Changes", "Take back"), ("History", "Go back to this")):
+        device.follow(name)
+        device.sees(words)
+        device.check_page()
+
+    device.follow("Rooms")
+    page.get_by_label("Seats of Great Hall").fill("250")
+    page.locator("[type=file]").set_input_files(
+        {"name": "rooms.csv", "mimeType": "text/csv", "buffer": b"room,seats\nHotel,5\n"}
+    )
+    device.press("Upload")
+    device.sees("Nothing is saved yet")
+    assert store.programmes.overlay().edits.rooms["Great Hall"] == {"capacity": 250}  # typed rows are not lost
+    device.press("Add them as further places")
+    device.sees("Saved")
+    assert "Hotel" in store.programmes.overlay().edits.rooms
     device.press("Sign out")
     device.sees("I am an attendee")

@@ -108,8 +108,8 @@ def _namesake(old: Entry, new: Entry) -> bool:
     if _same_slot(old, new):
         return True
     if in_other_tracks(old.activity, new.activity):
-        # Tracks get renamed too, and then the room or the people stay.
-        stayed = old.showing.room == new.showing.room and old.activity.id == new.activity.id
+        # Tracks get renamed too. A description alone is no sign, since namesakes often share theirs.
+        stayed = old.showing.room == new.showing.room and _share_content(old.activity, new.activity)
         return stayed or not set(old.activity.people).isdisjoint(new.activity.people)
     if old.former:
         same_block = bool(old.activity.block) and old.activity.block == new.activity.block

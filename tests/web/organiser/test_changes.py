@@ -141,7 +141,11 @@ def test_going_back_returns_picks_and_is_in_the_history(store, organiser, join):
     person = join("choir", "piano")
     organiser.submit("programme", file=as_csv(version(choir=None)))
     organiser.apply()
-    assert person.me and "2. New.csv" in organiser.words("history") and "1 cancelled" in organiser.words("history")
+    assert (
+        person.me
+        and "2. The upload of new.csv" in organiser.words("history")
+        and "1 cancelled" in organiser.words("history")
+    )
     organiser.submit("history", entry="1")
     assert "choir" not in live(store).ids and "1 added" in organiser.words("preview")
     organiser.apply()

@@ -73,12 +73,12 @@ class RoomInUse(Message, kind="room-in-use"):
 @dataclass(frozen=True)
 class UnknownRooms(Message, kind="unknown-rooms"):
     template = (
-        "nothing is saved yet, since {count} of the table's names fit no one room: {names}. "
+        "nothing is saved yet. Names in the table that fit no room, or several ({count}): {names}. "
         "The programme has rooms such as {rooms}. Are these further places, or should the names be corrected?"
     )
     count: int
-    names: tuple[str, ...]
-    rooms: tuple[str, ...]
+    names: str
+    rooms: str
 
 
 @dataclass(frozen=True)

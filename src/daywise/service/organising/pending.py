@@ -1,6 +1,7 @@
 """Proposals as the organiser reviews them: the draft, versions that wait, and a way back."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
@@ -63,7 +64,8 @@ def reviews(store: Store) -> list[Review]:
         if one.comparison.changes_anything or one.refusal or one.origin == "draft":
             found.append(one)
         else:
-            store.proposals.discard(one.id)
+            with suppress(DaywiseError):  # Another request may have been first.
+                store.proposals.discard(one.id)
     return found
 
 

@@ -28,6 +28,7 @@ class StoredReadOptions:
     options: Mapping[str, Any] = field(default_factory=dict)
     first_day: date | None = None
     zone_changes: str = ""
+    last_day: date | None = None
 
 
 READ_OPTIONS = Document("reading", StoredReadOptions)
@@ -35,10 +36,13 @@ READ_OPTIONS = Document("reading", StoredReadOptions)
 
 def remember_read_options(store: Store, options: Mapping[str, Any], programme: Programme) -> None:
     """Keeps the options with which `programme` was read, for every later revision."""
-    plain = {name: value for name, value in options.items() if name not in _FILE_OPTIONS and name != "first_day"}
+    plain = {
+        name: value for name, value in options.items() if name not in _FILE_OPTIONS and not isinstance(value, date)
+    }
     changes = programme.clock.changes if "zone_changes" in options else ()
     zone_changes = "".join(f"{since.isoformat()},{zone}\n" for since, zone in changes)
-    READ_OPTIONS.put(store.documents, StoredReadOptions(plain, options.get("first_day"), zone_changes))
+    stored = StoredReadOptions(plain, options.get("first_day"), zone_changes, options.get("last_day"))
+    READ_OPTIONS.put(store.documents, stored)
 
 
 def read_revision(store: Store, location: Location, running: Programme) -> Programme:
@@ -47,6 +51,7 @@ def read_revision(store: Store, location: Location, running: Programme) -> Progr
     options = {
         "timezone": running.clock.zone,
         "first_day": stored.first_day,
+        "last_day": stored.last_day,
         "zone_changes": Upload(stored.zone_changes.encode(), "zone changes") if stored.zone_changes else None,
         **stored.options,
     }

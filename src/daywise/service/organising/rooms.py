@@ -21,7 +21,7 @@ from daywise.store import Edits, Store
 MAX_KILOMETRES = 5
 """From the middle of the venue. Further is an hour's walk, and more likely a wrong sign or digit."""
 KILOMETRES_PER_DEGREE = 111.2
-MAX_NAMED = 5  # rooms in a question
+MAX_NAMED = 3  # rooms in a question
 log = logging.getLogger(__name__)
 
 Doubt = Literal["names", "positions"]
@@ -61,8 +61,7 @@ def upload_rooms(store: Store, file: Upload, *, seen: int | None, confirmed: Col
         unknown = [name for name, room in meant.items() if room != name and (not room or claims.count(room) > 1)]
         if unknown and "names" not in confirmed:
             similar = [name for name in names if any(name_one_room(name, other) for other in unknown[:MAX_NAMED])]
-            examples = tuple(similar or names)[:MAX_NAMED]
-            raise DoubtError(UnknownRooms(len(unknown), tuple(unknown[:MAX_NAMED]), examples), "names")
+            raise DoubtError(UnknownRooms(len(unknown), _quoted(unknown), _quoted(similar or names)), "names")
         known = {room.name: room for room in programme.rooms}
         return [room if room.name in unknown else _filled(known[meant[room.name]], room) for room in listed]
 
@@ -109,6 +108,11 @@ def _room_meant(name: str, names: Sequence[str]) -> str:
     found = [other for other in names if fold(other) == fold(name)]
     found = found or [other for other in names if name_proper(other) == name_proper(name)]
     return found[0] if len(found) == 1 else ""
+
+
+def _quoted(names: Sequence[str]) -> str:
+    """The first few. They often have commas of their own."""
+    return ", ".join(f"“{name}”" for name in names[:MAX_NAMED])
 
 
 def _filled(room: Room, listed: Room) -> Room:

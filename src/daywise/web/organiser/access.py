@@ -15,6 +15,7 @@ from daywise.web.middleware import client_address
 from daywise.web.organiser.context import RequestContext
 
 FIRST_PAGE = "organiser/forecast"
+MAX_FIELDS = 20_000  # an activity's details take 20 for each of its showings
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/organiser")
 
@@ -34,7 +35,7 @@ SignedIn = Annotated[RequestContext, Depends(signed_in)]
 
 
 async def _read_form(request: Request, _: SignedIn) -> AsyncIterator[FormData]:
-    async with request.form(max_files=1) as form:
+    async with request.form(max_files=1, max_fields=MAX_FIELDS) as form:
         yield form
 
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from statistics import median
 from typing import Literal
 
@@ -25,6 +24,7 @@ from daywise.formats.tables import column_key
 from daywise.formats.tables.sheets import Row
 from daywise.formats.values.text import line
 
+MAX_SIDE_COLUMNS = 3  # of unknown meaning left of the times; more are rooms
 _TIME_FIELDS = ("start", "end", "date", "duration")
 _MAY_NAME_ROOMS = {"film", "show", "performance", "lecture"}  # as well as a list's titles
 _MAX_LABEL_LENGTH = 200
@@ -64,7 +64,9 @@ def lanes_of(block: Block, times: Mapping[str, int]) -> list[Lane]:
     others = [k for k in range(block.canvas.width) if k not in times.values()]
     headings = block.headings
     # Left of the times there is usually a slot's number, or a list's titles.
-    first = 0 if block.time is None or is_room(" ".join(headings[: block.time])) else block.time + 1
+    on_left = [headings[k] for k in others if k < (block.time or 0)]
+    are_rooms = is_room(" ".join(on_left)) or sum(not field_of(label) for label in on_left if label) > MAX_SIDE_COLUMNS
+    first = 0 if block.time is None or are_rooms else block.time + 1
     columns = [k for k in others if k >= first]
     header = [[line(block.canvas.rows[row][k][:_MAX_LABEL_LENGTH]) for k in columns] for row in block.header]
     days, rooms, fields = _labels(header, len(columns))
@@ -127,7 +129,9 @@ def _split_labels(labels: Row) -> tuple[Row, Row]:
 
 
 def _filled(labels: Row) -> Row:
-    filled: list[str] = list(accumulate(labels, lambda left, label: label or left))
+    filled: list[str] = []
+    for label in labels:
+        filled.append(label or (filled[-1] if filled else ""))
     return filled
 
 

@@ -39,7 +39,8 @@ def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns) -> It
         if of_sights := columns_of_sights(columns, header, body):
             return sheet_chunks(sheets, name, of_sights)
         if not columns.missing(header.positions) and _is_plain(header, body):
-            more = reader.more_columns(header.cells, body, header.positions)
+            is_timed = "start" in header.positions
+            more = reader.more_columns(header.cells, body, header.positions) if is_timed else {}
             return sheet_chunks(sheets, name, replace(columns, aliases=_with_headings(columns, header, more)))
 
     whole = [[row for batch in sheet.batches for row in batch] for sheet in sheets]

@@ -22,6 +22,12 @@ def test_the_app_is_told_the_subjects_and_the_log_is_not(visitor, caplog):
     assert "falconry" not in caplog.text
 
 
+def test_too_much_text_is_refused(visitor):
+    answer = visitor.post("/api/interests/read", json={"texts": ["jazz " * 400] * 3})
+    assert answer.status_code == 422
+    assert "5000 characters" in answer.text
+
+
 @pytest.mark.parametrize("text", ["Lovelace, Ada", "don't panic", "“Don’t Panic”", "dont", "lodz", "c++", "node.js."])
 def test_search_ignores_punctuation_and_accents(text):
     talk = activity("a", showing("10:00-11:00"), title="Don’t panic: C++, Node.js, Łódź", people=("Ada Lovelace",))

@@ -100,6 +100,12 @@ class NoSubject(UnmatchedInterest, kind="no-subject"):
     template = "No subject was found in {interest!r}. Name one in a word or two."
 
 
+@dataclass(frozen=True)
+class TooMuchText(Message, kind="too-much-text"):
+    template = "at most {limit} characters of interests can be read at once"
+    limit: int
+
+
 class OnlyNames(Message, kind="only-names"):
     template = (
         "This programme gives little but names, which say nothing of taste. Suggestions go by stage, genre and tags "

@@ -126,7 +126,7 @@ def _idf(activities: int, frequency: np.ndarray) -> np.ndarray:
 
 
 def _by_meaning(cosines: Floats32) -> Floats32:
-    threshold = max(MIN_COSINE, np.median(cosines) + MIN_COSINE_MARGIN)
+    threshold = max(MIN_COSINE, float(np.median(cosines)) + MIN_COSINE_MARGIN)
     return ((cosines - threshold) / max(cosines.max() - threshold, MIN_COSINE_RANGE)).clip(0)
 
 

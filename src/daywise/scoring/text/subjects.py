@@ -17,7 +17,8 @@ from daywise.scoring.text.words import WORD, is_stop_word
 # These bound the work that typed text can take.
 MAX_LENGTH = 2000
 MAX_SUBJECTS = 24
-MAX_SUBJECT_LENGTH = 100
+MAX_SUBJECT_LENGTH = 96
+"""With a "not" before it, as long as a stored interest may be."""
 
 # A phrase of a sentence is a subject by the sum of these, in Zipf units (a factor of ten in frequency).
 EVERYDAY = 5.3

@@ -3,9 +3,11 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, field_validator
 from typing_extensions import TypedDict
 
+from daywise.programme import DaywiseError
+from daywise.scoring.messages import TooMuchText
 from daywise.scoring.text.feedback import Finding, read_interests
 from daywise.scoring.text.subjects import MAX_LENGTH
 from daywise.web.api.inputs import MAX_INTERESTS, Input
@@ -13,11 +15,21 @@ from daywise.web.api.session import CurrentSession
 from daywise.web.api.views import json_response
 from daywise.web.wording import full_sentence
 
+MAX_TOTAL_LENGTH = 5000
+"""Room for a biography and all the interests that can be stored. Each word costs a pass over the programme."""
+
 router = APIRouter(prefix="/api", tags=["programme"])
 
 
 class TextsIn(Input):
     texts: list[Annotated[str, StringConstraints(max_length=MAX_LENGTH)]] = Field(max_length=MAX_INTERESTS)
+
+    @field_validator("texts")
+    @classmethod
+    def _not_too_long(cls, texts: list[str]) -> list[str]:
+        if sum(map(len, texts)) > MAX_TOTAL_LENGTH:
+            raise DaywiseError(TooMuchText(MAX_TOTAL_LENGTH))
+        return texts
 
 
 class SubjectJson(TypedDict):

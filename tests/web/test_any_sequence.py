@@ -117,7 +117,18 @@ class Walk:
     def full(self):
         if not self.ahead() or not self.event.snapshot().overview.is_under_way(self.event.now()):
             return None, set()
-        return self.person.ok("POST", "/api/me/full", activity=self.ahead()[0]["activity"]), set()
+        first = self.ahead()[0]["activity"]
+        visit = next(
+            one
+            for one in self.me["plan"]["visits"]
+            if one["activity"] == first and moment(one["end"]) > self.event.now()
+        )
+        me = self.person.ok("POST", "/api/me/full", activity=first)
+        if me["report"]["step"] and (fallback := visit["fallback"]):
+            assert (fallback["showing"], fallback["start"]) in [
+                (one["showing"], one["start"]) for one in me["plan"]["visits"]
+            ]
+        return me, set()
 
     def settings(self):
         change = self.rng.choice([{"name": f"N{self.rng.random()}"}, {"consent": not self.me["consent"]}])
@@ -144,8 +155,8 @@ class Walk:
 
     def step(self):
         before = self.me
-        actions = [self.pick] * 3 + [self.swap_or_fill, self.add, self.wait, self.revise] * 2
-        answer, asked = self.rng.choice([*actions, self.skip, self.late, self.full, self.settings])()
+        actions = [self.pick] * 3 + [self.swap_or_fill, self.add, self.wait, self.revise, self.full] * 2
+        answer, asked = self.rng.choice([*actions, self.skip, self.late, self.settings])()
         self.me = me = self.person.me
         now = self.event.now()
 

@@ -111,3 +111,11 @@ def test_a_cancelled_like_outside_the_plan_is_told_once(event, join):
     assert "comets" not in dict(notices(person.me))
     restore_programme(event)
     assert dict(notices(person.me))["comets"] == "On again, but not in your plan."
+
+
+def test_a_like_that_was_missed_is_the_fallback_and_takes_the_slot(event, join):
+    revise(event, bread=showing("10:15-10:50", "C"))
+    person = join(picks=[{"activity": "piano", "level": "must"}, {"activity": "comets"}])
+    set_clock(event, "09:50")
+    assert person.me["plan"]["visits"][0]["fallback"]["activity"] == "comets"
+    assert planned(person.ok("POST", "/api/me/full", activity="piano"))[0] == "comets"

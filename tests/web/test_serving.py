@@ -118,7 +118,7 @@ def behind_nginx(upstream, folder):
 
 @pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
 def test_another_parser_reads_the_feed_over_https_behind_nginx(tmp_path):
-    (file := tmp_path / "programme.csv").write_text(as_csv(PROGRAMME), encoding="utf-8")
+    (file := tmp_path / "programme.csv").write_bytes(as_csv(PROGRAMME))
     settings = {"database": str(tmp_path / "event.db"), "timezone": "UTC", "workers": "1"}
     with serving(file, **settings) as (_, direct), behind_nginx(direct.base_url, tmp_path) as client:
         client.post("/api/attendees", json={"picks": [{"activity": "piano"}]}).raise_for_status()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from daywise.programme import faults
@@ -24,6 +25,12 @@ def pinned(moment: datetime) -> datetime:
     if offset is None:
         raise DaywiseError(faults.TimeWithoutZone(moment))
     return moment.replace(tzinfo=timezone(offset), fold=0)
+
+
+@lru_cache(4096)
+def _in_zone(instant: datetime, zone: str) -> datetime:
+    """Every plan and listing asks for the same few times again."""
+    return pinned(instant.astimezone(ZoneInfo(zone)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +56,7 @@ class Clock:
         for since, later in self.changes:
             if instant >= since:
                 zone = later
-        return pinned(instant.astimezone(ZoneInfo(zone)))
+        return _in_zone(instant.astimezone(UTC), zone)
 
     def instant(self, moment: datetime) -> datetime:
         """The instant that a time means: by its own offset if it has one, else by the event's clocks."""

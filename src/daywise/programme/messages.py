@@ -4,7 +4,7 @@ Each kind of message is a frozen dataclass of plain values, so it can be compare
 the API and the pages put it into words. `str()` gives the English, which is also what Python users print.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 
@@ -31,7 +31,7 @@ class Message:
     @property
     def values(self) -> dict[str, Any]:
         """The fields, by name."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in self.__match_args__}  # as `fields`, but several times as fast
 
     def __str__(self) -> str:
         return self.template.format_map({name: _listed(value) for name, value in self.values.items()})

@@ -61,7 +61,7 @@ class ReplanningState:
         waived: The ids of must-gos that a revision made impossible, and that are planned as likes.
         changes, stand_ins: What revisions did to the plan, and the showings that they brought in, until seen.
         cancelled: The ids of the picked activities that were cancelled when the plan last caught up.
-        trial: Whether they came when the event was over, and so have no past at it.
+        trial: Whether they came when the event was over, and so have no past at it; None if not known yet.
         joint: The id of the joint plan that they follow.
         set_aside: The ids of the likes that wait while they do.
         proposal: The joint plan that they have proposed.
@@ -74,7 +74,7 @@ class ReplanningState:
     changes: tuple[Change, ...] = ()
     stand_ins: tuple[str, ...] = ()
     cancelled: tuple[str, ...] = ()
-    trial: bool = False
+    trial: bool | None = None
     joint: str | None = None
     set_aside: tuple[str, ...] = ()
     proposal: Proposal | None = None

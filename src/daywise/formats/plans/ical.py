@@ -40,7 +40,7 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> by
             visit.start,
             visit.end,
             summary=visit.activity.title,
-            location=visit.room,
+            location=visit.showing.place,
             description=_description(visit),
             url=web_link(visit.activity),
         )

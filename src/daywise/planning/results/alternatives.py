@@ -51,8 +51,8 @@ class _Fit(NamedTuple):
 def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
     """The steps that have an alternative, and the best one for each. `merit` is by stop.
 
-    A fallback is for when the room is full, so its walk is from that door. It is one that can be reached from there
-    at the last moment, or failing that, by someone who comes to the door straight away.
+    A fallback is for when the room is full, so its walk is from that door. It can be reached from there even at
+    the last moment. Only for a like, or for want of another, is it one that needs coming to the door straight away.
     """
     timed = itinerary.timed
     builder = itinerary.builder
@@ -61,12 +61,12 @@ def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
     steps = np.arange(len(timed.stop))
     slots = _Slots(steps, steps + 1, itinerary.constraints.day[timed.stop], timed.start, timed.free, doors, timed.start)
     best, _ = _best_in(itinerary, slots, merit)
-    lacking = np.flatnonzero(best.stop == NOTHING)
     arrivals = time_route(itinerary.problem, itinerary.constraints.breaks, itinerary.route).arrivals
     early = slots._replace(at_door=np.maximum(arrivals, builder.progress.reach[doors]))
-    second_best, _ = _best_in(itinerary, _Slots(*(column[lacking] for column in early)), merit)
-    for column, found in zip(best, second_best, strict=True):
-        column[lacking] = found
+    if_early, _ = _best_in(itinerary, early, merit)
+    wanted = np.append(builder.wanted, NOTHING)  # NOTHING indexes the extra one, which any stop beats
+    is_better = wanted[if_early.stop] > wanted[best.stop]
+    best = TimedStops(*np.where(is_better, if_early, best))
     filled = steps[best.stop != NOTHING]
     return filled, best.take(filled)
 

@@ -14,6 +14,8 @@ from daywise.store.replanning import FoundFull
 AT_THE_DOOR = timedelta(minutes=20)
 """Someone who finds a room full this close to the start is taken to be standing there."""
 DOUBLE_TAP = timedelta(seconds=5)
+TASTE = ("fill", "prefer_unrecorded", "fullness", "night", "meals", "cohort")
+"""The wishes that bear on suggestions alone, so that those made under other ones have to go."""
 
 
 def change_settings(
@@ -111,5 +113,4 @@ def _require_under_way(plans: PlanService) -> datetime:
 
 def _taste(account: Account) -> tuple[object, ...]:
     """What decides the suggestions, were there no rules."""
-    wishes = account.wishes
-    return account.interests, wishes.fill, wishes.prefer_unrecorded, wishes.fullness, wishes.night, wishes.meals
+    return (account.interests, *(getattr(account.wishes, name) for name in TASTE))

@@ -70,6 +70,10 @@ def on_day(earlier: Pick | None, pick: Pick, day: date) -> Pick:
     return replace(earlier, level=pick.level, except_days=tuple(sorted(others)))
 
 
+def drops_day(earlier: Pick | None, pick: Pick) -> bool:
+    return earlier is not None and len(pick.except_days) > len(earlier.except_days)
+
+
 def add_picks(plans: PlanService, picks: Iterable[Pick]) -> Account:
     """As `set_picks`, but the attendee's picks so far are kept."""
     return set_picks(plans, {pick.activity: pick for pick in picks if pick.activity not in plans.account.picks})
@@ -131,7 +135,6 @@ def _step_name(plans: PlanService, picks: PickEdits) -> Message:
     title = plans.snapshot.title_of(id)
     if pick is None:
         return messages.TookBack(title)
-    earlier = plans.account.picks.get(id)
-    if earlier and len(pick.except_days) > len(earlier.except_days):
+    if drops_day(plans.account.picks.get(id), pick):
         return messages.SkippedOneDay(title)
     return _STEPS[pick.level](title)

@@ -50,7 +50,10 @@ class PlanService:
         self.account = account
         self.time = time
         overview = snapshot.overview
-        self.is_trial = overview.is_over(time) and (account.replanning.trial or not account.plan)
+        came_late = account.replanning.trial
+        if came_late is None:
+            came_late = not account.plan or account.updated >= overview.ends.timestamp()
+        self.is_trial = came_late and overview.is_over(time)
         self.now = time if overview.starts <= time and not self.is_trial else None
 
     @cached_property

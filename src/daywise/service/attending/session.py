@@ -8,7 +8,7 @@ from typing import Self
 from daywise.programme import Attendee, Pick, Programme, Wishes
 from daywise.programme.messages import Message
 from daywise.service.attending import history
-from daywise.service.attending.picking import WANTING, set_picks
+from daywise.service.attending.picking import WANTING, drops_day, set_picks
 from daywise.service.attending.plans import PlanService
 from daywise.service.attending.reports import Difference
 from daywise.service.errors import SignedOutError
@@ -39,7 +39,8 @@ class Outcome:
     def unplaced(self) -> list[tuple[Pick, Message]]:
         """The new likes and must-gos that are not in the plan, each with the reason."""
         earlier = self.before.account.picks
-        new = (pick for id, pick in self.after.account.picks.items() if earlier.get(id) != pick)
+        changed = (pick for id, pick in self.after.account.picks.items() if earlier.get(id) != pick)
+        new = (pick for pick in changed if not drops_day(earlier.get(pick.activity), pick))
         wanted = (pick for pick in new if pick.level in WANTING and pick.activity in self.after.programme.index)
         return [(pick, obstacle) for pick in wanted if (obstacle := self.after.obstacle(pick))]
 

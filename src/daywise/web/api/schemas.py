@@ -19,6 +19,7 @@ class Entry(Stop):
     drop_in: bool
     people: list[str]
     reason: str
+    spot: str
     state: State
     price: float | None
     seats: int | None

@@ -88,6 +88,7 @@ def entry(clock: Clock, hit: Hit) -> schemas.Entry:
         "drop_in": showing.drop_in,
         "people": list(hit.activity.people[:MAX_PEOPLE_IN_LIST]),
         "reason": phrase(hit.reason),
+        "spot": showing.spot,
         "state": showing.state,
         "price": hit.activity.price_of(showing),
         "seats": showing.seats,

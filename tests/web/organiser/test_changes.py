@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from attending import PROGRAMME, levels, set_clock
+from attending import PROGRAMME, levels, planned, set_clock
 from builders import activity, at, programme, showing
 from organising import as_csv
 
@@ -15,7 +15,7 @@ from daywise.programme import Clock, DaywiseError, Room
 from daywise.programme.revisions import diff
 from daywise.service.organising.previews import update_preview
 from daywise.store import Edits, Store
-from daywise.store.organisers import CONTROLS
+from daywise.store.organisers import CONTROLS, Controls
 
 BLANK = {"latitude": "", "longitude": "", "floor": "", "building": "", "capacity": ""}
 
@@ -288,3 +288,15 @@ def test_a_nul_in_an_id_or_a_title_can_be_stored_and_cancelled(store):
     store.programmes.adopt(replace(PROGRAMME, activities=(*PROGRAMME.activities, odd)))
     store.programmes.revise(PROGRAMME)
     assert store.programmes.current().cancelled == {"a~b": "Oddone"}
+
+
+def test_a_like_that_gives_way_to_steering_says_so(store, organiser, join):
+    people = [join("piano", "comets") for _ in range(2)]
+    first, *_ = planned(people[0].me)
+    [crowded] = live(store).activity(first).showings
+    CONTROLS.put(store.documents, Controls(steering=True, crowded=(crowded.id,)))
+    organiser.event.refresh()
+    for person in people:
+        plan = person.ok("POST", "/api/me/plan")["plan"]
+        assert plan["visits"][0]["activity"] != first and plan["visits"][0]["steered"]
+        assert [(one["activity"], "full" in one["reason"]) for one in plan["missed"]] == [(first, True)]

@@ -31,7 +31,8 @@ class Message:
     @property
     def values(self) -> dict[str, Any]:
         """The fields, by name."""
-        return {name: getattr(self, name) for name in self.__match_args__}  # as `fields`, but several times as fast
+        names: tuple[str, ...] = self.__match_args__  # as `dataclasses.fields`, but several times as fast
+        return {name: getattr(self, name) for name in names}
 
     def __str__(self) -> str:
         return self.template.format_map({name: _listed(value) for name, value in self.values.items()})

@@ -21,7 +21,7 @@ from daywise.evaluation import evaluate, splits
 from daywise.formats.picks.editions import read_edition
 from daywise.programme import Crowd
 from daywise.scoring.papers import METHODS_2017, STRATEGY_2, models, vectors
-from daywise.scoring.papers.influences import FOLDS
+from daywise.scoring.papers.influences import FOLDS, HELD_OUT, WHOLE
 from daywise.scoring.papers.regression import RIDGE_PENALTIES
 from daywise.scoring.papers.strategies import AllAtOnce, DayAfterDay
 
@@ -53,9 +53,9 @@ class OneAttendee:
         beside = np.roll(active, 1) | np.roll(active, -1)
         return np.where(self.slots @ active > 0, 1, np.where(self.slots @ beside > 0, 0.5, 0.1))
 
-    def weighted(self, terms, prior):
+    def weighted(self, terms, prior, layer):
         terms = np.stack(terms, -1)
-        held = terms[1]
+        held = terms[layer]
         rest = np.repeat((self.attended - held @ prior)[:, None], len(RIDGE_PENALTIES), 1)
         losses = 0
         fits = 0
@@ -65,11 +65,11 @@ class OneAttendee:
             fit = Ridge(np.array(RIDGE_PENALTIES), fit_intercept=False).fit(held[train], rest[train]).coef_
             losses = losses + ((held[test] @ fit.T - rest[test]) ** 2).sum(0)
             fits = fits + fit / FOLDS
-        return terms @ np.maximum(prior + fits[losses.round(12).argmin()], 0)
+        return terms @ np.maximum(prior + fits[losses.round(12).argmin()], np.divide(prior, 2))
 
     def content(self):
         terms = self.layers(self.cosine, self.attended), -self.layers(self.cosine, self.known - self.attended)
-        return self.weighted(terms, models.CONTENT_PRIOR)
+        return self.weighted(terms, models.CONTENT_PRIOR, WHOLE)
 
     def category(self):
         return [self.frequency(self.attended)]
@@ -80,15 +80,14 @@ class OneAttendee:
     def hybrid(self):
         timing = self.layers(self.timing, self.attended)
         terms = self.content() * timing, self.layers(self.frequency, self.attended) * timing
-        return self.weighted(terms, models.HYBRID_PRIOR)
+        return self.weighted(terms, models.HYBRID_PRIOR, HELD_OUT)
 
     def logistic(self):
-        others = (self.layers(signal, self.attended) for signal in (self.frequency, self.timing))
-        whole, held = np.stack([self.content(), *others], -1)
-        scaler = StandardScaler().fit(held[self.known])
+        whole = np.stack([self.content()[WHOLE], self.frequency(self.attended), self.timing(self.attended)], -1)
+        scaler = StandardScaler().fit(whole[self.known])
         share = self.attended[self.known]
         # Fractional attendance is a row of each class, weighted.
-        rows = np.tile(scaler.transform(held[self.known]), (2, 1))
+        rows = np.tile(scaler.transform(whole[self.known]), (2, 1))
         classes = np.repeat([1, 0], len(share))
         model = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(rows, classes, np.append(share, 1 - share))
         return [model.predict_proba(scaler.transform(whole))[:, 1]]
@@ -102,7 +101,7 @@ def baseline(programme):
 
     def model(name, influences, history):
         people = (OneAttendee(features(), *rows) for rows in zip(history.attended, history.known, strict=True))
-        return np.array([getattr(person, name)()[0] for person in people])
+        return models.Fit(np.array([getattr(person, name)()[0] for person in people]), {})
 
     strategies = {name: DayAfterDay if name.endswith(STRATEGY_2) else AllAtOnce for name in METHODS_2017}
     return {name: partial(how, partial(model, name.removesuffix(STRATEGY_2))) for name, how in strategies.items()}

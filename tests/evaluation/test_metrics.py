@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from builders import activity, programme, showing
 from pytest import approx
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import ndcg_score, roc_auc_score
 
 from daywise.evaluation import Observations, Results, disagreement
-from daywise.evaluation.metrics import METRICS, Predictions, precision
+from daywise.evaluation.metrics import Predictions, metric_named, precision
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Scores
 
 
@@ -19,9 +19,9 @@ def predictions(scores, truth, offered=None, usual=2):
 def test_each_metric_by_hand():
     # The last activity is already known, so its high score counts for nothing.
     given = predictions([1.4, 0.6, 0.5, -0.2, 9], [1, 0, 1, 0, 0], [1, 1, 1, 1, 0])
-    found = {name: metric(given)[0] for name, metric in METRICS.items()}
     errors = {"mae": (0.6 + 0.5) / 4, "rmse": sqrt((0.36 + 0.25) / 4)}
-    assert found == approx(errors | {"auc": 3 / 4, "precision@k": 1 / 2, "precision@10": 2 / 10})
+    expected = errors | {"auc": 3 / 4, "precision@k": 1 / 2, "precision@10": 2 / 10, "recall@1": 1 / 2, "recall@3": 1}
+    assert {name: metric_named(name)(given)[0] for name in expected} == approx(expected)
 
 
 def test_ties_at_the_cut_count_as_the_mean_of_their_orders():
@@ -31,9 +31,22 @@ def test_ties_at_the_cut_count_as_the_mean_of_their_orders():
 def test_auc_agrees_with_scikit_learn_and_needs_both_classes():
     random = np.random.default_rng(0)
     scores, truth, offered = random.integers(0, 5, 60), random.random(60) < 0.3, random.random(60) < 0.8
-    found = METRICS["auc"](predictions(scores, truth & offered, offered))
+    found = metric_named("auc")(predictions(scores, truth & offered, offered))
     assert found == approx([roc_auc_score(truth[offered], scores[offered])])
-    assert np.isnan(METRICS["auc"](predictions([1, 2], [1, 1])))
+    assert np.isnan(metric_named("auc")(predictions([1, 2], [1, 1])))
+
+
+@pytest.mark.parametrize("k", [1, 5, 100])
+def test_ndcg_agrees_with_scikit_learn_ties_included(k):
+    random = np.random.default_rng(0)
+    scores, truth = random.integers(0, 8, 60), random.random(60) < 0.3
+    assert metric_named(f"ndcg@{k}")(predictions(scores, truth)) == approx([ndcg_score([truth], [scores], k=k)])
+
+
+@pytest.mark.parametrize("name", ["map", "ndcg", "recall@0", "precision@²"])
+def test_an_unknown_metric_lists_the_known(name):
+    with pytest.raises(DaywiseError, match="recall@N"):
+        metric_named(name)
 
 
 def test_intervals_redraw_attendees_and_comparisons_are_paired():

@@ -1,17 +1,21 @@
 from dataclasses import replace
+from datetime import time
 
 import numpy as np
 import pytest
-from builders import activity, programme, showing
+from builders import activity, at, programme, showing
 from pytest import approx
 
-from daywise.evaluation import PROTOCOLS, evaluate, experiment, splits, transition_gains
+from daywise.evaluation import PROTOCOLS, Exports, evaluate, splits, transition_gains, trials
 from daywise.evaluation.itineraries import DayPlanner
 from daywise.evaluation.simulate import simulate_editions, simulate_programme
+from daywise.formats.picks.editions import read_edition
 from daywise.planning import Planner
-from daywise.programme import Attendee, Crowd, DaywiseError, Level, Pick, Wishes
+from daywise.programme import Attendee, Crowd, DaywiseError, Hours, Level, Pick, Wishes
 from daywise.scoring import method
 from daywise.scoring.papers.transitions import Transitions, sequences, transition_matrix
+
+OF_PICKS = [name for name in PROTOCOLS if name != "interests"]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +48,7 @@ def cheat(evidence):
     return Cheat()
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", OF_PICKS)
 @pytest.mark.parametrize("with_history", [False, True])
 def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, with_history, editions):
     earlier, crowd = editions
@@ -55,9 +59,11 @@ def test_no_protocol_shows_a_method_the_picks_that_it_is_judged_on(protocol, wit
         among = np.concatenate(list(split.candidates.values()))
         real = [np.isin(crowd.programme.ids, list(crowd.attendee(name).levels)) for name in split.tested]
         assert not (reached & truth).any()
-        assert ((reached | truth) == real).all()
-        assert truth[:, among].any(1).all()
-        assert split.evidence.day is None or not reached[:, among].any()
+        assert ((reached | truth) <= real).all()
+        only_then = [k for k in among if len(crowd.programme.activities[k].showings) == 1]
+        assert ((reached | truth) == real)[:, only_then].all()
+        assert split.counts_absent or truth[:, among].any(1).all()
+        assert split.evidence.day is None or not reached[:, only_then].any()
         judged += len(people)
     assert judged >= 15
 
@@ -69,6 +75,30 @@ def test_what_is_shown_of_other_attendees(protocol, editions):
     split = next(splits(crowd, protocol))
     latest = first[split.evidence.crowd.activity].max()
     assert latest == crowd.programme.days[{"2019": 1, "next-day": 2}.get(protocol, 0)]
+
+
+@pytest.mark.parametrize("protocol", ["2017", "2019", "2019-all", "next-day", "unseen-day", "itinerary"])
+@pytest.mark.parametrize("source", ["simulated", "ropecon2023"])
+def test_no_pick_for_a_later_day_is_shown_as_history(protocol, source, editions, request):
+    crowd = editions[1]
+    if source != "simulated":
+        crowd = read_edition(request.getfixturevalue("data") / "conventions" / source)
+    event = crowd.programme
+    named = 0
+    for split in splits(crowd, protocol):
+        for pick in (pick for id in split.tested for pick in split.evidence.crowd.attendee(id).picks):
+            start = pick.start or min(showing.opens for showing in event.activity(pick.activity).showings)
+            assert event.clock.day_of(start) < split.evidence.day
+            named += pick.start is not None
+    assert named
+
+
+def test_a_later_showing_is_a_candidate_and_its_pick_the_truth_of_its_own_day():
+    repeat = activity("repeat", showing("10:00-11:00"), showing("10:00-11:00", day=1))
+    event = programme(activity("seen", showing("12:00-13:00")), repeat)
+    [split] = splits(Crowd.of(event, [Attendee(picks=(Pick("seen"), Pick("repeat", start=at("10:00", 1))))]), "2017")
+    assert list(split.evidence.crowd.attendee("you").levels) == ["seen"]
+    assert split.candidates[event.days[1]].tolist() == split.truths[event.days[1]].indices.tolist() == [1]
 
 
 def test_launch_shows_three_likes_each_and_nothing_else(editions):
@@ -150,9 +180,62 @@ def test_the_plans_that_are_judged_are_the_planners(solver, editions):
     assert {event.ids[k] for k in found} == {visit.activity.id for visit in plan.visits}
 
 
+def test_the_2019_mean_is_over_those_with_a_pick_or_over_all_who_return():
+    crowd = small(map(Pick, ["x0", "x1"]), map(Pick, ["x0"]), map(Pick, ["x1"]))
+    means = [
+        evaluate(crowd, ["devir-category"], name)["devir-category", "precision@10"] for name in ("2019", "2019-all")
+    ]
+    assert [(mean.value, mean.attendees) for mean in means] == [(approx(0.1), 1), (approx(0.05), 2)]
+
+
+@pytest.mark.parametrize("solver", ["default", "ils", "ils-tp"])
+def test_plans_keep_to_a_start_an_end_and_hours(solver):
+    event = programme(
+        *(activity(f"seen{hour}", showing(f"{hour}:00-{hour}:50", "A")) for hour in (10, 11, 12)),
+        *(activity(f"new{hour}", showing(f"{hour}:00-{hour}:50", "A", day=1)) for hour in (10, 11, 12)),
+        travel={("A", "Hotel"): 20},
+    )
+    crowd = Crowd.of(event, [Attendee(picks=tuple(map(Pick, event.ids)))])
+
+    def held(**rules):
+        results = evaluate(crowd, ["time"], "itinerary", solvers=[solver], wishes=Wishes(**rules))
+        return round(3 * results["time", f"similarity/{solver}"].value)
+
+    hours = [Hours(time(10), time(13))]
+    assert [held(hours=hours), held(hours=hours, start="Hotel"), held(hours=hours, start="Hotel", end="Hotel")] == [
+        3,
+        2,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(("route", "message"), [([0, 1], "cannot be walked"), ([0, 0], "twice"), ([9], "lacks")])
+def test_somebodys_own_solver_is_checked(route, message):
+    with pytest.raises(DaywiseError, match=message):
+        evaluate(small(map(Pick, ["x0", "x1"])), ["time"], "itinerary", solvers={"mine": lambda problem: route})
+
+
+def test_labels_are_typed_in_and_hidden_from_the_programme():
+    subjects = ["jazz", "chess", "bread", "comets", "sailing"]
+    event = programme(
+        *(
+            activity(f"{subject}{k}", showing("10:00-11:00"), title=f"{subject} n{k}", tags=(subject, f"secret{k}"))
+            for subject in subjects
+            for k in range(5)
+        )
+    )
+    [split] = splits(Crowd.of(event), "interests")
+    assert not any(activity.tags for activity in split.evidence.programme.activities)
+    exports = Exports()
+    evaluate(Crowd.of(event), protocol="interests", metrics=["recall@5"], exports=exports)
+    found = {row[-2]: row[-1] for row in exports.tables["values"]}
+    assert [found[subject] for subject in subjects] == [1] * 5
+    assert np.mean([found[f"secret{k}"] for k in range(5)]) == approx(5 / 25)
+
+
 def test_batches_change_nothing(editions, monkeypatch):
     whole = list(evaluate(editions[1], ["content"]))
-    monkeypatch.setattr(experiment, "BATCH_SIZE", 7)
+    monkeypatch.setattr(trials, "BATCH_SIZE", 7)
     assert [figure.value for figure in evaluate(editions[1], ["content"])] == approx([f.value for f in whole])
 
 
@@ -163,8 +246,8 @@ def test_a_faulty_scorer_is_named(scores, message):
         evaluate(small(map(Pick, ["x0", "x1"])), {"mine": faulty})
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
-@pytest.mark.parametrize("people", [[], [[Pick("x0")]]])
+@pytest.mark.parametrize("protocol", OF_PICKS)
+@pytest.mark.parametrize("people", [[], [[Pick("x1")]]])
 def test_too_few_picks_are_explained(protocol, people):
     with pytest.raises(DaywiseError, match="needs attendees with"):
         splits(small(*people), protocol)

@@ -6,6 +6,8 @@ and applies `metrics` to its scores or to `itineraries` made from them. `results
 
 from daywise.evaluation.disagreement import Disagreement, disagreement
 from daywise.evaluation.experiment import SIMILARITY, evaluate, transition_gains
+from daywise.evaluation.exports import Exports
+from daywise.evaluation.metrics import Predictions
 from daywise.evaluation.protocols import PROTOCOLS, protocol_named, splits
 from daywise.evaluation.results import ALL, Figure, Observations, Results
 from daywise.evaluation.splitting import Split
@@ -15,8 +17,10 @@ __all__ = [
     "PROTOCOLS",
     "SIMILARITY",
     "Disagreement",
+    "Exports",
     "Figure",
     "Observations",
+    "Predictions",
     "Results",
     "Split",
     "disagreement",

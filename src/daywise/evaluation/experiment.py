@@ -1,28 +1,29 @@
 """Runs methods through a protocol."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
-from functools import cached_property, partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daywise import scoring
-from daywise.evaluation.itineraries import DayPlanner
-from daywise.evaluation.metrics import METRICS, Predictions
+from daywise.evaluation.exports import Exports
+from daywise.evaluation.itineraries import Solver, solver_named
+from daywise.evaluation.metrics import Metric, metric_named
 from daywise.evaluation.protocols import protocol_named, splits
-from daywise.evaluation.results import ALL, Figure, Key, Observations, Results
-from daywise.evaluation.splitting import Positions, Split
-from daywise.programme import Attendee, Crowd, DaywiseError
+from daywise.evaluation.results import ALL, Figure, Key, Observations, Results, divide_or_nan
+from daywise.evaluation.trials import Batch, Trial
+from daywise.programme import Crowd, DaywiseError, Wishes
 from daywise.scoring import Method
-from daywise.scoring.papers.picks import signed_picks
-from daywise.scoring.papers.transitions import MAX_GAP, Transitions, sequences
-from daywise.solver import SOLVERS, Floats, Ints
+from daywise.scoring.methods import fit_scorer
+from daywise.scoring.papers.transitions import MAX_GAP
+from daywise.solver import Floats
 
-BATCH_SIZE = 500  # Attendees scored at once. Their scores are dense, so this bounds the memory.
 SIMILARITY = "similarity/"
 """Followed by a solver's name, the metric of its plans."""
+
+Part = TypeVar("Part")
 
 
 def evaluate(
@@ -31,47 +32,64 @@ def evaluate(
     protocol: str = "2017",
     *,
     history: Sequence[Crowd] = (),
-    solvers: Sequence[str] | None = None,
+    metrics: Mapping[str, Metric | str] | Iterable[str] | None = None,
+    solvers: Mapping[str, Solver] | Iterable[str] | None = None,
+    wishes: Wishes = Wishes(),
     gap: timedelta = MAX_GAP,
     folds: int = 5,
     seed: int = 0,
+    exports: Exports | None = None,
     progress: Callable[[range], Iterable[int]] = iter,
 ) -> Results:
     """Measures each method on picks of the crowd that the protocol hides from it.
 
+    Methods, metrics and solvers are each given by name or import path, or under labels, which also take your own.
+    Those that are not given are the protocol's.
+
     Args:
-        methods: Names of built-in methods, or labels for such names and for methods of your own.
         history: The crowds of earlier editions.
-        solvers: The solvers that plan from every method's scores, in place of the protocol's own choice.
+        solvers: Each plans from every method's scores.
+        wishes: What the plans keep to, such as a start, an end and hours.
         gap: The longest pause that is still a transition, for `ils-tp`.
+        exports: Receives the splits, each attendee's values, the plans and the fitted weights.
         progress: Wraps the range of steps, as `tqdm` does.
     """
     rules = protocol_named(protocol)
-    labelled = _labelled_methods(rules.methods if methods is None else methods)
-    plans_wanted = solvers is None or len(solvers) > 0
-    if not labelled or not (rules.metrics or plans_wanted):
+    scorers = _labelled(rules.methods if methods is None else methods, scoring.method)
+    measures = _labelled(rules.metrics if metrics is None else metrics, metric_named)
+    planners = None if solvers is None else _labelled(solvers, solver_named)
+    planners_of = {label: _labelled(rules.solvers(label), solver_named) for label in scorers}
+    if planners is not None:
+        planners_of = dict.fromkeys(scorers, planners)
+    if not scorers or not (measures or any(planners_of.values())):
         raise DaywiseError("there is nothing to measure: give a method and, for itineraries, a solver")
-    for solver in solvers or ():
-        if solver not in SOLVERS:
-            raise DaywiseError(f"unknown solver {solver!r}: use {', '.join(SOLVERS)}")
+
     # Each split holds a copy of the picks, so they are made once to be counted, and again one at a time.
     make_splits = partial(splits, crowd, protocol, history=history, folds=folds, seed=seed)
-    days = [split.evidence.day for split in make_splits()]
-    if solvers and None in days:
+    outlines = [(split.evidence.day, split.tested) for split in make_splits()]
+    if planners and any(day is None for day, _ in outlines):
         raise DaywiseError(f"the protocol {protocol} predicts no single day, so there is no plan for a solver to make")
+    everyone = dict.fromkeys([*crowd.attendees, *(id for _, tested in outlines for id in tested)])
+    number_of = {id: number for number, id in enumerate(everyone)}
 
-    observations = Observations(len(crowd))
-    trials = (_Trial(split, gap) for split in make_splits())
-    steps = ((trial, label) for trial in trials for label in labelled)
-    for _, (trial, label) in zip(progress(range(len(days) * len(labelled))), steps, strict=True):
-        part = trial.split.part
-        positions = np.array([crowd.index[id] for id in trial.split.tested])
-        for batch in trial.predict(label, labelled[label]):
-            who = positions[batch.rows]
-            for metric in rules.metrics:
-                observations.add(label, metric, part, who, METRICS[metric](batch.predictions))
-            for solver in rules.solvers(label) if solvers is None else solvers:
-                observations.add(label, SIMILARITY + solver, part, who, trial.similarity(batch, solver))
+    observations = Observations(len(number_of))
+    trials = (Trial(split, gap, wishes) for split in make_splits())
+    steps = ((trial, place, label) for trial in trials for place, label in enumerate(scorers))
+    for _, (trial, place, label) in zip(progress(range(len(outlines) * len(scorers))), steps, strict=True):
+        scorer = fit_scorer(scorers[label], trial.split.evidence)
+        if exports:
+            if place == 0:
+                exports.start_split(trial.split)
+            exports.add_weights(label, scorer, trial.attendees)
+        for batch in trial.predict(label, scorer):
+            ids = [trial.split.tested[row] for row in batch.rows]
+            values = {name: _measured(name, measure, batch) for name, measure in measures.items()}
+            for name, solver in planners_of[label].items():
+                values[SIMILARITY + name] = _similarity(trial, batch, label, name, solver, exports)
+            for metric, own in values.items():
+                observations.add(label, metric, trial.split.part, [number_of[id] for id in ids], own)
+                if exports:
+                    exports.add_values(batch.day, label, metric, ids, own)
     return Results(observations, seed)
 
 
@@ -87,77 +105,27 @@ def transition_gains(results: Results) -> list[Figure]:
     return gains
 
 
-def _labelled_methods(given: Mapping[str, Method | str] | Iterable[str]) -> dict[str, Method]:
+def _labelled(given: Mapping[str, Part | str] | Iterable[str], named: Callable[[str], Part]) -> dict[str, Part]:
     if isinstance(given, str):
         given = [given]
     if not isinstance(given, Mapping):
         given = {name: name for name in given}
-    return {label: scoring.method(method) if isinstance(method, str) else method for label, method in given.items()}
+    return {label: named(part) if isinstance(part, str) else part for label, part in given.items()}
 
 
-class _Batch(NamedTuple):
-    """Predictions of one day's candidates. `rows` are the attendees' positions among those tested."""
+def _measured(name: str, metric: Metric, batch: Batch) -> Floats:
+    values = np.asarray(metric(batch.predictions), float)
+    if values.shape != batch.rows.shape:
+        raise DaywiseError(f"the metric {name!r} gave values of shape {values.shape}, not {batch.rows.shape}")
+    return values
 
-    day: date | None
-    rows: Positions
-    predictions: Predictions
 
-
-class _Trial:
-    """Tests methods on one split, and keeps what they all share."""
-
-    def __init__(self, split: Split, gap: timedelta) -> None:
-        self.split = split
-        self._gap = gap
-        self._programme = split.evidence.programme
-
-    def predict(self, label: str, method: Method) -> Iterator[_Batch]:
-        """Fits the method, and scores each day for the attendees who picked something on it."""
-        scorer = method(self.split.evidence)
-        for first in range(0, len(self._attendees), BATCH_SIZE):
-            people = slice(first, first + BATCH_SIZE)
-            scores = np.asarray(scorer.score(self._attendees[people]), float)
-            truth = self.split.truth[people].toarray() > 0
-            offered = self._shown_picks[people] == 0
-            if scores.shape != truth.shape:
-                raise DaywiseError(f"the method {label!r} gave scores of shape {scores.shape}, not {truth.shape}")
-            if not np.isfinite(scores).all():
-                raise DaywiseError(f"the method {label!r} gave scores that are not finite")
-            for day, candidates in self.split.candidates.items():
-                present = np.flatnonzero(truth[:, candidates].any(axis=1))
-                if not len(present):
-                    continue
-                cells = np.ix_(present, candidates)
-                rows = first + present
-                predictions = Predictions(scores[cells], truth[cells], offered[cells], self._picks_per_day[rows])
-                yield _Batch(day, rows, predictions)
-
-    def similarity(self, batch: _Batch, solver: str) -> Floats:
-        """For each attendee, the share of their hidden picks that the solver's plan holds."""
-        transitions = [self._transitions[row] for row in batch.rows]
-        return self._planners[batch.day].similarity(batch.predictions, solver, transitions)
-
-    @cached_property
-    def _attendees(self) -> list[Attendee]:
-        return [self.split.evidence.crowd.attendee(id) for id in self.split.tested]
-
-    @cached_property
-    def _shown_picks(self) -> NDArray[np.int8]:
-        return signed_picks(self._programme, self._attendees)
-
-    @cached_property
-    def _picks_per_day(self) -> Ints:
-        """The paper's k: each attendee's mean number of activities a day so far, rounded half up, and at least 1."""
-        today = self.split.evidence.day or date.min
-        days_so_far = sum(day < today for day in self._programme.days)
-        mean = (self._shown_picks > 0).sum(axis=1) / max(1, days_so_far)
-        return np.maximum(1, np.floor(mean + 0.5)).astype(np.int64)
-
-    @cached_property
-    def _transitions(self) -> list[Transitions]:
-        return [Transitions.of(sequences(self._programme, attendee, self._gap)) for attendee in self._attendees]
-
-    @cached_property
-    def _planners(self) -> dict[date | None, DayPlanner]:
-        by_day = self.split.candidates
-        return {day: DayPlanner(self._programme, day, candidates) for day, candidates in by_day.items() if day}
+def _similarity(trial: Trial, batch: Batch, method: str, name: str, solver: Solver, exports: Exports | None) -> Floats:
+    """For each attendee, the share of their hidden picks that the solver's plan holds."""
+    plans = trial.plans(batch, solver)
+    if exports:
+        for row, plan in zip(batch.rows, plans, strict=True):
+            exports.add_plan(batch.day, method, name, trial.split.tested[row], trial.split.candidates[batch.day][plan])
+    truth = batch.predictions.truth
+    held = [own[plan].sum() for own, plan in zip(truth, plans, strict=True)]
+    return divide_or_nan(np.array(held, float), truth.sum(axis=1))

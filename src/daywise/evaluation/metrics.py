@@ -1,12 +1,17 @@
-"""The papers' measures of scores, one value for each attendee. NaN stands where a measure is not defined."""
+"""Measures of scores, one value for each attendee. NaN stands where a measure is not defined."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.stats import rankdata
 
+from daywise.evaluation.results import divide_or_nan
 from daywise.evaluation.splitting import Mask
+from daywise.plugins import is_import_path, load_plugin
+from daywise.programme import DaywiseError
 from daywise.solver import Floats, Ints
 
 
@@ -61,26 +66,56 @@ def auc(predictions: Predictions) -> Floats:
     positives = predictions.truth.sum(axis=1)
     pairs = positives * (predictions.offered_count - positives)
     pairs_won = (ranks * predictions.truth).sum(axis=1) - positives * (positives + 1) / 2
-    return np.divide(pairs_won, pairs, out=np.full(len(pairs), np.nan), where=pairs > 0)
+    return divide_or_nan(pairs_won, pairs)
 
 
 def precision(predictions: Predictions, k: int | Ints) -> Floats:
-    """The share of the top k that was picked. Where scores tie at the cut, the mean over all their orders."""
-    scores = predictions.ranking_scores
-    places = np.minimum(k, predictions.offered_count)
-    cut = np.sort(scores, axis=1)[np.arange(len(scores)), -places, None]
-    above = scores > cut
-    tied = scores == cut
-    sure_hits = (predictions.truth & above).sum(axis=1)
-    places_left = places - above.sum(axis=1)
-    tied_hits = places_left * (predictions.truth & tied).sum(axis=1) / tied.sum(axis=1)
-    return (sure_hits + tied_hits) / k
+    """The share of the top k that was picked."""
+    return _gain(predictions, k, np.ones(predictions.scores.shape[1])) / k
 
 
-METRICS: dict[str, Callable[[Predictions], Floats]] = {
-    "mae": mae,
-    "rmse": rmse,
-    "auc": auc,
-    "precision@k": lambda predictions: precision(predictions, predictions.picks_per_day),
-    "precision@10": lambda predictions: precision(predictions, 10),
-}
+def recall(predictions: Predictions, k: int | Ints) -> Floats:
+    """The share of the picks that is in the top k."""
+    hits = _gain(predictions, k, np.ones(predictions.scores.shape[1]))
+    return divide_or_nan(hits, predictions.truth.sum(axis=1))
+
+
+def ndcg(predictions: Predictions, k: int | Ints) -> Floats:
+    """Normalised discounted cumulative gain: a pick at rank r counts 1 / log2(r + 1), against the best order."""
+    discounts = 1 / np.log2(np.arange(predictions.scores.shape[1]) + 2)
+    ideal = np.append(0, discounts.cumsum())[np.minimum(k, predictions.truth.sum(axis=1))]
+    return divide_or_nan(_gain(predictions, k, discounts), ideal)
+
+
+def _gain(predictions: Predictions, k: int | Ints, by_rank: Floats) -> Floats:
+    """What the picks in the top k earn at their ranks. Where scores tie, the mean over all their orders."""
+    rows, picks = np.nonzero(predictions.truth)
+    scores = predictions.ranking_scores[rows]
+    own = scores[np.arange(len(rows)), picks, None]
+    above = (scores > own).sum(axis=1)
+    tied = (scores == own).sum(axis=1)
+    cut = np.broadcast_to(k, len(predictions.scores))[rows]
+    up_to = np.append(0, by_rank.cumsum())
+    earned = (up_to[np.minimum(above + tied, cut)] - up_to[np.minimum(above, cut)]) / tied
+    return np.bincount(rows, earned, len(predictions.scores)).astype(float)
+
+
+Metric = Callable[[Predictions], Floats]
+"""Gives a value for each attendee."""
+_WHOLE_LIST: dict[str, Metric] = {"mae": mae, "rmse": rmse, "auc": auc}
+_TOP_OF_LIST = {"precision": precision, "recall": recall, "ndcg": ndcg}
+
+
+def metric_named(name: str) -> Metric:
+    """From "auc", "ndcg@20", "precision@k" for the paper's k, or the import path of somebody's own."""
+    if is_import_path(name):
+        return load_plugin(name)
+    if name in _WHOLE_LIST:
+        return _WHOLE_LIST[name]
+    measure, _, k = name.partition("@")
+    if measure in _TOP_OF_LIST and k == "k":
+        return lambda predictions: _TOP_OF_LIST[measure](predictions, predictions.picks_per_day)
+    if measure in _TOP_OF_LIST and re.fullmatch("[1-9][0-9]{0,5}", k):
+        return partial(_TOP_OF_LIST[measure], k=int(k))
+    known = ", ".join([*_WHOLE_LIST, *(f"{measure}@N" for measure in _TOP_OF_LIST)])
+    raise DaywiseError(f"unknown metric {name!r}: use {known} (N may be k), or module:name")

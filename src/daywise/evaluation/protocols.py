@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from daywise.evaluation.interests import MIN_LABELLED, label_splits
 from daywise.evaluation.splitting import Mask, Split, Splitter, select_rows
 from daywise.programme import LEVELS, Crowd, DaywiseError, Level
 from daywise.scoring.papers import METHODS, METHODS_2019
@@ -23,13 +24,9 @@ def _days_of_history(splitter: Splitter) -> Iterator[Split]:
     crowd = _attendance_where_known(splitter.crowd)
     splitter = Splitter(crowd, splitter.history, folds=1, seed=0)
     for known in range(1, len(splitter.days)):
-        past = splitter.activities_before(splitter.days[known])
-        yield splitter.split(
-            "1 day" if known == 1 else f"{known} days",
-            shown=past[crowd.activity],
-            tested=splitter.who_wanted(past) & splitter.who_wanted(~past),
-            days=splitter.days[known:],
-        )
+        past = splitter.rows_before(splitter.days[known])
+        part = "1 day" if known == 1 else f"{known} days"
+        yield splitter.split(part, shown=past, eligible=splitter.who_wanted(past), days=splitter.days[known:])
 
 
 def _attendance_where_known(crowd: Crowd) -> Crowd:
@@ -39,19 +36,18 @@ def _attendance_where_known(crowd: Crowd) -> Crowd:
     return select_rows(crowd, attended | ~attendance_known)
 
 
-def _returning(splitter: Splitter) -> Iterator[Split]:
+def _returning(splitter: Splitter, *, counts_absent: bool = False) -> Iterator[Split]:
     """The 2019 paper: a returning attendee's day is predicted from their past and the others' picks for that day."""
     crowd = splitter.crowd
     came_before = _in_earlier_editions(crowd, splitter.history)
     for day in splitter.days:
-        past = splitter.activities_before(day)
-        today = splitter.activities_on(day)
+        past = splitter.rows_before(day)
+        today = splitter.rows_on(day)
         returning = came_before if splitter.history else splitter.who_wanted(past)
-        eligible = returning & splitter.who_wanted(today)
         for fold in splitter.folds():
-            tested = eligible & fold
-            shown = past[crowd.activity] | (today[crowd.activity] & ~tested[crowd.who])
-            yield splitter.split(str(day), shown=shown, tested=tested, days=[day])
+            eligible = returning & fold
+            shown = past | (today & ~eligible[crowd.who])
+            yield splitter.split(str(day), shown=shown, eligible=eligible, days=[day], counts_absent=counts_absent)
 
 
 def _in_earlier_editions(crowd: Crowd, history: Sequence[Crowd]) -> Mask:
@@ -67,19 +63,17 @@ def _next_day(splitter: Splitter) -> Iterator[Split]:
     """A day is predicted from the attendee's earlier days and all the picks of the other folds."""
     crowd = splitter.crowd
     for day in splitter.days[1:]:
-        past = splitter.activities_before(day)
-        eligible = splitter.who_wanted(past) & splitter.who_wanted(splitter.activities_on(day))
+        past = splitter.rows_before(day)
+        came_before = splitter.who_wanted(past)
         for fold in splitter.folds():
-            shown = past[crowd.activity] | ~fold[crowd.who]
-            yield splitter.split(str(day), shown=shown, tested=eligible & fold, days=[day])
+            yield splitter.split(str(day), shown=past | ~fold[crowd.who], eligible=came_before & fold, days=[day])
 
 
 def _unseen_day(splitter: Splitter) -> Iterator[Split]:
     """A day is predicted before anyone has picked from it."""
     for day in splitter.days[1:]:
-        past = splitter.activities_before(day)
-        tested = splitter.who_wanted(past) & splitter.who_wanted(splitter.activities_on(day))
-        yield splitter.split(str(day), shown=past[splitter.crowd.activity], tested=tested, days=[day])
+        past = splitter.rows_before(day)
+        yield splitter.split(str(day), shown=past, eligible=splitter.who_wanted(past), days=[day])
 
 
 def _three_likes(splitter: Splitter, *, show_other_folds: bool) -> Iterator[Split]:
@@ -99,7 +93,7 @@ def _three_likes(splitter: Splitter, *, show_other_folds: bool) -> Iterator[Spli
         shown = np.isin(cells, drawn)
         if show_other_folds:
             shown |= ~fold[crowd.who]
-        yield splitter.split("", shown=shown, tested=tested)
+        yield splitter.split("", shown=shown, eligible=tested)
 
 
 def _no_solvers(method: str) -> tuple[str, ...]:
@@ -119,7 +113,7 @@ class Protocol:
     """A way to compare methods.
 
     Attributes:
-        needs: What attendees must have to be tested, for the error when there are none.
+        needs: What there must be to test on, for the error when there is not.
         solvers: For a method's name, the solvers that plan from its scores.
         methods: Those that are compared unless others are given.
     """
@@ -131,8 +125,9 @@ class Protocol:
     methods: tuple[str, ...] = ("default", *METHODS)
 
 
-_TWO_DAYS = "picks on two different days (three-likes needs only one)"
-_ENOUGH_LIKES = f"{MIN_LIKES} picks or more"
+_RETURNING = "attendees with picks at an earlier edition or, if there is none, on two different days"
+_TWO_DAYS = "attendees with picks on two different days (three-likes needs only one)"
+_ENOUGH_LIKES = f"attendees with {MIN_LIKES} picks or more"
 PROTOCOLS = {
     "2017": Protocol(
         _days_of_history,
@@ -140,16 +135,19 @@ PROTOCOLS = {
         metrics=("mae", "rmse", "auc", "precision@k"),
         solvers=_both_ils_for_hybrids,
     ),
-    "2019": Protocol(
-        _returning,
-        needs="picks at an earlier edition or, if there is none, on two different days",
-        methods=("default", *METHODS_2019),
-    ),
+    "2019": Protocol(_returning, needs=_RETURNING, methods=("default", *METHODS_2019)),
+    "2019-all": Protocol(partial(_returning, counts_absent=True), needs=_RETURNING, methods=("default", *METHODS_2019)),
     "next-day": Protocol(_next_day, needs=_TWO_DAYS),
     "unseen-day": Protocol(_unseen_day, needs=_TWO_DAYS),
     "three-likes": Protocol(partial(_three_likes, show_other_folds=True), needs=_ENOUGH_LIKES),
     "launch": Protocol(partial(_three_likes, show_other_folds=False), needs=_ENOUGH_LIKES),
     "itinerary": Protocol(_next_day, needs=_TWO_DAYS, metrics=(), solvers=_own_systems_solver),
+    "interests": Protocol(
+        label_splits,
+        needs=f"tags, categories or blocks with {MIN_LABELLED} activities or more",
+        metrics=("precision@10", "ndcg@10"),
+        methods=("default",),
+    ),
 }
 
 
@@ -170,7 +168,7 @@ def splits(
     usable = (split for split in rules.split(Splitter(crowd, history, folds, seed)) if split.tested)
     first = next(usable, None)
     if first is None:
-        raise DaywiseError(f"the protocol {protocol} needs attendees with {rules.needs}; there are none")
+        raise DaywiseError(f"the protocol {protocol} needs {rules.needs}; there are none")
     return chain([first], usable)
 
 

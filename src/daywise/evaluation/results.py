@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from daywise.programme import DaywiseError
-from daywise.solver import Floats
+from daywise.solver import Floats, Ints
 
 CONFIDENCE = 0.95
 RESAMPLES = 1000  # The usual number for a percentile interval: 25 of them lie in each tail.
@@ -105,7 +105,7 @@ class Results:
         """One figure over another, with a paired interval. NaN where the other is zero."""
         numerator = self[above]
         denominator = self[below]
-        low, high = _interval(_divide_or_nan(self._resampled[Key(*above)], self._resampled[Key(*below)]))
+        low, high = _interval(divide_or_nan(self._resampled[Key(*above)], self._resampled[Key(*below)]))
         return Figure(
             method=_ratio_label(numerator.method, denominator.method),
             metric=_ratio_label(numerator.metric, denominator.metric),
@@ -116,6 +116,22 @@ class Results:
             attendees=numerator.attendees,
         )
 
+    def over(self, baseline: str) -> list[Figure]:
+        """Each other method over this one, in every metric that both have, or else in the one that each has."""
+        theirs = self._metrics_of(baseline)
+        if not theirs:
+            raise DaywiseError(f"the baseline {baseline!r} is not among the methods: {', '.join(self.methods)}")
+        ratios = []
+        for method in self.methods:
+            own = self._metrics_of(method)
+            pairs = [(metric, metric) for metric in own if metric in theirs] or list(zip(own, theirs, strict=False))
+            if method != baseline:
+                ratios += [self.ratio((method, above), (baseline, below)) for above, below in pairs]
+        return ratios
+
+    def _metrics_of(self, method: str) -> list[str]:
+        return [metric for metric in self.metrics if (method, metric) in self]
+
 
 def _bootstrap_means(sums: Floats, counts: Floats, seed: int) -> Floats:
     """(figures, resamples), from sums and counts of shape (figures, attendees)."""
@@ -124,7 +140,7 @@ def _bootstrap_means(sums: Floats, counts: Floats, seed: int) -> Floats:
     blocks = []
     for _ in range(RESAMPLES // RESAMPLES_PER_BLOCK):
         times_drawn = random.multinomial(people, np.full(people, 1 / people), RESAMPLES_PER_BLOCK).T.astype(float)
-        blocks.append(_divide_or_nan(sums @ times_drawn, counts @ times_drawn))
+        blocks.append(divide_or_nan(sums @ times_drawn, counts @ times_drawn))
     return np.hstack(blocks)
 
 
@@ -137,7 +153,7 @@ def _interval(resampled: Floats) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _divide_or_nan(above: Floats, below: Floats) -> Floats:
+def divide_or_nan(above: Floats, below: Floats | Ints) -> Floats:
     return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
 
 

@@ -7,6 +7,7 @@ and takes the truth from the others, so the two cannot overlap.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array
 
 from daywise.programme import Crowd
 from daywise.scoring import Evidence
-from daywise.scoring.papers.picks import first_days, wanted_matrix
+from daywise.scoring.papers.picks import activities_by_day, pick_days, wanted_matrix, wanted_rows
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
@@ -28,24 +29,31 @@ class Split:
         part: The column of the results that it belongs to, such as a day or a length of history.
         evidence: All that a method may learn from.
         tested: The ids of the attendees to score, all in the evidence's crowd with the picks that may be seen.
-        truth: (tested, activities), 1 for each hidden pick.
         candidates: The activities to choose among, by day; under None, the whole event at once.
+        truths: Likewise by day: (tested, activities), 1 for each hidden pick of that day.
+        counts_absent: Whether someone is also judged on a day on which they picked nothing.
     """
 
     part: str
     evidence: Evidence
     tested: tuple[str, ...]
-    truth: csr_array
     candidates: dict[date | None, Positions]
+    truths: dict[date | None, csr_array]
+    counts_absent: bool = False
+
+    @property
+    def truth(self) -> csr_array:
+        """The hidden picks of all those days together."""
+        return reduce(csr_array.maximum, self.truths.values())
 
 
 class Splitter:
-    """A crowd, ready to be split by day and by fold of attendees. An activity belongs to its first day.
+    """A crowd, ready to be split by day and by fold of attendees. A pick belongs to the day of its own showing.
 
     Attributes:
         wanted: (attendees, activities), 1 for each pick but a skip.
         offered: For each activity, whether it can be a candidate. Fillers cannot.
-        days: Those on which an offered activity is first shown.
+        days: Those on which an offered activity is shown.
     """
 
     def __init__(self, crowd: Crowd, history: Sequence[Crowd], folds: int, seed: int) -> None:
@@ -54,8 +62,11 @@ class Splitter:
         self.random = np.random.default_rng(seed)
         self.wanted = wanted_matrix(crowd)
         self.offered = np.array([not activity.filler for activity in crowd.programme.activities], bool)
-        self._day_of = first_days(crowd.programme)
-        self.days = [date.fromordinal(day) for day in np.unique(self._day_of[self.offered]).tolist()]
+        self._on_day = {day: on & self.offered for day, on in activities_by_day(crowd.programme).items()}
+        self.days = [day for day, on in self._on_day.items() if on.any()]
+        self._day_of_row = pick_days(crowd)
+        self._counts = wanted_rows(crowd) & self.offered[crowd.activity]
+        self._cell_of_row = crowd.who.astype(np.int64) * len(self.offered) + crowd.activity
         self._fold_count = min(folds, len(crowd))
         self._fold_of = self.random.permutation(len(crowd)) % folds
 
@@ -63,29 +74,39 @@ class Splitter:
         """The attendees of each fold."""
         return (self._fold_of == fold for fold in range(self._fold_count))
 
-    def who_wanted(self, activities: Mask) -> Mask:
-        """The attendees who wanted any of these activities."""
-        return self.wanted @ (activities & self.offered) > 0
+    def who_wanted(self, rows: Mask) -> Mask:
+        """The attendees who wanted anything in these rows of the crowd."""
+        return np.bincount(self.crowd.who[rows & self._counts], minlength=len(self.crowd)) > 0
 
-    def activities_before(self, day: date) -> Mask:
-        return self._day_of < day.toordinal()
+    def rows_before(self, day: date) -> Mask:
+        return self._day_of_row < day.toordinal()
 
-    def activities_on(self, day: date) -> Mask:
-        return self._day_of == day.toordinal()
+    def rows_on(self, day: date) -> Mask:
+        return self._day_of_row == day.toordinal()
 
-    def split(self, part: str, *, shown: Mask, tested: Mask, days: Sequence[date] = ()) -> Split:
-        """`shown` marks rows of the crowd, and `tested` attendees. Without `days`, the whole event is predicted."""
+    def split(
+        self, part: str, *, shown: Mask, eligible: Mask, days: Sequence[date] = (), counts_absent: bool = False
+    ) -> Split:
+        """`shown` marks rows of the crowd, and `eligible` attendees. Without `days`, the whole event is predicted.
+
+        Those are tested who have a hidden pick on one of the days or, with `counts_absent`, all who are eligible.
+        """
+        # Another showing of what someone is known to want is nothing to predict.
+        hidden = self._counts & ~np.isin(self._cell_of_row, self._cell_of_row[shown])
+        hidden_by_day: dict[date | None, Mask] = {day: hidden & self.rows_on(day) for day in days} or {None: hidden}
+        tested = eligible
+        if not counts_absent:
+            tested = eligible & self.who_wanted(np.any(list(hidden_by_day.values()), axis=0))
         people = np.flatnonzero(tested)
-        ids = tuple(self.crowd.attendees[person] for person in people)
-        truth = wanted_matrix(select_rows(self.crowd, ~shown))[people]
         visible = _without_absentees(select_rows(self.crowd, shown), tested)
-        evidence = Evidence(visible, self.history, min(days, default=None))
-        candidates: dict[date | None, Positions]
-        if days:
-            candidates = {day: np.flatnonzero(self.activities_on(day) & self.offered) for day in days}
-        else:
-            candidates = {None: np.flatnonzero(self.offered)}
-        return Split(part, evidence, ids, truth, candidates)
+        return Split(
+            part,
+            Evidence(visible, self.history, min(days, default=None)),
+            tested=tuple(self.crowd.attendees[person] for person in people),
+            candidates={day: np.flatnonzero(self._on_day[day] if day else self.offered) for day in hidden_by_day},
+            truths={day: wanted_matrix(select_rows(self.crowd, rows))[people] for day, rows in hidden_by_day.items()},
+            counts_absent=counts_absent,
+        )
 
 
 def select_rows(crowd: Crowd, rows: Mask) -> Crowd:

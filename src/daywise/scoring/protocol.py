@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,14 @@ class Evidence:
     @property
     def programme(self) -> Programme:
         return self.crowd.programme
+
+
+class FittedWeight(NamedTuple):
+    """One number that a scorer has fitted: for one attendee or, with "", for all."""
+
+    attendee: str
+    name: str
+    value: float
 
 
 class SupportsScore(Protocol):
@@ -89,6 +97,10 @@ class Scorer(ABC):
     def similarities(self, positions: Positions) -> Floats32 | None:
         """(positions, positions): how alike each two of these activities are, from 0 to 1; None if it cannot tell."""
         return None
+
+    def fitted_weights(self, attendees: Sequence[Attendee]) -> list[FittedWeight]:
+        """What it scores these attendees by, for a researcher to look at."""
+        return []
 
     def topics(self, count: int = 12) -> list[str]:
         """At most `count` varied subjects, in the programme's own words, to offer as interests."""

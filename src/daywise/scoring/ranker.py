@@ -1,6 +1,7 @@
 """The default scorer, as its users see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.messages import NothingToScore
 from daywise.scoring.model import Model, Prediction
 from daywise.scoring.profiles import Profiles
-from daywise.scoring.protocol import Evidence, Scorer
+from daywise.scoring.protocol import Evidence, FittedWeight, Scorer
 from daywise.scoring.reasons import Explainer
 from daywise.scoring.top_k import TopK, batch_size, rule_out
 from daywise.scoring.training.adapting import adapt_weights
@@ -102,6 +103,10 @@ class Ranker(Scorer):
         similarities = self.model.item_similarity.between(positions, positions).clip(0, 1)
         np.fill_diagonal(similarities, 1)
         return similarities
+
+    def fitted_weights(self, attendees: Sequence[Attendee]) -> list[FittedWeight]:
+        tables = asdict(self.model.weights)
+        return [FittedWeight("", f"{name}.{key}", value) for name in tables for key, value in tables[name].items()]
 
     def topics(self, count: int = 12) -> list[str]:
         features = self.model.features

@@ -7,16 +7,18 @@ import numpy as np
 import pytest
 from builders import DAY, activity, programme, showing
 from pytest import approx
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler
 
+from daywise.evaluation import evaluate
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
+from daywise.formats.picks.editions import read_edition
 from daywise.programme import Attendee, Crowd, Level, Pick
-from daywise.scoring import Evidence
+from daywise.scoring import Evidence, method
 from daywise.scoring.papers import METHODS, strategies
 from daywise.scoring.papers.influences import WHOLE, Influences
+from daywise.scoring.papers.vectors import word_vectors
 
 TOMORROW = DAY + timedelta(days=1)
 
@@ -29,8 +31,8 @@ def talk(name, span="10:00-11:00", day=0, **fields):
     return activity(name, showing(span, day=day), **fields)
 
 
-def scores(method, event, attendee, day=TOMORROW, crowd=(), history=()):
-    return METHODS[method](Evidence(Crowd.of(event, crowd), history, day)).score([attendee])[0]
+def scores(name, event, attendee, day=TOMORROW, crowd=(), history=()):
+    return method(name)(Evidence(Crowd.of(event, crowd), history, day)).score([attendee])[0]
 
 
 def test_category_frequencies_share_each_activity_among_its_categories():
@@ -70,8 +72,7 @@ class Reference:
 
     def __init__(self, event, attended, known):
         self.y, self.known, self.fold = attended, known, np.arange(len(known)) % 10
-        texts = [f"{a.title} {a.description}" for a in event.activities]
-        self.words = TfidfVectorizer(stop_words="english").fit_transform(texts).toarray()
+        self.words = word_vectors(event.activities).toarray()
         self.kinds = [set(a.categories) for a in event.activities]
         minutes = [
             [(60 * s.opens.hour + s.opens.minute, s.closes - s.opens) for s in a.showings] for a in event.activities
@@ -80,13 +81,13 @@ class Reference:
         whole = self.signals(known)
         held = np.array([self.signals(known & (self.fold != fold)) for fold in range(10)])
         self.layers = np.array([whole, held[self.fold, np.arange(len(known))]])
-        self.content = self.layers[..., :2] @ self.weights(self.layers[1, :, :2], (1, 0))
+        self.content = self.layers[..., :2] @ self.weights(self.layers[0, :, :2], (1, 0))
         terms = np.stack([self.content, self.layers[..., 2]], -1) * self.layers[..., 3:]
-        self.hybrid = terms[0] @ self.weights(terms[1], (0.5, 0.5))
-        whole, held = np.concatenate([self.content[..., None], self.layers[..., 2:]], -1)
-        scaler = StandardScaler().fit(held[known])
+        self.hybrid = terms[0] @ self.weights(terms[1], (1, 0.05))
+        whole, _ = np.concatenate([self.content[..., None], self.layers[..., 2:]], -1)
+        scaler = StandardScaler().fit(whole[known])
         model = LogisticRegression(tol=1e-10, solver="newton-cholesky").fit(
-            scaler.transform(held[known]), self.y[known]
+            scaler.transform(whole[known]), self.y[known]
         )
         self.logistic = model.predict_proba(scaler.transform(whole))[:, 1]
 
@@ -108,7 +109,7 @@ class Reference:
                 fits.append(Ridge(penalty, fit_intercept=False).fit(features[train], rest[train]).coef_)
                 loss += ((features[test] @ fits[-1] - rest[test]) ** 2).sum()
             tried.append((loss, np.mean(fits, 0)))
-        return np.maximum(prior + min(tried, key=lambda pair: pair[0])[1], 0)
+        return np.maximum(prior + min(tried, key=lambda pair: pair[0])[1], np.divide(prior, 2))
 
 
 @pytest.fixture(scope="module")
@@ -141,6 +142,45 @@ def test_day_after_day_feeds_a_days_scores_back_as_attendance():
     assert scores("category", event, fan("seen"))[1:] == approx([1, 1, 1, 0])
     # One activity a day: the second day's two count a half each. freq(A) = (1 + 1/4 + 1/2) / 2, freq(B) = (1/4) / 2.
     assert scores("category-day-after-day", event, fan("seen"))[1:] == approx([1, 1, 7 / 8, 1 / 8])
+    # As printed, both count whole. freq(A) = (1 + 1/2 + 1) / 3, freq(B) = (1/2) / 3.
+    assert scores("category-day-after-day-literal", event, fan("seen"))[1:] == approx([1, 1, 5 / 6, 1 / 6])
+
+
+@pytest.mark.parametrize("name", ["content", "hybrid", "logistic", "logistic-day-after-day"])
+@pytest.mark.parametrize("day", [None, TOMORROW])
+def test_a_like_of_jazz_puts_jazz_above_chess(name, day):
+    today = ["Jazz concert", "Pottery class", "Poetry reading", "Wine tasting", "Morning yoga", "Film quiz"]
+    tomorrow = ["Jazz concert", "Chess lesson"]
+    event = programme(
+        *(talk(f"today {k}", title=title) for k, title in enumerate(today)),
+        *(talk(title, day=1, title=title) for title in tomorrow),
+    )
+    jazz, chess = scores(name, event, fan("today 0"), day)[-2:]
+    assert jazz > 2 * max(chess, 0.01)
+
+
+def test_a_repeat_that_is_still_to_come_was_not_passed_over():
+    repeat = activity("repeat", showing("10:00-11:00"), showing("10:00-11:00", day=1), title="Jazz choir")
+    event = programme(talk("seen", title="Jazz band"), talk("soup"), repeat, talk("new", day=1, title="Jazz drums"))
+    found = scores("content", event, fan("seen"))
+    assert found[2] == approx(found[3])
+
+
+def test_stop_words_are_those_of_the_programmes_language():
+    titles = [
+        "Tämä on peli, joka ei ole kuin muut ja jossa on taikaa",
+        "Tämä on kurssi, joka ei ole kuin ennen ja jossa on",
+    ]
+    event = programme(*(talk(str(k), title=title) for k, title in enumerate(titles)))
+    assert scores("devir-content", event, fan("0"))[1] == 0
+
+
+@pytest.mark.parametrize("name", ["chi2013", "chi2014", "ropecon2023", "ropecon2024"])
+def test_fitting_does_not_handicap_the_2017_methods(name, data):
+    crowd = read_edition(next(data.glob(f"con*/{name}")))
+    results = evaluate(crowd, ["content", "logistic", "devir-content"], metrics=["precision@k"])
+    for fitted in ("content", "logistic"):
+        assert results[fitted, "precision@k"].value >= 0.95 * results["devir-content", "precision@k"].value
 
 
 def test_popularity_counts_the_others_and_no_skips():

@@ -53,6 +53,18 @@ def test_attendance_goes_before_likes_and_a_drop_in_is_placed_by_arrival():
     assert ids(sequences(event, Attendee(picks=picks))) == [["a1", "stall"]]
 
 
+def test_likes_count_only_as_far_as_they_could_be_walked():
+    event = programme(
+        activity("first", showing("10:00-11:00", "A")),
+        activity("long", showing("10:00-14:00", "B")),
+        activity("too far", showing("11:00-11:30", "B")),
+        activity("next door", showing("11:00-12:00", "A")),
+        activity("repeat", showing("10:30-11:30", "A"), showing("12:00-13:00", "A")),
+    )
+    picks = (*map(Pick, event.ids[:4]), Pick("repeat", start=at("12:00")))
+    assert ids(sequences(event, Attendee(picks=picks))) == [["first", "next door", "repeat"]]
+
+
 def test_between_activities_the_pairs_of_categories_are_averaged():
     event = day_of("F", "F", "A", "C", "F", "FA", "AC", "")
     matrix = transition_matrix(event, visitor("a1", "a2", "a3", "a4", "a5"))

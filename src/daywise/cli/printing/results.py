@@ -16,7 +16,8 @@ def print_results(results: "Results", protocol: str) -> None:
     of_plans = [metric for metric in results.metrics if metric.startswith(SIMILARITY)]
     of_scores = [metric for metric in results.metrics if metric not in of_plans]
     attendees = max(figure.attendees for figure in results)
-    print(f"Protocol {protocol}, {attendees:,} attendees. After ±: half the width of the 95% bootstrap interval.")
+    tested = "labels" if protocol == "interests" else "attendees"
+    print(f"Protocol {protocol}, {attendees:,} {tested}. After ±: half the width of the 95% bootstrap interval.")
     if of_scores:
         _print_by_method("Scores", results, {metric: (metric, ALL) for metric in of_scores})
     if of_scores and len(results.parts) > 1:
@@ -26,6 +27,13 @@ def print_results(results: "Results", protocol: str) -> None:
     if of_plans:
         columns = {metric.removeprefix(SIMILARITY): (metric, ALL) for metric in of_plans}
         _print_by_method("Similarity of plans, by solver", results, columns)
+
+
+def print_ratios(baseline: str, ratios: Sequence["Figure"]) -> None:
+    rows = [
+        (ratio.method, ratio.metric, f"{ratio.value:.3f}", f"{ratio.low:.3f} to {ratio.high:.3f}") for ratio in ratios
+    ]
+    print_table(f"\nPaired with {baseline}", ("Method", "Metric", "Ratio", "95% interval"), rows)
 
 
 def print_transition_gains(ratios: Sequence["Figure"]) -> None:

@@ -25,6 +25,7 @@ from daywise.insights.datasets.results import (
 )
 from daywise.insights.privacy import SMALLEST_GROUP, check_smallest, protect
 from daywise.programme import SUBCATEGORY, Activity, Crowd, DaywiseError, Programme, Showing
+from daywise.scoring.papers.picks import activities_by_day, pick_days, showing_of_rows, wanted_rows
 from daywise.scoring.profiles import Profiles
 
 SLOT_SECONDS = 15 * 60
@@ -77,13 +78,13 @@ def _edition(crowd: Crowd, returning: int, smallest: int) -> EditionStatistics:
         friendships=protect(sum(map(len, friends.values())), smallest),
         picks=protect(picked.nnz, smallest) if enough_people else None,
         returning=protect(returning, smallest),
-        days=tuple(_days(programme, picked, smallest)),
+        days=tuple(_days(crowd, smallest)),
         per_attendee=_distribution(per_attendee, smallest),
         per_activity=_distribution(per_activity, smallest) if enough_people else Distribution(),
         popular=_popular(programme, per_activity, smallest),
         power_law=fit_power_law(per_attendee, max(smallest, MIN_TAIL)),
         parallel=_parallel(programme),
-        simultaneous=_simultaneous(programme, picked) if enough_people else None,
+        simultaneous=_simultaneous(crowd) if enough_people else None,
         friends=_friend_statistics(friends, _shared_with_friends(crowd, friends, picked), smallest),
     )
 
@@ -113,14 +114,14 @@ def _popular(
     return tuple(sorted(shown, key=lambda entry: -entry[1])[:MAX_POPULAR])
 
 
-def _days(programme: Programme, picked: sparse.csr_array, smallest: int) -> Iterator[DayStatistics]:
-    """A repeat is on each of its days, but its picks count on the first only."""
-    on_earlier = np.zeros(len(programme.ids), bool)
-    came_earlier = np.zeros(picked.shape[0], bool)
-    for day, showings in programme.by_day.items():
-        on_today = np.zeros_like(on_earlier)
-        on_today[[programme.index[activity.id] for activity, _ in showings]] = True
-        picks = picked @ (on_today & ~on_earlier).astype(np.int32)
+def _days(crowd: Crowd, smallest: int) -> Iterator[DayStatistics]:
+    """A repeat is on each of its days, and a pick on the day of its own showing."""
+    wanted = wanted_rows(crowd)
+    days = pick_days(crowd)
+    came_earlier = np.zeros(len(crowd), bool)
+    for day, on_today in activities_by_day(crowd.programme).items():
+        rows = wanted & (days == day.toordinal())
+        picks = _distinct(crowd.who[rows], crowd.activity[rows], (len(crowd), len(on_today))).sum(axis=1)
         came_today = picks > 0
         yield DayStatistics(
             day,
@@ -129,8 +130,12 @@ def _days(programme: Programme, picked: sparse.csr_array, smallest: int) -> Iter
             returning=protect(int((came_today & came_earlier).sum()), smallest),
             picks=_distribution(picks[came_today], smallest),
         )
-        on_earlier |= on_today
         came_earlier |= came_today
+
+
+def _distinct(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> sparse.csr_array:
+    """A matrix with 1 at each of these cells, however often it is given."""
+    return sparse.csr_array((np.ones(np.size(rows), np.int32), (rows, columns)), shape).sign()
 
 
 def _slots(showing: Showing) -> range:
@@ -148,11 +153,13 @@ def _parallel(programme: Programme) -> dict[datetime, int]:
     return {start(slot): counts[slot] for slot in sorted(counts)}
 
 
-def _simultaneous(programme: Programme, picked: sparse.csr_array) -> float:
-    first_showings = [min(activity.showings, key=lambda showing: showing.opens) for activity in programme.activities]
-    cells = [(row, slot) for row, showing in enumerate(first_showings) for slot in _slots(showing)]
+def _simultaneous(crowd: Crowd) -> float:
+    wanted = wanted_rows(crowd)
+    showings, showing = showing_of_rows(crowd)
+    picked = _distinct(crowd.who[wanted], showing[wanted], (len(crowd), len(showings)))
+    cells = [(row, slot) for row, showing in enumerate(showings) for slot in _slots(showing)]
     rows, slots = np.array(cells).T
-    is_on = sparse.csr_array((np.ones(len(rows), np.int32), (rows, slots - slots.min())))  # activities by slots
+    is_on = sparse.csr_array((np.ones(len(rows), np.int32), (rows, slots - slots.min())))  # showings by slots
 
     picks_in_slots = float(picked.sum(axis=0) @ is_on.sum(axis=1))
     batches = (picked[first : first + BATCH] for first in range(0, picked.shape[0], BATCH))

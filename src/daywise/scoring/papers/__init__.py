@@ -7,7 +7,7 @@ Its `transitions` steer a solver. 2019: three `baselines`.
 from functools import partial
 
 from daywise.scoring.papers import baselines, models
-from daywise.scoring.papers.strategies import AllAtOnce, DayAfterDay
+from daywise.scoring.papers.strategies import AllAtOnce, DayAfterDay, LiteralDayAfterDay
 from daywise.scoring.protocol import Method
 
 STRATEGY_2 = "-day-after-day"
@@ -30,3 +30,7 @@ METHODS_2019: dict[str, Method] = {
     "devir-category": baselines.Category,
 }
 METHODS = METHODS_2017 | METHODS_2019
+LITERAL_METHODS: dict[str, Method] = {
+    f"{name}{STRATEGY_2}-literal": partial(LiteralDayAfterDay, model) for name, model in _MODELS.items()
+}
+"""Strategy 2 with its scores fed back as they are. They are compared only when asked for."""

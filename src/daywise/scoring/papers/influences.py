@@ -1,7 +1,7 @@
 """The three influences of the 2017 paper (section 3.1), for many attendees at once.
 
 Each comes in two layers. `WHOLE` uses all of an attendee's history, and is what gets predicted. `HELD_OUT` scores
-each activity from the nine folds that it is not in, and is what the weights are fitted on.
+each activity from the nine folds that it is not in, and is what the hybrid's weights are fitted on.
 """
 
 from dataclasses import dataclass

@@ -21,7 +21,8 @@ def ridge_weights(features: Floats64, history: History, prior: tuple[float, ...]
     """(attendees, features): weights w that minimise |attended - w·features|² + penalty·|w - prior|².
 
     Each penalty is fitted on nine folds and tested on the tenth, ten times over. The result is the mean of the
-    best penalty's ten fits, and not below zero, since the paper gives each term a fixed sign.
+    best penalty's ten fits, and not below half the prior: the paper gives each term a fixed sign, and a few picks that
+    are unlike each other must not turn one off.
     """
     known_features = features * history.known[:, None]
     residuals = history.attended - np.array(prior) @ features
@@ -39,13 +40,13 @@ def ridge_weights(features: Floats64, history: History, prior: tuple[float, ...]
     losses = (offsets * (gram @ offsets - 2 * moment)).sum(axis=(2, 3, 4))
     best_penalty = losses.round(LOSS_DECIMALS).argmin(axis=0)
     best_offsets = offsets[best_penalty, np.arange(len(features))]
-    return np.maximum(np.array(prior) + best_offsets.mean(axis=1)[..., 0], 0)
+    return np.maximum(np.array(prior) + best_offsets.mean(axis=1)[..., 0], np.array(prior) / 2)
 
 
-def logistic_regression(training: Floats64, history: History, predicted: Floats64) -> Floats64:
-    """Probabilities for the `predicted` features, by L2-regularised regression on the standardised `training` ones."""
+def logistic_regression(features: Floats64, history: History) -> tuple[Floats64, Floats64]:
+    """Probabilities by L2-regularised regression on the standardised features; and the weights, the intercept first."""
     used = history.known.any(axis=0)
-    training = training[..., used]
+    training = features[..., used]
     known = history.known[:, None, used]
     attended = history.attended[:, None, used]
 
@@ -53,12 +54,10 @@ def logistic_regression(training: Floats64, history: History, predicted: Floats6
     mean = divide_or_zero((training * known).sum(axis=2, keepdims=True), count)
     variance = divide_or_zero(((training - mean) ** 2 * known).sum(axis=2, keepdims=True), count)
 
-    def design_matrix(features: Floats64) -> Floats64:
-        standardised = divide_or_zero(features - mean, np.sqrt(variance))
-        return np.insert(standardised, 0, 1, axis=1)  # The intercept.
-
-    weights = _newton(design_matrix(training), attended, known)
-    return expit(weights @ design_matrix(predicted))[:, 0]
+    standardised = divide_or_zero(features - mean, np.sqrt(variance))
+    design = np.insert(standardised, 0, 1, axis=1)
+    weights = _newton(design[..., used], attended, known)
+    return expit(weights @ design)[:, 0], weights[:, 0]
 
 
 def _newton(design: Floats64, attended: Floats64, known: Floats64) -> Floats64:

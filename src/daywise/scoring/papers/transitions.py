@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from daywise.programme import Activity, Attendee, Level, Pick, Programme
-from daywise.programme.identity import picked_showings
+from daywise.programme import Activity, Attendee, Level, Pick, Programme, Walks
+from daywise.scoring.papers.picks import showing_of
 from daywise.scoring.papers.vectors import Floats64, equal_shares, label_vectors
 
 MAX_GAP = timedelta(hours=2)  # The paper leaves it open. This spans a meal, but no night.
@@ -87,20 +87,24 @@ class TransitionProjector:
 
 class _Stay(NamedTuple):
     activity: str
+    room: str
     start: datetime
     end: datetime
+    latest_start: datetime
 
 
 def sequences(programme: Programme, attendee: Attendee, gap: timedelta = MAX_GAP) -> list[list[Activity]]:
     """What the attendee attended, in time order, cut wherever more than `gap` passed between two activities.
 
-    For someone with no `attended` picks, what they wanted stands in.
+    For someone with no `attended` picks, as much of what they wanted as they could have walked stands in.
     """
     levels = attendee.levels
     picks = [pick for pick in attendee.picks if pick.activity in programme.index]
     attended = [pick for pick in picks if pick.level is Level.ATTENDED]
     wanted = [pick for pick in picks if levels[pick.activity] is not Level.SKIP]
-    stays = dict.fromkeys(_stay(programme, pick) for pick in attended or wanted)
+    stays = list(dict.fromkeys(_stay(programme, pick) for pick in attended or wanted))
+    if not attended:
+        stays = _walkable(stays, programme.memo.get(Walks, lambda: Walks(programme)))
 
     runs: list[list[Activity]] = []
     previous_end = None
@@ -119,11 +123,24 @@ def transition_matrix(programme: Programme, attendee: Attendee, gap: timedelta =
 
 
 def _stay(programme: Programme, pick: Pick) -> _Stay:
-    """A pick that names no showing is taken for the first."""
     activity = programme.activity(pick.activity)
-    showing = min(picked_showings(activity, pick) or activity.showings, key=lambda showing: showing.opens)
+    showing = showing_of(activity, pick)
     start = pick.start or showing.opens
-    return _Stay(activity.id, start, start + showing.duration)
+    return _Stay(activity.id, showing.room, start, start + showing.duration, showing.closes - showing.duration)
+
+
+def _walkable(stays: list[_Stay], walks: Walks) -> list[_Stay]:
+    """Takes the earliest to end that can still be reached, which is how interval scheduling keeps the most."""
+    kept: list[_Stay] = []
+    for stay in sorted(stays, key=lambda stay: stay.end):
+        if kept:
+            arrival = kept[-1].end + timedelta(seconds=walks.between(kept[-1].room, stay.room))
+            if arrival > max(stay.start, stay.latest_start):
+                continue
+            delay = max(arrival - stay.start, timedelta(0))
+            stay = stay._replace(start=stay.start + delay, end=stay.end + delay)
+        kept.append(stay)
+    return kept
 
 
 def _categories(activity: Activity) -> tuple[str, ...]:

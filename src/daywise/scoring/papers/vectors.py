@@ -1,16 +1,20 @@
 """Activities as the papers represent them: a row each of words, categories or quarter hours."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from math import ceil
 
 import numpy as np
+import stopwordsiso
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from daywise.programme import Activity, Programme
+from daywise.scoring.text.languages import languages_of
 from daywise.scoring.text.tf_idf import tf_idf
+from daywise.scoring.text.words import term_of, words
 
 Floats64 = NDArray[np.float64]
 
@@ -26,13 +30,13 @@ def word_vectors(activities: Iterable[Activity]) -> csr_array:
 
 @lru_cache(maxsize=2)  # An experiment fits many scorers to one programme, alone and with its earlier editions.
 def _text_vectors(texts: tuple[str, ...]) -> csr_array:
-    """The terms are the field's usual ones, not the default ranker's stems, so that a baseline owes it nothing."""
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    counter = CountVectorizer(stop_words="english", dtype=np.float64)
-    if not any(map(counter.build_analyzer(), texts)):
-        return csr_array((len(texts), 1))
-    return tf_idf(csr_array(counter.fit_transform(texts)))
+    """Stems, without the stop words of the programme's own languages."""
+    languages = languages_of(texts)
+    # `words` drops English ones itself. The library's English list would also take "computer" and "research".
+    stop_words = stopwordsiso.stopwords([language for language in languages if language != "en"])
+    stem = cache(partial(term_of, languages=languages))
+    counts = [Counter(stem(word) for word in words(text) if word.lower() not in stop_words) for text in texts]
+    return tf_idf(label_vectors(counts), sublinear=True)
 
 
 def label_vectors(rows: Sequence[Mapping[str, float]]) -> csr_array:

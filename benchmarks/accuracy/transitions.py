@@ -1,24 +1,16 @@
 """Whether transitions between categories would improve the default plan at the real conferences.
 
-    DAYWISE_DATA=... python benchmarks/transitions.py
-
 Under the next-day protocol, each day is planned exactly for the most of the default's scores plus a bonus for every
 step: the step's transition probability, times the attendee's top score, times a size. A size of 0 is the default plan.
 As a control, "equal" gives every step the attendee's mean probability: it rewards more steps, but no pattern.
-The default's weights are fitted on the other conference.
+The conventions are left out, since a longest path cannot keep a repeat to one visit.
 """
 
-import os
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-
 import numpy as np
-from papers import gain, mean, row
+import trips
+from events import events, gain
 
 from daywise.evaluation import Observations, Results, splits
-from daywise.formats.picks.editions import read_edition
 from daywise.programme import Walks
 from daywise.scoring import method
 from daywise.scoring.papers.transitions import MAX_GAP, TransitionProjector, Transitions, sequences
@@ -72,20 +64,14 @@ def measure(crowd, weights):
     return Results(observations)
 
 
-def main():
-    folders = sorted(Path(os.environ["DAYWISE_DATA"], "conferences").glob("*/"))
-    results = []
-    with tempfile.TemporaryDirectory() as scratch:
-        for folder in folders:
-            weights = Path(scratch, f"{folder.name}.json")
-            others = [other for other in folders if other != folder]
-            subprocess.run([sys.executable, "-m", "daywise", "fit", *others, "--output", weights], check=True)
-            results.append(measure(read_edition(folder), weights))
-    row("", *(folder.name for folder in folders))
-    row("no bonus", *(mean(found["no bonus", "similarity"]) for found in results))
-    for name in results[0].methods[1:]:
-        row(name, *(gain(found.ratio((name, "similarity"), ("no bonus", "similarity"))) for found in results))
-
-
-if __name__ == "__main__":
-    main()
+def bonuses():
+    measured = {event.name: measure(event.crowd, event.weights) for event in events() if event.name.startswith("CHI")}
+    measured["Trips"] = trips.results()
+    yield "Bonus from", *measured
+    for whose, label in (("own", "The attendee's own transitions"), ("everyone's", "Everyone's"), ("equal", "The control")):
+        cells = []
+        for results in measured.values():
+            sizes = [name for name in results.methods if name.startswith(whose)]
+            best = max(sizes, key=lambda name: results[name, "similarity"].value)
+            cells.append(gain(results.ratio((best, "similarity"), ("no bonus", "similarity"))))
+        yield label, *cells

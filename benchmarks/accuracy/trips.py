@@ -1,7 +1,5 @@
 """ILS against ILS_TP on tourists' real trips, and whether transitions would improve the default plan there.
 
-    DAYWISE_DATA=... python benchmarks/trips.py
-
 Places are all-day drop-ins that take their median non-zero stay. Each user's last trip of three or more stops is the
 test, with its own first place as the start and its own length as the budget. Their earlier trips are the history; users
 with none are left out. Similarity is the share of the trip's other places that the plan holds.
@@ -14,17 +12,18 @@ import csv
 import os
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-from papers import gain, mean, row
+from events import gain
 
 from daywise.evaluation import ALL, Observations, Results
 from daywise.programme import Activity, Attendee, Clock, Crowd, Level, Pick, Programme, Room, Showing, Walks
 from daywise.scoring import Evidence, method
 from daywise.scoring.papers.transitions import TransitionProjector, Transitions
-from daywise.solver import Effort, Problem, solve
+from daywise.solver import Problem, solve
 
 CITIES = {"Edin": "Edinburgh", "Glas": "Glasgow", "Toro": "Toronto"}
 OPENS = datetime(2015, 1, 1, 5, tzinfo=UTC)
@@ -137,7 +136,6 @@ def measure(programme, users):
         routes = {
             "ils": solve(category, solver="ils").route,
             "ils-tp": solve(category, solver="ils-tp", transitions=own).route,
-            "default plan": solve(default, Effort(work=0.02)).route,
             "no bonus": with_bonus(default, 0 * own),
         }
         for whose, chances in (("own", own), ("everyone's", everyones), ("equal", np.full_like(own, own.mean()))):
@@ -147,30 +145,21 @@ def measure(programme, users):
         yield {name: np.isin(truth, route).mean() for name, route in routes.items()}
 
 
-def main():
+@cache
+def results():
     folder = Path(os.environ["DAYWISE_DATA"], "trips")
     tested = [(name, found) for city, name in CITIES.items() for found in measure(*read_city(folder, city))]
     observations = Observations(len(tested))
     for user, (city, found) in enumerate(tested):
         for name, value in found.items():
             observations.add(name, "similarity", city, [user], [value])
-    results = Results(observations)
-    parts = [*results.parts, ALL]
-
-    def compare(name, base):
-        ratios = (results.ratio((name, "similarity", part), (base, "similarity", part)) for part in parts)
-        row(f"{name} over {base}", *map(gain, ratios))
-
-    row("", *parts)
-    row("users", *(results["ils", "similarity", part].attendees for part in parts))
-    for name in results.methods[:4]:
-        row(name, *(mean(results[name, "similarity", part]) for part in parts))
-    compare("ils-tp", "ils")
-    for name in results.methods[4:]:
-        compare(name, "no bonus")
-        if not name.startswith("equal"):
-            compare(name, f"equal {name.split(maxsplit=1)[1]}")
+    return Results(observations)
 
 
-if __name__ == "__main__":
-    main()
+def solvers():
+    yield "City", "Users", "ILS", "ILS_TP", "Gain, with its interval"
+    for part in (*results().parts, ALL):
+        plain = ("ils", "similarity", part)
+        guided = ("ils-tp", "similarity", part)
+        values = (f"{results()[key].value:.3f}" for key in (plain, guided))
+        yield part.capitalize(), results()[plain].attendees, *values, gain(results().ratio(guided, plain))

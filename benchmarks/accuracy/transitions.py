@@ -68,11 +68,8 @@ def bonuses():
     measured = {event.name: measure(event.crowd, event.weights) for event in events() if event.name.startswith("CHI")}
     measured["Trips"] = trips.results()
     yield "Bonus from", *measured
-    for whose, label in (
-        ("own", "The attendee's own transitions"),
-        ("everyone's", "Everyone's"),
-        ("equal", "The control"),
-    ):
+    labels = {"own": "The attendee's own transitions", "everyone's": "Everyone's transitions", "equal": "The control"}
+    for whose, label in labels.items():
         cells = []
         for results in measured.values():
             sizes = [name for name in results.methods if name.startswith(whose)]

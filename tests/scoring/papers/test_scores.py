@@ -119,7 +119,7 @@ def crowd():
 
 def test_fitted_scores_equal_one_scikit_learn_model_per_attendee_and_fold(crowd):
     event, day = crowd.programme, crowd.programme.days[2]
-    past = np.array([min(s.opens for s in a.showings).date() < day for a in event.activities])
+    past = np.array([max(s.opens for s in a.showings).date() < day for a in event.activities])
     people = [person for person in crowd if len(person.picks) > 12][:4]
     found = {name: METHODS[name](Evidence(crowd, day=day)).score(people) for name in ("content", "hybrid", "logistic")}
     assert len(people) == 4

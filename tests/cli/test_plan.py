@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -129,3 +130,17 @@ def test_every_chi_attendee_gets_a_feasible_plan(data):
     plans = library.Guide(programme, crowd).plan_everyone(crowd, wishes)
     for attendee, plan in zip(crowd, plans, strict=True):
         assert plan.visits and library.faults(plan, programme, wishes, attendee) == []
+
+
+def test_a_dropped_day_and_an_offered_split_reach_the_plan(daywise, small):
+    clash = ("plan", str(small / "programme.csv"), "--timezone", "UTC", "--like", "a", "--like", "b", "--json")
+    offer = json.loads(daywise(*clash).out)["missed"][0]["split"]
+    visits = json.loads(daywise(*clash, "--split", f"{offer['first']}+{offer['second']}").out)["visits"]
+    assert (visits[0]["end"], visits[1]["start"]) == (offer["leave"], offer["arrive"])
+
+    def yoga_days(*options):
+        visits = json.loads(daywise("plan", "example", "--daily", "yoga", "--json", *options).out)["visits"]
+        return [visit["day"] for visit in visits if "yoga" in visit["title"].lower()]
+
+    first, *others = yoga_days()
+    assert yoga_days("--not-on", f"{first}=yoga") == others

@@ -240,3 +240,9 @@ def test_fifteen_posters_as_must_gos_fit_around_breaks():
 def test_a_choice_of_languages_or_none_will_do(language):
     assert Wishes(languages=["en"]).understands(language)
     assert not Wishes(languages=["en"]).understands("Finnish")
+
+
+def test_dozens_of_brief_drop_ins_are_for_a_packed_day():
+    event = programme(*(activity(f"signing {k}", showing("09:00-11:30", minutes=10)) for k in range(12)))
+    assert len(plan(event).visits) == 10
+    assert len(plan(event, fullness="packed").visits) == 12

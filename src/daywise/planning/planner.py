@@ -138,10 +138,10 @@ class Planner:
             valuation = self.objective.valuation(builder, scores, crowded, similarities)
             return _attempt(builder, valuation, crowded, solver, transitions, effort, is_shared=is_shared)
 
-        attempts = []
-        for cohort in cohorts:
-            builder = ProblemBuilder.of(self.candidates, attendee, situation, cohort)
-            attempts.append(attempt(builder, builder.crowded(), _with_time(effort, 1 / len(cohorts))))
+        builders = [ProblemBuilder.of(self.candidates, attendee, situation, cohort) for cohort in cohorts]
+        # Cohorts mostly mirror each other, so each gets less than its share of the effort.
+        part = replace(_with_time(effort, 1 / len(cohorts)), work=effort.work / len(cohorts) ** 2)
+        attempts = [attempt(builder, builder.crowded(), part) for builder in builders]
         valuation, committed, search, found = max(attempts, key=_Attempt.rank)
         found = replace(found, bound=max(one.found.bound for one in attempts))
         builder = search.builder

@@ -15,7 +15,7 @@ from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import FAR_OFF, RequiredBreak, Stops
 from daywise.planning.problem.picks import Mask
 from daywise.planning.problem.timetable import NONE
-from daywise.programme import Appointment, Break, DaywiseError, Visit
+from daywise.programme import Appointment, Break, DaywiseError, Fullness, Visit
 from daywise.solver import BreakWindow, Floats, Ints, Quota, time_route
 
 MEALTIMES = (Break(time(11, 30), time(14, 30), 30, "lunch"), Break(time(17, 30), time(21), 45, "dinner"))
@@ -23,6 +23,8 @@ MIN_MEAL = 20 * 60  # a shorter break of the attendee's own is not meant for eat
 MAX_MEALS = 120  # the solver's work on breaks grows with their square, and nobody attends for longer on end
 # A night starts between these hours from midnight, at whichever half hour costs least, and in a tie nearest midnight.
 BEDTIMES = np.arange(-2 * 3600, 4 * 3600 + 1, 1800)
+BRIEF = 15 * 60  # a drop-in of up to this, such as a signing or a poster
+MAX_BRIEF = 10  # of those a day, since dozens would fit
 DAYTIME = (time(9), time(22))  # for a drop-in that is open for longer
 
 
@@ -39,9 +41,14 @@ def with_rest(committed: Commitments, valuation: Valuation) -> Commitments:
     wishes = builder.candidates.wishes
     if not valuation.restful:
         return committed
+    limits: list[Quota] = []
     if valuation.max_a_day is not None:
-        quotas = [*builder.quotas, *_daily_limits(builder, committed.route, valuation.max_a_day)]
-        committed = _if_it_fits(committed, replace(builder, quotas=quotas)) or committed
+        limits += _daily_limits(builder, committed.route, builder.open, valuation.max_a_day)
+    elif wishes.fullness is not Fullness.PACKED:
+        is_brief = builder.timetable.drop_in[builder.stops.row] & (builder.stops.busy <= BRIEF)
+        limits += _daily_limits(builder, committed.route, builder.open & is_brief & (valuation.value > 0), MAX_BRIEF)
+    if limits:
+        committed = _if_it_fits(committed, replace(builder, quotas=[*builder.quotas, *limits])) or committed
     if wishes.night:
         committed = _with_nights(committed, valuation.value)
     if wishes.meals:
@@ -59,10 +66,10 @@ def _if_it_fits(committed: Commitments, builder: ProblemBuilder) -> Commitments 
     return committed._replace(builder=builder, constraints=constraints) if fits else None
 
 
-def _daily_limits(builder: ProblemBuilder, route: Ints, most: int) -> Iterator[Quota]:
-    """Suggestions that are past or kept count, but are not taken back."""
+def _daily_limits(builder: ProblemBuilder, route: Ints, counted: Mask, most: int) -> Iterator[Quota]:
+    """On the suggestions among the `counted` stops. Past and kept visits use it up, but are not taken back."""
     timetable = builder.timetable
-    suggested = builder.open & (builder.wanted == 0) & ~builder.mandatory & ~timetable.plenary[builder.activity]
+    suggested = counted & (builder.wanted == 0) & ~builder.mandatory & ~timetable.plenary[builder.activity]
     settled = np.isin(builder.group, builder.group[route])
     past = [visit.day for visit in builder.progress.past]
     for day in builder.candidates.days:

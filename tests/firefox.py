@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from websockets.sync.client import connect
 
 PATIENCE_SECONDS = 30
+ANSWER_SECONDS = 120  # the first answer waits for the browser to start
 FIND = """(name) => [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, a, input")]
     .find((one) => (one.ariaLabel ?? one.labels?.[0]?.textContent ?? one.textContent).trim().startsWith(name))"""
 
@@ -39,7 +40,7 @@ class Tab:
     def send(self, method, **params):
         id = next(self.ids)
         self.socket.send(json.dumps({"id": id, "method": method, "params": params}))
-        while (answer := json.loads(self.socket.recv(PATIENCE_SECONDS))).get("id") != id:
+        while (answer := json.loads(self.socket.recv(ANSWER_SECONDS))).get("id") != id:
             if answer["params"]["level"] == "error":
                 self.errors.append(answer["params"]["text"])
         assert answer["type"] == "success", answer

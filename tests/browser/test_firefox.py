@@ -18,7 +18,7 @@ def test_a_first_plan_its_changes_and_opening_it_offline(site, tab):
     tab.open(site.url)
     tab.type("An interest", "jazz, astronomy")
     tab.press("Add")
-    tab.sees("astronomy", ".chips")
+    tab.sees("jazz", ".chip.own")
     tab.press("Next")
     tab.press("Like:")
     tab.press("Next")

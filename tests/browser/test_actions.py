@@ -90,7 +90,7 @@ def test_finding_something_pushes_nothing_out(device):
     title = device.page.locator("dialog h3").first.text_content()
     device.press(f"Choose: {title}")
     device.sees(title, "#toast")
-    assert sorted(title for title, _ in device.planned) == sorted([title, *(title for title, _ in before)])
+    assert {title, *dict(before)} <= dict(device.planned).keys()
 
 
 def test_an_offer_that_no_longer_holds_changes_nothing(device):

@@ -46,6 +46,7 @@ def test_a_first_plan_its_changes_and_opening_it_offline(site, tab):
     tab.press("Grid")
     tab.until(f"document.querySelectorAll('.slot').length == {len(site.programme.on(site.programme.days[0]))}")
     tab.press("Settings")
+    tab.until("!document.querySelector('.toast')")  # it would cover the box
     tab.press("Researchers may use")
     tab.sees("Saved.", "#toast")
     assert tab.me["consent"]

@@ -121,11 +121,14 @@ def test_a_star_import_names_what_it_could_not_match(device):
 
 
 def test_the_first_page_is_light(device):
+    sizes = []  # as sent, with the headers
+    network = device.context.new_cdp_session(device.page)
+    network.send("Network.enable")
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     with device.page.expect_response("**/*.woff2"):
         device.open()
     device.sees("What are you here for?")
     device.page.wait_for_load_state("networkidle")
-    sizes = device.page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
     assert 50_000 < sum(sizes) < 150_000
 
 

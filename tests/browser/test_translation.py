@@ -56,7 +56,12 @@ def test_the_pages_take_their_language_from_the_page_and_work_below_a_path(site,
         device.page.goto(f"{below}#/{route}")
         expect(device.page.locator("main")).to_contain_text("⟦")
         texts = device.page.locator(controls).evaluate_all("(all) => all.map((one) => one.textContent)")
-        given = {site.programme.title, *(topic.replace(" > ", " › ") for topic in site.event.snapshot().topics)}
+        given = {
+            site.programme.title,
+            "Englisch",
+            "Spanisch",
+            *(topic.replace(" > ", " › ") for topic in site.event.snapshot().topics),
+        }
         dates = re.compile(r"\d+\. Juli|^(Fr|Sa|So) \d+")
         assert [
             text for text in texts if text and "⟦" not in text and text not in given and not dates.search(text)

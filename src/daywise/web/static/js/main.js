@@ -2,11 +2,11 @@
 
 import { flush } from "./actions/picks.js";
 import { ApiError } from "./core/api.js";
-import { button, fill, h, redraw } from "./core/dom.js";
+import { fill, h, redraw } from "./core/dom.js";
 import { _ } from "./core/i18n.js";
 import { loadEvent, loadFriends, loadLinks, loadMe } from "./core/loading.js";
 import { state } from "./core/state.js";
-import { empty, heading } from "./parts/basics.js";
+import { noConnection } from "./parts/basics.js";
 import { startRouting } from "./router.js";
 
 const REFRESH_MS = 60_000; // a whole venue polls
@@ -54,8 +54,7 @@ async function start() {
     loaded.then(redraw);
   }
   if (!state.event) {
-    const again = button(".button.primary", _("Try again"), start);
-    fill(main, heading("Daywise"), empty(_("No connection"), h("p", _("The first visit needs the network.")), again));
+    fill(main, noConnection(start));
     return;
   }
   startRouting();

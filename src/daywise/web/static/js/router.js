@@ -6,38 +6,33 @@ import { _, ngettext } from "./core/i18n.js";
 import { icon } from "./core/icons.js";
 import { closeSheet } from "./core/overlay.js";
 import { state } from "./core/state.js";
-import { activityPage } from "./pages/activity.js";
-import { browsePage } from "./pages/browse.js";
-import { dayPage } from "./pages/day.js";
-import { friendsPage, sharedPage } from "./pages/friends.js";
-import { nowPage } from "./pages/now.js";
-import { picksPage } from "./pages/picks.js";
-import { printPage } from "./pages/print.js";
-import { recoverPage } from "./pages/recover.js";
-import { settingsPage } from "./pages/settings/index.js";
 import { welcomePage } from "./pages/welcome.js";
-import { dotted, heading, noPlanYet } from "./parts/basics.js";
+import { dotted, heading, noConnection, noPlanYet } from "./parts/basics.js";
 
 const TABS = { now: _("Now"), day: _("My day"), browse: _("Browse"), friends: _("Friends"), settings: _("Settings") };
 
 /**
  * A `personal` page needs a plan. For a `distinct` one, each argument is a page of its own, which opens at the top.
- * @type {Record<string, {draw: (argument: string, search: URLSearchParams) => any, tab: string, personal?: true, distinct?: true}>}
+ * @type {Record<string, {draw: keyof typeof import("./pages/index.js") | "welcomePage", tab: string, personal?: true, distinct?: true}>}
  */
 const PAGES = {
-  welcome: { draw: welcomePage, tab: "day", distinct: true },
-  now: { draw: nowPage, tab: "now", personal: true },
-  day: { draw: dayPage, tab: "day", personal: true },
-  print: { draw: printPage, tab: "day", personal: true },
-  picks: { draw: picksPage, tab: "day" },
-  browse: { draw: browsePage, tab: "browse" },
-  activity: { draw: activityPage, tab: "browse", distinct: true },
-  friends: { draw: friendsPage, tab: "friends", personal: true },
-  shared: { draw: sharedPage, tab: "friends" },
-  settings: { draw: settingsPage, tab: "settings", personal: true },
-  transfer: { draw: recoverPage, tab: "settings" },
-  recover: { draw: recoverPage, tab: "settings" },
+  welcome: { draw: "welcomePage", tab: "day", distinct: true },
+  now: { draw: "nowPage", tab: "now", personal: true },
+  day: { draw: "dayPage", tab: "day", personal: true },
+  print: { draw: "printPage", tab: "day", personal: true },
+  picks: { draw: "picksPage", tab: "day" },
+  browse: { draw: "browsePage", tab: "browse" },
+  activity: { draw: "activityPage", tab: "browse", distinct: true },
+  friends: { draw: "friendsPage", tab: "friends", personal: true },
+  shared: { draw: "sharedPage", tab: "friends" },
+  settings: { draw: "settingsPage", tab: "settings", personal: true },
+  transfer: { draw: "recoverPage", tab: "settings" },
+  recover: { draw: "recoverPage", tab: "settings" },
 };
+
+/** The functions that draw the pages, as far as they have been loaded. */
+const drawers = { welcomePage };
+const loadPages = () => import("./pages/index.js").then((pages) => Object.assign(drawers, pages));
 
 const main = document.getElementById("page");
 let shown = { page: null, hadPlan: false, revision: 0 };
@@ -62,9 +57,18 @@ function decoded(text) {
 
 function show() {
   const { page, argument, search } = route();
+  if (!drawers[page.draw]) {
+    loadPages().then(show, () =>
+      fill(
+        main,
+        noConnection(() => location.reload()),
+      ),
+    );
+    return;
+  }
   const isNewPage = shown.page && (page !== shown.page || page.distinct);
   const content = () =>
-    page.personal && !state.me ? [heading(TABS[page.tab]), noPlanYet()] : page.draw(argument, search);
+    page.personal && !state.me ? [heading(TABS[page.tab]), noPlanYet()] : drawers[page.draw](argument, search);
   shown = { page, hadPlan: Boolean(state.me), revision: state.event.revision };
   main.dataset.tab = page.tab;
   keepingFocus(() => fill(main, content()));
@@ -78,6 +82,7 @@ function show() {
 
 /** The plan can appear or go behind the page's back, in another tab or on another device, and so can a day. */
 function follow() {
+  if (!shown.page) return;
   const { page } = route();
   const hasGainedOrLost = shown.hadPlan !== Boolean(state.me);
   if (hasGainedOrLost && shown.hadPlan) closeSheet();
@@ -122,5 +127,6 @@ export function startRouting() {
     show();
   });
   addEventListener("redraw", follow);
+  addEventListener("click", () => loadPages().catch(() => {}), { once: true }); // while there is a network
   addEventListener("click", () => history.replaceState({ scrolled: scrollY }, ""), { capture: true });
 }

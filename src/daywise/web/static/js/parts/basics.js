@@ -1,7 +1,7 @@
 // Small pieces that several pages share.
 
 import { ApiError } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { button, fill, h } from "../core/dom.js";
 import { _, capitalised } from "../core/i18n.js";
 import { icon } from "../core/icons.js";
 import { state, today } from "../core/state.js";
@@ -64,6 +64,16 @@ export function loading(promise, draw) {
   promise.then(draw, explain).then((content) => fill(element, content).removeAttribute("aria-busy"));
   return element;
 }
+
+/** @param {() => unknown} retry */
+export const noConnection = (retry) => [
+  heading("Daywise"),
+  empty(
+    _("No connection"),
+    h("p", _("The first visit needs the network.")),
+    button(".button.primary", _("Try again"), retry),
+  ),
+];
 
 export const noPlanYet = () =>
   empty(

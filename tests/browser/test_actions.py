@@ -182,6 +182,7 @@ def test_two_clashes_queued_offline_are_both_asked_about(site, device):
     with device.page.expect_response("**/me/activities") as stocked:
         device.open("day")
     stocked.value.finished()
+    device.sees("My day", "main")
     device.expect_refusal("(409|net::ERR_)")
     device.context.set_offline(True)
     for id in ("juno-akande", "black-holes"):

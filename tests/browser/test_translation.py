@@ -69,4 +69,5 @@ def test_the_pages_take_their_language_from_the_page_and_work_below_a_path(site,
     device.page.goto(f"{below}#/day")
     device.sees("Freitag, 23. Juli", "h1")
     assert all(url.startswith(below) for url in asked)
+    device.page.goto("about:blank")  # or it would go on asking without the proxy
     device.page.unroute_all(behavior="ignoreErrors")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from daywise.formats.download import Download
 
 Fetch = Callable[[str], "Download"]
+TIMEZONE_FILE = "timezone.txt"  # in a folder of tables, it names their zone
 HEAD_BYTES = 1 << 18  # within which a file must show what it is
 Syntax = Literal["workbook", "xml", "calendar", "json", "yaml", "page", "text"]
 _OPENINGS: dict[Syntax, bytes] = {

@@ -76,7 +76,7 @@ def simulate(
 
 def _write_edition(crowd: "Crowd", folder: Path, seed: int) -> None:
     from daywise.formats import write_picks, write_programme, write_rooms
-    from daywise.formats.picks.editions import TIMEZONE_FILE
+    from daywise.formats.files import TIMEZONE_FILE
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "README.txt").write_text(f"Simulated by Daywise with seed {seed}. Nobody and nothing here is real.\n")

@@ -16,5 +16,4 @@ ENTITIES = {
 }  # fmt: skip
 MATRIX = "location-location"
 # The layout names no time zone. Without this file beside it, times are Comic-Con's.
-ZONE_FILE = "timezone.txt"
 ORIGINAL_ZONE = "America/Los_Angeles"

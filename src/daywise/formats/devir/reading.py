@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from daywise.formats.devir.folder import Folder, parse_years
-from daywise.formats.devir.layout import ORIGINAL_ZONE, ZONE_FILE
+from daywise.formats.devir.layout import ORIGINAL_ZONE
 from daywise.formats.devir.programmes import read_programmes
-from daywise.formats.files import blaming
+from daywise.formats.files import TIMEZONE_FILE, blaming
 from daywise.programme import LEVELS, Clock, Crowd, Level, Programme
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ def read_devir(path: str | PathLike[str], *, timezone: str | None = None) -> tup
     """
     with blaming(str(path)):
         folder = Folder(Path(path))
-        zone_file = Path(path, ZONE_FILE)
+        zone_file = Path(path, TIMEZONE_FILE)
         if zone_file.exists():
             timezone = zone_file.read_text("utf-8-sig", "replace").strip()
         programmes = read_programmes(folder, Clock(timezone or ORIGINAL_ZONE))

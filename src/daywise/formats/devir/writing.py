@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 from urllib.parse import quote_plus
 
-from daywise.formats.devir.layout import ENTITIES, MATRIX, ZONE_FILE
+from daywise.formats.devir.layout import ENTITIES, MATRIX
+from daywise.formats.files import TIMEZONE_FILE
 from daywise.formats.picks.crowds import write_picks
 from daywise.formats.programmes.writing import write_programme
 from daywise.formats.tables import write_csv
@@ -33,7 +34,7 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
         tables.add_crowd(year, edition)
 
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / ZONE_FILE).write_text(f"{tables.clock.zone}\n", "utf-8")
+    (folder / TIMEZONE_FILE).write_text(f"{tables.clock.zone}\n", "utf-8")
     for entity, header in ENTITIES.items():
         write_csv(folder / f"{entity}.csv", header, tables.of(entity))
     links = {name: _link("venue", name) for name in tables.rooms}
@@ -48,7 +49,7 @@ def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
     for edition, folder in zip(editions, folders, strict=True):
         programme = edition.programme
         folder.mkdir(parents=True)
-        (folder / ZONE_FILE).write_text(f"{programme.clock.zone}\n", "utf-8")
+        (folder / TIMEZONE_FILE).write_text(f"{programme.clock.zone}\n", "utf-8")
         write_programme(folder / "programme.csv", programme)
         write_picks(folder / "picks.csv", edition)
         write_rooms(folder / "rooms.csv", programme)

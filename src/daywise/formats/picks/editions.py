@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from daywise.formats.files import TIMEZONE_FILE
 from daywise.formats.picks.reading import read_picks
 from daywise.formats.programmes.reading import read_programme
 from daywise.programme import Crowd, DaywiseError
 
 PROGRAMME_PATTERN = "programme.*"
 PICKS_PATTERN = "picks.*"
-TIMEZONE_FILE = "timezone.txt"
 
 
 def read_edition(folder: Path, timezone: str | None = None) -> Crowd:

@@ -7,15 +7,16 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from daywise.formats.files import Fetch, Location, Upload, is_url, name_of, opened, syntax_of
+from daywise.formats.files import TIMEZONE_FILE, Fetch, Location, Upload, is_url, name_of, opened, syntax_of
 from daywise.formats.messages.places import At, EntriesSkipped, EntrySkipped, InFile
 from daywise.formats.programmes.assembling import assemble
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
-from daywise.formats.programmes.readers import conclar, frab, listing, sessionize
+from daywise.formats.programmes.readers import conclar, frab, sessionize
 from daywise.formats.programmes.readers.feeds.documents import linked_events, parse_data, parse_yaml
 from daywise.formats.programmes.readers.feeds.paging import check_whole
 from daywise.formats.programmes.readers.feeds.reading import read_document
+from daywise.formats.programmes.readers.listings.reading import read_file
 from daywise.formats.programmes.tidying import on_ships_clocks, without_doubles
 from daywise.formats.values.text import without_controls
 from daywise.formats.venue import read_zone_changes, with_rooms, with_travel
@@ -57,7 +58,7 @@ def example(**options: Any) -> Programme:
     folder = files("daywise") / "festival"
     defaults: dict[str, Any] = {
         "rooms": Upload((folder / "rooms.csv").read_bytes(), "rooms.csv"),
-        "timezone": (folder / "timezone.txt").read_text(encoding="utf-8").strip(),
+        "timezone": (folder / TIMEZONE_FILE).read_text(encoding="utf-8").strip(),
     }
     festival = parse_programme((folder / "programme.csv").read_bytes(), "programme.csv", **defaults | options)
     return replace(festival, title="Wrenhaven Festival (fictional)")
@@ -87,7 +88,7 @@ def _read_raw(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme
             return read_document(events, name, options)
         case _:
             stream.seek(0)
-            return listing.read_file(stream, name, options)
+            return read_file(stream, name, options)
 
 
 def _read_data(document: Any, name: str, options: ReadOptions) -> RawProgramme:

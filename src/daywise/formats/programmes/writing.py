@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from daywise.formats.programmes.readers.listing_columns import OWN_COLUMNS
+from daywise.formats.programmes.readers.listings.columns import OWN_COLUMNS
 from daywise.formats.tables import Target, write_csv
 from daywise.formats.values.text import names, prose
 from daywise.programme import Activity, Clock, Programme, Showing

@@ -8,7 +8,7 @@ from itertools import pairwise
 from daywise.formats.programmes.layouts.canvas import Canvas
 from daywise.formats.programmes.layouts.cells import own_time
 from daywise.formats.programmes.layouts.labels import day_in, start_in
-from daywise.formats.programmes.readers.listing_columns import field_of
+from daywise.formats.programmes.readers.listings.columns import field_of
 from daywise.formats.tables.sheets import HEADER_ROWS
 
 MAX_STRIPS = 50

@@ -9,7 +9,7 @@ from daywise.formats.programmes.layouts.axes import columns_of_times, side_by_si
 from daywise.formats.programmes.layouts.canvas import Canvas
 from daywise.formats.programmes.layouts.cells import MAX_ROOM_WORDS, has_own_time
 from daywise.formats.programmes.layouts.labels import day_in, is_room, order_of, room_in
-from daywise.formats.programmes.readers.listing_columns import field_of
+from daywise.formats.programmes.readers.listings.columns import field_of
 from daywise.formats.tables import column_key
 from daywise.formats.tables.sheets import Row
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from daywise.formats.programmes.layouts.labels import day_in, has_day, is_room, people_in, start_in
-from daywise.formats.programmes.readers.listing_columns import field_of
+from daywise.formats.programmes.readers.listings.columns import field_of
 from daywise.formats.tables.sheets import Column, Row
 
 SAMPLE_ROWS = 300

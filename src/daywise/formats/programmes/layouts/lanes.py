@@ -19,7 +19,7 @@ from daywise.formats.programmes.layouts.contents import (
     room_column,
 )
 from daywise.formats.programmes.layouts.labels import day_in, is_room, people_in, room_in
-from daywise.formats.programmes.readers.listing_columns import field_of, is_remarks
+from daywise.formats.programmes.readers.listings.columns import field_of, is_remarks
 from daywise.formats.tables import column_key
 from daywise.formats.tables.sheets import Row
 from daywise.formats.values.text import line

@@ -17,7 +17,7 @@ from daywise.formats.programmes.layouts.labels import has_day, is_room, start_in
 from daywise.formats.programmes.layouts.lanes import judge, lanes_of, time_columns
 from daywise.formats.programmes.layouts.lists import list_records, stand_in_for_title
 from daywise.formats.programmes.layouts.parts import Part, name_rooms, number_days
-from daywise.formats.programmes.readers.sights import columns_of_sights
+from daywise.formats.programmes.readers.listings.sights import columns_of_sights
 from daywise.formats.tables import Columns, Table, column_key
 from daywise.formats.tables.columns import MAX_COLUMNS, Header
 from daywise.formats.tables.reading import sheet_chunks

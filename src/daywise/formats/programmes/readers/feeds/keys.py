@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
-from daywise.formats.programmes.readers.listing_columns import programme_columns
+from daywise.formats.programmes.readers.listings.columns import programme_columns
 from daywise.formats.tables import column_key
 
 

@@ -10,11 +10,11 @@ from daywise.formats.messages.feeds import DaysByOrder, RoomsOnlyById, SessionsE
 from daywise.formats.messages.places import InFile
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
-from daywise.formats.programmes.readers import listing
 from daywise.formats.programmes.readers.feeds.cells import day_in, is_opaque
 from daywise.formats.programmes.readers.feeds.keys import is_reference
 from daywise.formats.programmes.readers.feeds.objects import Row, Session
 from daywise.formats.programmes.readers.feeds.sessions import Finder
+from daywise.formats.programmes.readers.listings.reading import read_json
 from daywise.formats.tables import column_key
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.text import line
@@ -31,7 +31,7 @@ def read_document(document: Any, name: str, options: ReadOptions) -> RawProgramm
     finder = Finder(document, options.columns)
     sessions = [copy for session in finder.sessions for copy in _on_flagged_days(session)]
     if not sessions:  # the reader of tables goes by what the columns hold, or asks
-        return listing.read_json(_longest_list(document), name, options)
+        return read_json(_longest_list(document), name, options)
     missing = [session.missing for session in sessions if session.missing]
     if 2 * len(missing) > len(sessions):
         raise DaywiseError(SessionsElsewhere(missing[0][:40]))
@@ -40,7 +40,7 @@ def read_document(document: Any, name: str, options: ReadOptions) -> RawProgramm
     _complete_rooms(sessions)
     if room := _room_by_id(sessions):
         log.warning(InFile(name, RoomsOnlyById(room[:60])))
-    raw = listing.read_json(list(_records(sessions)), name, replace(options, columns={}))
+    raw = read_json(list(_records(sessions)), name, replace(options, columns={}))
     if finder.days_by_order:
         log.warning(InFile(name, DaysByOrder()))
     return replace(raw, title=raw.title or line(finder.title))

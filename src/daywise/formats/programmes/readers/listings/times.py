@@ -14,7 +14,7 @@ from daywise.formats.messages.entries import DateWithoutTime, NoDate, NoStartTim
 from daywise.formats.messages.places import At, InFile, commonest_cause
 from daywise.formats.messages.questions import AfternoonsGuessed, OnlyTimes, OnlyWeekdays
 from daywise.formats.programmes.options import ReadOptions
-from daywise.formats.programmes.readers.listing_days import day_cells, with_suggestion
+from daywise.formats.programmes.readers.listings.days import day_cells, with_suggestion
 from daywise.formats.tables import Table
 from daywise.formats.values.afternoons import Start, in_second_half
 from daywise.formats.values.dates import UnsettledDatesError

@@ -13,11 +13,11 @@ from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
 from daywise.formats.programmes.layouts.reading import programme_tables
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
-from daywise.formats.programmes.readers.listing_columns import programme_columns
-from daywise.formats.programmes.readers.listing_terms import terms, warn_of_unclear_terms
-from daywise.formats.programmes.readers.listing_times import TimeColumns
-from daywise.formats.programmes.readers.sights import lists_sights, visits
-from daywise.formats.programmes.readers.small_hours import on_true_dates
+from daywise.formats.programmes.readers.listings.columns import programme_columns
+from daywise.formats.programmes.readers.listings.sights import lists_sights, visits
+from daywise.formats.programmes.readers.listings.small_hours import on_true_dates
+from daywise.formats.programmes.readers.listings.terms import terms, warn_of_unclear_terms
+from daywise.formats.programmes.readers.listings.times import TimeColumns
 from daywise.formats.tables import Table, column_key, joined
 from daywise.formats.tables.reading import NoHeaderError, file_sheets
 from daywise.formats.tables.records import record_sheet

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from daywise.formats.messages.questions import UnknownField
-from daywise.formats.programmes.readers.listing_terms import OWN_TERMS, TERM_ALIASES
+from daywise.formats.programmes.readers.listings.terms import OWN_TERMS, TERM_ALIASES
 from daywise.formats.tables import Columns, column_key
 from daywise.formats.values.languages import unit_words
 from daywise.programme import DaywiseError

@@ -146,3 +146,12 @@ def test_a_real_conference(daywise, data):
     command = "stats", folder / "programme.csv", "--picks", folder / "picks.csv", "--timezone", "America/Toronto"
     totals = daywise(*command, "--json").lines[1]
     assert (totals["activities"], totals["attendees"], totals["picks"]) == (597, 347, 7226)
+
+
+def test_a_pick_counts_on_the_day_and_at_the_time_of_its_own_showing():
+    repeat = activity("repeat", showing("10:00-11:00"), showing("10:00-11:00", day=1))
+    event = programme(repeat, activity("rival", showing("10:00-11:00")))
+    person = Attendee(picks=(Pick("rival"), Pick("repeat", start=at("10:00", 1))))
+    [edition] = statistics([Crowd.of(event, [person])], smallest=1).editions
+    assert [(day.attendees, day.picks.mean) for day in edition.days] == [(1, 1), (1, 1)]
+    assert edition.simultaneous == 1

@@ -60,23 +60,24 @@ def _find_neighbours(
 ) -> None:
     """Fills the last two. Places that are not needed keep a cosine of 0."""
     together = np.zeros(len(scales), np.float32)
-    histogram = np.zeros(LEVELS, np.int64)
+    met = np.empty(len(scales) + 1, np.uint32)
+    histogram = np.empty(LEVELS, np.int32)
     for activity in range(len(scales)):
-        if pickers.indptr[activity] == pickers.indptr[activity + 1]:
-            continue
-        together[:] = 0
+        met_count = np.uint64(0)
         for attendee in pickers.indices[pickers.indptr[activity] : pickers.indptr[activity + 1]]:
             weight = weights[attendee] * scales[activity]
-            for entry in range(picks.indptr[attendee], picks.indptr[attendee + 1]):
-                # An unsigned index spares the check for a negative one.
-                together[np.uint64(picks.indices[np.uint64(entry)])] += weight
+            for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
+                # Unsigned indices spare the check for a negative one, and the sum an unpredictable branch.
+                other = np.uint64(pick)
+                met[met_count] = other
+                met_count += np.uint64(together[other] == 0)
+                together[other] += weight
         together[activity] = 0
 
         histogram[:] = 0
-        for other in range(len(scales)):
+        for other in met[:met_count]:
             together[other] *= scales[other]
-            if together[other] > 0:
-                histogram[int(together[other] * (LEVELS - 1))] += 1
+            histogram[np.uint64(together[other] * (LEVELS - 1))] += 1
         lowest = LEVELS
         count = 0
         while lowest > 0 and count + histogram[lowest - 1] <= MAX_NEIGHBOURS:
@@ -84,11 +85,12 @@ def _find_neighbours(
             count += histogram[lowest]
 
         count = 0
-        for other in range(len(scales)):
-            if together[other] > 0 and int(together[other] * (LEVELS - 1)) >= lowest:
+        for other in met[:met_count]:
+            if together[other] * (LEVELS - 1) >= lowest:
                 neighbours[activity, count] = other
                 cosines[activity, count] = together[other]
                 count += 1
+            together[other] = 0
 
 
 @compiled
@@ -102,19 +104,16 @@ def _add_signal(
 ) -> None:
     size = len(trust)
     sums = np.zeros(size, np.float32)
+    shares = np.full(size, 1 / size, np.float32)
     for attendee in range(len(total)):
         sums[:] = 0
-        linear = 0.0
-        squares = 0.0
         for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
+            others = neighbours[pick]
+            values = cosines[pick]
             for place in range(MAX_NEIGHBOURS):
-                other = neighbours[pick, place]
-                cosine = cosines[pick, place]
-                linear += cosine
-                squares += cosine * (2 * sums[other] + cosine)
-                sums[other] += cosine
-        mean = np.float32(linear / size)
-        scale = np.float32(weights[attendee] / np.sqrt(squares / size - mean**2 + MIN_VARIANCE))
+                sums[others[place]] += values[place]
+        mean = np.dot(sums, shares)
+        scale = np.float32(weights[attendee] / np.sqrt(np.dot(sums, sums) / size - mean**2 + MIN_VARIANCE))
         row = total[attendee]
         for activity in range(size):
             row[activity] += (sums[activity] - mean) * scale * trust[activity]

@@ -124,8 +124,11 @@ class ItemSimilarity:
         product = np.empty_like(vectors)
         for members in self._clusters:
             elsewhere = everywhere - across[members].T @ vectors[members]
-            within = self._pairs.within[members, : len(members)].astype(np.float32)
-            product[members] = within @ vectors[members] + across[members] @ elsewhere
+            own = vectors[members]
+            # A few rows at a time are widened in the processor's cache.
+            for rows in np.array_split(members, ceil(len(members) ** 2 / CHUNK_CELLS)):
+                within = self._pairs.within[rows, : len(members)].astype(np.float32)
+                product[rows] = within @ own + across[rows] @ elsewhere
         product /= QUANTISATION
         return product
 

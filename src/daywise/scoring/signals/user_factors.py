@@ -145,6 +145,7 @@ class UserFactors:
         from daywise.scoring.signals.item_neighbours import ItemNeighbours
 
         self._similarity = similarity
+        self._attributes = attributes
         self._neighbours = ItemNeighbours(crowd_picks, confidence(depth))
         content = similarity.factors
         pick_counts = crowd_picks.sum(0)
@@ -192,9 +193,9 @@ class UserFactors:
             "taste_contrast": _Term(self._joint.columns, self._joint.standardised(posterior, posterior_floor)),
             "co_picks": _Term(self._co_picks.columns, self._co_picks.standardised(posterior, TINY)),
         }
-        mean_pick = picks @ self._basis / (counts + ATTRIBUTE_PRIOR)[:, None]
+        shares = scaled(picks, rows=1 / (counts + ATTRIBUTE_PRIOR))
         for name, columns in self._attribute_columns.items():
-            terms[name] = _Term(columns, mean_pick[:, columns])
+            terms[name] = _Term(columns, shares @ self._attributes[name])
         return PickSignals(similarity, spread / contrast_spread, terms, self._basis, picks, self._neighbours)
 
 

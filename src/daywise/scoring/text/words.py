@@ -34,6 +34,7 @@ _STOP_WORDS = frozenset(
 )
 MAX_ABBREVIATION = 2
 """Words of up to this many letters keep their capitals, which are all that tells Go from go and IT from it."""
+REMEMBERED_WORDS = 16384
 REMEMBERED_LABELS = 4096
 
 
@@ -56,6 +57,7 @@ def term_of(word: str, languages: Sequence[str]) -> str:
     return plain(stemmer.stemWord(lower_case) if stemmer else lower_case)
 
 
+@lru_cache(REMEMBERED_WORDS)
 def is_stop_word(word: str) -> bool:
     return plain(word) in _STOP_WORDS and not (len(word) == MAX_ABBREVIATION and word.isupper())
 

@@ -38,6 +38,8 @@ SAMPLED_ACTIVITIES = 50
 # Adapting to an event runs whenever its crowd changes, so it stops at this many attendees or cells.
 MAX_EVENT_TESTED = 500
 MAX_EVENT_CELLS = 4_000_000
+MAX_EVENT_CROWD = 3500
+"""A sample of which one fold usually holds enough to test."""
 
 Mask = NDArray[np.bool_]
 
@@ -103,8 +105,7 @@ def event_examples(
 ) -> Iterator[Examples]:
     """From the event at hand, for the situation that it is in."""
     wanted = min(MAX_EVENT_TESTED, MAX_EVENT_CELLS // picks.shape[1])
-    # A sample in which one fold holds enough to test.
-    picks = picks[np.sort(random.permutation(picks.shape[0])[: FOLDS * MAX_EVENT_TESTED])]
+    picks = picks[np.sort(random.permutation(picks.shape[0])[:MAX_EVENT_CROWD])]
     situations = [_newcomers(picks, random, with_crowd=True, max_tested=wanted)]
     if day := evidence.day:
         situations.append(_mornings(evidence.programme, picks, day, random, with_crowd=True, max_tested=wanted))

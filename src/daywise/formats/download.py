@@ -16,6 +16,7 @@ import orjson
 from socksio import SOCKSError
 
 from daywise.formats.files import is_page
+from daywise.formats.guard import PublicTransport, is_guarded
 from daywise.formats.limits import check_size
 from daywise.formats.messages import faults
 from daywise.formats.messages.places import as_message
@@ -67,7 +68,9 @@ class _UnreachableError(DaywiseError):
 def download(url: str) -> Download:
     """The content at a URL. No message holds the URL, which may have a key in it."""
     url = re.sub(r"(?i)^webcal:", "https:", url)
-    path = cache_folder("downloads") / sha256(url.encode(errors="replace")).hexdigest()
+    # A guarded download must not fall back on what an unguarded one has kept.
+    folder = cache_folder("public-downloads" if is_guarded() else "downloads")
+    path = folder / sha256(url.encode(errors="replace")).hexdigest()
     earlier = _load(path)
     try:
         fresh = _fetch(url, earlier.conditions if earlier else {})
@@ -118,7 +121,8 @@ def _fetch(url: str, conditions: dict[str, str]) -> _Copy | None:
 
 def _client() -> httpx.Client:
     try:
-        return httpx.Client(timeout=MAX_SILENCE_SECONDS, follow_redirects=True)
+        transport = PublicTransport() if is_guarded() else None
+        return httpx.Client(timeout=MAX_SILENCE_SECONDS, follow_redirects=True, transport=transport)
     except (ValueError, httpx.InvalidURL):
         raise _UnreachableError(faults.UnusableProxy()) from None
 

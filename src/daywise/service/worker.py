@@ -21,6 +21,7 @@ from daywise.service.organising.previews import update_preview
 from daywise.store import Edition, Store
 from daywise.store.database import trouble
 from daywise.store.documents import TRANSIENT, Document
+from daywise.store.retention import delete_if_due
 
 REFIT_SECONDS = 60
 PAUSE_SECONDS = 0.5
@@ -60,24 +61,30 @@ class BackgroundWorker:
             _Job(1, lambda: update_preview(store, self._fit_guide)),
             _Job(2, lambda: update_figures(store, self._fit_guide, datetime.now(UTC) + shift)),
             _Job(3, self._pack_crowd),
+            _Job(4, self._keep_retention),
         )
 
-    def run(self) -> None:
-        """Works for ever. Each job has a thread, so that neither a long report nor a silent URL holds up the others."""
-        first, *others = self._jobs
-        for job in others:
-            threading.Thread(target=self._repeat, args=(job,), daemon=True).start()
-        self._repeat(first)
+    def run(self, goes_on: Callable[[], bool] = lambda: True) -> None:
+        """Runs every job once, and again for as long as it `goes_on`.
+
+        Each job has a thread, so that neither a long report nor a silent URL holds up the others.
+        """
+        threads = [threading.Thread(target=self._repeat, args=(job, goes_on), daemon=True) for job in self._jobs]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
 
     def step(self) -> bool:
         """Does whatever is due, once. Returns whether all went well."""
         succeeded = [self._attempt(job) for job in self._jobs]
         return all(succeeded)
 
-    def _repeat(self, job: _Job) -> None:
-        while True:
-            succeeded = self._attempt(job)
+    def _repeat(self, job: _Job, goes_on: Callable[[], bool]) -> None:
+        succeeded = self._attempt(job)
+        while goes_on():
             time.sleep(PAUSE_SECONDS if succeeded else RETRY_SECONDS)
+            succeeded = self._attempt(job)
 
     def _attempt(self, job: _Job) -> bool:
         try:
@@ -91,6 +98,10 @@ class BackgroundWorker:
             log.exception("A background job failed, and will be tried again.")
             return False
         return True
+
+    def _keep_retention(self) -> None:
+        if count := delete_if_due(self._store.database):
+            log.info("Deleted the data of %d attendees, on the date that the organiser set.", count)
 
     def _pack_crowd(self) -> None:
         """Stores a new sample of the picks, from which each web worker refits its model."""

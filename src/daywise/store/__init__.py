@@ -17,11 +17,11 @@ __all__ = [
 
 
 class Store:
-    """Opens the database at a URL or a file's path, and brings its schema up to date. `create` allows an empty one."""
+    """Opens the database at a URL or a file's path, and brings its schema up to date. The options are `Database`'s."""
 
-    def __init__(self, url: str, *, create: bool = True) -> None:
+    def __init__(self, url: str, *, create: bool = True, name: str = "", one_of_many: bool = False) -> None:
         self.url = url
-        self.database = Database(url, create=create)
+        self.database = Database(url, create=create, name=name, one_of_many=one_of_many)
         self.programmes = Programmes(self.database)
         self.proposals = Proposals(self.database)
         self.accounts = Accounts(self.database)

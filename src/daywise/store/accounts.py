@@ -147,10 +147,7 @@ class Accounts:
         with self._database.write() as connection:
             if connection.execute(delete(attendees).where(attendees.c.id == id)).rowcount:
                 connection.execute(insert(deleted), {"attendee": id})
-        if self._database.sqlite:
-            # SQLite zeroes the rows, but only in its log, which also holds their earlier versions.
-            with self._database.read() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._database.empty_log()
 
     def activity(self) -> Usage:
         """What differs whenever the crowd may."""

@@ -15,7 +15,9 @@ from daywise.store import faults
 from daywise.store.database import Database, blaming
 from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import ACCESS
+from daywise.store.retention import RETENTION
 from daywise.store.schema import attendees, deleted, documents, event, follows, metadata, tokens
+from daywise.store.sites import DIRECTORY
 
 BATCH = 2000  # rows in memory at a time
 
@@ -37,20 +39,26 @@ def backup(url: str, file: Path | str) -> int:
     return count
 
 
-def restore(file: Path | str, url: str, *, replace: bool = False) -> int:
+def restore(file: Path | str, url: str, *, replace: bool = False, only_same_event: bool = False, name: str = "") -> int:
     """Fills a database from a backup in one transaction. Returns the number of attendees.
 
     With `replace`, it may hold an event and have servers running, which go over to the restored one. If that is the
-    same event, what attendees have deleted, revoked or withdrawn since the backup stays so.
+    same event, what attendees have deleted, revoked or withdrawn since the backup stays so. `name` is what
+    messages call the file.
     """
-    with _opened(Path(file)) as source, closing(Database(url)) as target, blaming(target.name):
+    name = name or str(file)
+    with _opened(Path(file), name) as source, closing(Database(url)) as target, blaming(target.name):
         with source.snapshot() as reading, target.exclusive() as writing:
             if not target.sqlite:
                 writing.execute(text(f"LOCK TABLE {', '.join(metadata.tables)} IN EXCLUSIVE MODE"))
+            if DIRECTORY.read(writing).keys:
+                raise DaywiseError(faults.HoldsManyEvents(target.name))
             revision = writing.scalar(select(event.c.revision))
             if revision and not replace:
                 raise DaywiseError(faults.EventStoredAlready(target.name))
             same_event = writing.scalar(select(event.c.uid)) == reading.scalar(select(event.c.uid))
+            if only_same_event and not same_event:
+                raise DaywiseError(faults.BackupOfAnotherEvent(name))
             with _keeping_withdrawals(writing) if revision and same_event else nullcontext():
                 _clear(writing)
                 _copy(reading, writing)
@@ -61,16 +69,16 @@ def restore(file: Path | str, url: str, *, replace: bool = False) -> int:
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[Database]:
+def _opened(file: Path, name: str) -> Iterator[Database]:
     """A checked copy, since opening may migrate it."""
     if Path(f"{file}-wal").exists():
-        raise DaywiseError(faults.NotABackup(str(file)))
+        raise DaywiseError(faults.NotABackup(name))
     with TemporaryDirectory() as folder:
         copy = os.fspath(shutil.copyfile(file, Path(folder, "backup")))
-        with closing(Database(copy, create=False, name=str(file))) as database:
-            with blaming(file), database.read() as connection:
+        with closing(Database(copy, create=False, name=name)) as database:
+            with blaming(name), database.read() as connection:
                 if connection.exec_driver_sql("PRAGMA integrity_check").scalar() != "ok":
-                    raise DaywiseError(faults.DamagedBackup(str(file)))
+                    raise DaywiseError(faults.DamagedBackup(name))
             yield database
 
 
@@ -82,7 +90,9 @@ def _keeping_withdrawals(connection: Connection) -> Iterator[None]:
     gone = set(connection.scalars(select(deleted.c.attendee)))
     live_tokens = connection.execute(select(tokens)).all()
     live_follows = connection.execute(select(follows)).all()
+    retention = RETENTION.read(connection)
     yield
+    RETENTION.write(connection, retention)  # as the attendees were last told
     gone -= set(connection.scalars(select(deleted.c.attendee)))
     _insert_all(connection, deleted, [{"attendee": id} for id in gone])
     connection.execute(delete(attendees).where(attendees.c.id.in_(select(deleted.c.attendee))))

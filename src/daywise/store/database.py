@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,12 @@ from daywise.programme.messages import Message, Text
 from daywise.store import faults
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-LOCK = 0x6461797769736521  # for PostgreSQL's advisory locks: any number that other programs are unlikely to use
+# PostgreSQL's advisory locks hold for a whole database, in which each of many events has a schema.
+OWN_SCHEMA = "(SELECT oid::int FROM pg_namespace WHERE nspname = current_schema())"
 BUSY_SECONDS = 20  # that a write to SQLite waits for another's, such as a restore
 CONNECT_SECONDS = 5
-CONNECTIONS = 6  # for each process. They are held only for a query, and PostgreSQL allows 100 by default.
+CONNECTIONS = 8  # for each process: more than the background's jobs, which hold one each. PostgreSQL allows 100.
+KEPT_BY_ONE_OF_MANY = 2  # between queries, since many events share those 100
 OWNER_ONLY = 0o600
 MIN_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
 ENCODINGS = ("UTF8", "SQL_ASCII")  # The second converts nothing, and so keeps UTF-8 as it is.
@@ -32,23 +35,27 @@ POSTGRESQL_NOT_ALLOWED = "42501"
 POSTGRESQL_DISK_FULL = "53100"
 # SQLite reports a quota, and a full disk while it sets up its log, as a failure to write.
 SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+_MIGRATING = threading.Lock()  # Alembic has one context for the whole process.
 
 
 class Database:
     """An open database with the current schema. `create` allows an empty one.
+
+    As `one_of_many` in a PostgreSQL database, it keeps fewer connections open.
 
     Attributes:
         name: What messages call it; by default its address without the password.
         sqlite: Whether it is SQLite, rather than PostgreSQL.
     """
 
-    def __init__(self, url: str, *, create: bool = True, name: str = "") -> None:
+    def __init__(self, url: str, *, create: bool = True, name: str = "", one_of_many: bool = False) -> None:
         address = _address(url)
         self.name = name or _public_name(address)
         self.sqlite = address.drivername == "sqlite"
         # SQLite has one writer. Threads that queue here wake at once, where its own busy handler would sleep.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.sqlite else nullcontext()
-        self.engine = self._open_sqlite(address, create) if self.sqlite else _open_postgresql(address)
+        kept = KEPT_BY_ONE_OF_MANY if one_of_many else CONNECTIONS
+        self.engine = self._open_sqlite(address, create) if self.sqlite else _open_postgresql(address, kept)
         try:
             self._check_encoding()
             self._migrate(create)
@@ -81,7 +88,7 @@ class Database:
         """A write that takes turns with the other exclusive ones, across all hosts. On SQLite, all writes do."""
         with self.write() as connection:
             if not self.sqlite:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK})")
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({OWN_SCHEMA}, 0)")
             yield connection
 
     @contextmanager
@@ -95,8 +102,14 @@ class Database:
     def leading(self, job: int) -> Iterator[bool]:
         """True on one host at a time, for a job that need not be done twice. A host that dies gives way at once."""
         with self.read() as connection:
-            try_lock = f"SELECT pg_try_advisory_xact_lock({LOCK + 1 + job})"
+            try_lock = f"SELECT pg_try_advisory_xact_lock({OWN_SCHEMA}, {1 + job})"
             yield self.sqlite or bool(connection.exec_driver_sql(try_lock).scalar())
+
+    def empty_log(self) -> None:
+        """After a deletion. SQLite zeroes the rows, but only in its log, which also holds their earlier versions."""
+        if self.sqlite:
+            with self.read() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _open_sqlite(self, address: URL, create: bool) -> Engine:
         if sqlite3.sqlite_version_info < MIN_SQLITE:
@@ -106,7 +119,7 @@ class Database:
             if not create:
                 raise DaywiseError(faults.NoSuchDatabase(self.name))
             file.touch(mode=OWNER_ONLY)
-        engine = _engine(address, connect_args={"timeout": BUSY_SECONDS})
+        engine = _engine(address, CONNECTIONS, connect_args={"timeout": BUSY_SECONDS})
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
 
@@ -121,7 +134,7 @@ class Database:
     def _migrate(self, create: bool) -> None:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+        known = _revisions()
         with self.exclusive() as connection:
             current = MigrationContext.configure(connection).get_current_revision()
             if current is None and inspect(connection).get_table_names():
@@ -130,11 +143,19 @@ class Database:
                 raise DaywiseError(faults.NoEventStored(self.name))
             if current is not None and current not in known:
                 raise DaywiseError(faults.NewerDatabase(self.name))
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            if current != known[0]:
+                config.attributes["connection"] = connection
+                with _MIGRATING:
+                    command.upgrade(config, "head")
         if self.sqlite:
             with self.read() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+
+@cache
+def _revisions() -> tuple[str, ...]:
+    """The latest first."""
+    return tuple(script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions())
 
 
 def disk_is_full(error: Exception) -> bool:
@@ -181,17 +202,17 @@ def _public_name(address: URL) -> str:
     return address.set(drivername="postgresql", query={}).render_as_string()
 
 
-def _open_postgresql(address: URL) -> Engine:
+def _open_postgresql(address: URL, kept: int) -> Engine:
     try:
         settings = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
-        return _engine(address, pool_pre_ping=True, connect_args=settings)
+        return _engine(address, kept, pool_pre_ping=True, connect_args=settings)
     except ImportError:
         raise DaywiseError(faults.MissingDriver()) from None
 
 
-def _engine(address: URL, **options: Any) -> Engine:
+def _engine(address: URL, kept: int, **options: Any) -> Engine:
     """Parameters are hidden, so that no error or log holds what an attendee has typed."""
-    return create_engine(address, pool_size=CONNECTIONS, max_overflow=0, hide_parameters=True, **options)
+    return create_engine(address, pool_size=kept, max_overflow=CONNECTIONS - kept, hide_parameters=True, **options)
 
 
 def _set_up_sqlite(connection: Any, _: object) -> None:

@@ -97,6 +97,18 @@ class DamagedBackup(Message, kind="damaged-backup"):
 
 
 @dataclass(frozen=True)
+class BackupOfAnotherEvent(Message, kind="backup-of-another-event"):
+    template = "{name} is a backup of another event"
+    name: str
+
+
+@dataclass(frozen=True)
+class HoldsManyEvents(Message, kind="holds-many-events"):
+    template = "{name} is the database of a server with many events, not of one event"
+    name: str
+
+
+@dataclass(frozen=True)
 class NoEventToCopy(Message, kind="no-event-to-copy"):
     template = "there is no event to copy"
 

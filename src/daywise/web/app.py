@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
 from daywise.service.event import Event
+from daywise.service.hosting import HostedEvent
 from daywise.web import api, organiser, pages
 from daywise.web.assets import Assets
 from daywise.web.errors import handle_errors
@@ -21,8 +22,8 @@ GZIP_LEVEL = 4
 """Every like is answered with a whole plan, and higher levels cost more time than they save bytes."""
 
 
-def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B008
-    """The ASGI app of one event: the attendee's app, the API and the organiser's pages."""
+def create_app(event: Event, limits: Limits = Limits(), hosted: HostedEvent | None = None) -> FastAPI:  # noqa: B008
+    """The ASGI app of one event: the attendee's app, the API and the organiser's pages. `hosted`, on a site."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -41,6 +42,7 @@ def create_app(event: Event, limits: Limits = Limits()) -> FastAPI:  # noqa: B00
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.event = event
+    app.state.hosted = hosted
     app.state.attendees = RateLimiter(limits.attendee)
     app.state.sign_ups = RateLimiter(limits.sign_ups)
     app.state.guesses = RateLimiter(limits.guesses)

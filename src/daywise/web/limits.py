@@ -14,6 +14,15 @@ from daywise.web.messages import RateLimited
 
 MAX_CLIENTS = 100_000
 """How many a rate limiter remembers, which bounds its memory."""
+UPLOADS = (
+    "/organiser/programme",
+    "/organiser/rooms",
+    "/organiser/setup",
+    "/organiser/look",
+    "/organiser/floor-plan",
+    "/host/restore",
+)
+"""How the paths start that take an organiser's files. Their routes read no body before they know who sends it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +52,8 @@ class Limits:
     guesses: Rate = Rate(10, 0.1)
 
     def max_body(self, path: str) -> int:
-        if path in ("/organiser/programme", "/organiser/rooms"):
+        """For a path below the app's root."""
+        if path.startswith(UPLOADS):
             return self.organiser
         return self.stars if path == "/api/me/stars" else self.body
 

@@ -44,7 +44,7 @@ class SecurityMiddleware:
             await self._app(scope, receive, send)
             return
         send = _with_headers_and_log(scope, send)
-        max_body = self._limits.max_body(scope["path"])
+        max_body = self._limits.max_body(route_path(scope))
         try:
             self._admit(scope, max_body)
         except HTTPException as error:
@@ -83,12 +83,14 @@ def _with_size_limit(receive: Receive, max_body: int) -> Receive:
 
 def _with_headers_and_log(scope: Scope, send: Send) -> Send:
     began = time.perf_counter()
+    root = scope.get("root_path", "")
 
     async def secured(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
             for name, value in HEADERS.items():
                 headers.setdefault(name, value)
+            _confine_cookies(headers, root)
             # The route's pattern, never the path or the query, which may hold a token or a search.
             route = getattr(scope.get("route"), "path", "-")
             milliseconds = 1000 * (time.perf_counter() - began)
@@ -96,6 +98,19 @@ def _with_headers_and_log(scope: Scope, send: Send) -> Send:
         await send(message)
 
     return secured
+
+
+def _confine_cookies(headers: MutableHeaders, root: str) -> None:
+    """Browsers then send them to no other event, and to nothing else on the same host."""
+    cookies = headers.getlist("set-cookie")
+    del headers["set-cookie"]
+    for cookie in cookies:
+        headers.append("set-cookie", cookie.replace("; Path=/", f"; Path={root}/"))
+
+
+def route_path(scope: Scope) -> str:
+    """The path below the app's root."""
+    return scope["path"].removeprefix(scope.get("root_path", ""))
 
 
 def client_address(scope: Scope) -> str:

@@ -87,6 +87,11 @@ class DownloadFailed(Message, kind="download-failed"):
 
 
 @dataclass(frozen=True)
+class PrivateAddress(Message, kind="private-address"):
+    template = "it leads to a private address, which only the server's host may fetch. Upload the file instead"
+
+
+@dataclass(frozen=True)
 class NoEarlierCopy(Message, kind="no-earlier-copy"):
     template = "{cause}, and there is no earlier copy"
     cause: Message

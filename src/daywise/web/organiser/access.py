@@ -20,10 +20,16 @@ log = logging.getLogger(__name__)
 router = APIRouter(prefix="/organiser")
 
 
+def is_organiser(request: Request) -> bool:
+    """The host of a site is an organiser of each of its events."""
+    context = RequestContext(request)
+    return getattr(request.state, "is_host", False) or context.store.organisers.admits(context.token)
+
+
 def signed_in(request: Request) -> RequestContext:
     """The context of an organiser's request. Anyone else is led to the sign-in page, or refused."""
     context = RequestContext(request)
-    if not context.store.organisers.admits(context.token):
+    if not is_organiser(request):
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
             raise HTTPException(303, "Sign in first.", {"Location": context.root + "organiser"})
         raise HTTPException(401, "You are not signed in. Open /organiser to sign in.")
@@ -46,7 +52,7 @@ PostedForm = Annotated[FormData, Depends(_read_form)]
 @router.get("")
 def sign_in_page(request: Request) -> Response:
     context = RequestContext(request)
-    if context.store.organisers.admits(context.token):
+    if is_organiser(request):
         return RedirectResponse(FIRST_PAGE, 303)
     return context.render("sign-in", status=401)
 

@@ -40,7 +40,10 @@ class State(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Room:
-    """A place, with whatever is known of where it is and how many it seats. One that is `online` needs no walk."""
+    """A place, with whatever is known of where it is and how many it seats. One that is `online` needs no walk.
+
+    `x` and `y` are the metres from the left and the top of a floor plan.
+    """
 
     name: str
     latitude: float | None = None
@@ -49,6 +52,8 @@ class Room:
     building: str = ""
     capacity: int | None = None
     online: bool = False
+    x: float | None = None
+    y: float | None = None
 
     def __post_init__(self) -> None:
         if (self.latitude is None) != (self.longitude is None):

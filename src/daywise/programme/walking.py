@@ -92,7 +92,7 @@ class Walks:
 
 
 def _estimate(rooms: Sequence[Room], pace: Pace) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Whole minutes between the rooms, by their coordinates or else their buildings, and where neither is known."""
+    """Whole minutes between the rooms, by the floor plan, coordinates or buildings, and where none is known."""
     latitude = np.array([room.latitude for room in rooms], float)  # None becomes NaN
     longitude = np.array([room.longitude for room in rooms], float)
     floor = np.array([room.floor for room in rooms], float)
@@ -102,6 +102,10 @@ def _estimate(rooms: Sequence[Room], pace: Pace) -> tuple[NDArray[np.float64], N
     same_building = building[:, None] == building
 
     metres = metres_between(latitude[:, None], longitude[:, None], latitude, longitude)
+    x = np.array([room.x for room in rooms], float)
+    y = np.array([room.y for room in rooms], float)
+    on_floor_plan = np.hypot(x[:, None] - x, y[:, None] - y)
+    metres = np.where(np.isnan(on_floor_plan), metres, on_floor_plan)
     by_distance = metres * (pace.detour * 60 / (1000 * pace.speed))
     usual = np.where(buildings_known, np.where(same_building, SAME_BUILDING, OTHER_BUILDING), UNKNOWN)
     on_the_level = np.where(np.isnan(metres), USUAL_SPEED / pace.speed * usual, by_distance)

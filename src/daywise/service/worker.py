@@ -1,4 +1,4 @@
-"""The heavy work behind a server: polling the feed, the organiser's reports, and packing the crowd for refits.
+"""The heavy work behind a server: polling the feed, the organiser's reports, packing the crowd, and reminders.
 
 A server runs it in a process of its own, at a low priority, so that it never holds a web worker's interpreter lock.
 """
@@ -18,6 +18,7 @@ from daywise.programme import Programme
 from daywise.service.organising.forecasting import update_figures
 from daywise.service.organising.polling import poll_feed
 from daywise.service.organising.previews import update_preview
+from daywise.service.reminding.sending import ReminderSender
 from daywise.store import Edition, Store
 from daywise.store.database import trouble
 from daywise.store.documents import TRANSIENT, Document
@@ -56,11 +57,13 @@ class BackgroundWorker:
         self._store = store
         self._refit_seconds = refit_seconds
         self._edition: Edition | None = None
+        self.remind = ReminderSender(store, lambda message, _: str(message), shift).send_due
         self._jobs = (
             _Job(0, lambda: poll_feed(store)),
             _Job(1, lambda: update_preview(store, self._fit_guide)),
             _Job(2, lambda: update_figures(store, self._fit_guide, datetime.now(UTC) + shift)),
             _Job(3, self._pack_crowd),
+            _Job(5, self.remind),
             _Job(4, self._keep_retention),
         )
 

@@ -8,6 +8,7 @@ from daywise.store.database import Database
 from daywise.store.documents import DocumentStore
 from daywise.store.organisers import Organisers
 from daywise.store.programmes import Edition, Programmes, Proposals
+from daywise.store.subscriptions import Subscriptions
 from daywise.store.tokens import Kind, Tokens
 
 __all__ = [
@@ -26,6 +27,7 @@ class Store:
         self.proposals = Proposals(self.database)
         self.accounts = Accounts(self.database)
         self.tokens = Tokens(self.database)
+        self.subscriptions = Subscriptions(self.database)
         self.documents = DocumentStore(self.database)
         self.crowds = Crowds(self.accounts, self.documents)
         self.organisers = Organisers(self.documents)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,6 +18,7 @@ from daywise.store.organisers import ACCESS
 from daywise.store.retention import RETENTION
 from daywise.store.schema import attendees, deleted, documents, event, follows, metadata, tokens
 from daywise.store.sites import DIRECTORY
+from daywise.store.subscriptions import keeping_subscriptions
 
 BATCH = 2000  # rows in memory at a time
 
@@ -59,7 +60,10 @@ def restore(file: Path | str, url: str, *, replace: bool = False, only_same_even
             same_event = writing.scalar(select(event.c.uid)) == reading.scalar(select(event.c.uid))
             if only_same_event and not same_event:
                 raise DaywiseError(faults.BackupOfAnotherEvent(name))
-            with _keeping_withdrawals(writing) if revision and same_event else nullcontext():
+            with ExitStack() as keeping:
+                if revision and same_event:
+                    keeping.enter_context(keeping_subscriptions(writing))
+                    keeping.enter_context(_keeping_withdrawals(writing))
                 _clear(writing)
                 _copy(reading, writing)
             count = _count(writing)

@@ -111,3 +111,18 @@ follows = Table(
     Column("link", ForeignKey("tokens.digest", ondelete="CASCADE"), primary_key=True),
     Index("follows_by_link", "link"),
 )
+
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    # Signing the device out, or deleting its attendee, ends its reminders.
+    Column("session", ForeignKey("tokens.digest", ondelete="CASCADE"), primary_key=True),
+    Column("endpoint", Text, nullable=False, unique=True),
+    Column("p256dh", Text, nullable=False),
+    Column("auth", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("contact", Text, nullable=False),
+    Column("sent", Text, nullable=False),  # JSON
+    Column("version", Integer),  # of the account that `due` was worked out for
+    Column("due", BigInteger),  # the next reminder, on the event's clock
+)

@@ -97,10 +97,12 @@ def plan(
         explain = not (who.everyone and as_json)  # A script that plans a whole crowd wants speed.
         each = guide.plan_everyone(attendees, wishes, solver=solver, effort=effort, explain=explain)
         plans = progress(each, "Planning", len(attendees))
-    _deliver(plans, programme, as_json=as_json, named=together or who.names_attendees, ics=ics)
+    _deliver(plans, programme, as_json=as_json, named=together or who.names_attendees, ics=ics, buffer=wishes.buffer)
 
 
-def _deliver(plans: Iterable["Plan"], programme: "Programme", *, as_json: bool, named: bool, ics: Path | None) -> None:
+def _deliver(
+    plans: Iterable["Plan"], programme: "Programme", *, as_json: bool, named: bool, ics: Path | None, buffer: int
+) -> None:
     """Prints each plan as it comes. A note that several plans share is said once."""
     from daywise.formats.plans.records import plan_record
 
@@ -117,7 +119,7 @@ def _deliver(plans: Iterable["Plan"], programme: "Programme", *, as_json: bool, 
         if ics:
             from daywise.formats.plans.ical import calendar
 
-            ics.write_bytes(calendar(found, programme))
+            ics.write_bytes(calendar(found, programme, buffer=buffer))
         if found.interrupted:
             warn("Stopped early: this is the best plan found so far.")
             raise typer.Exit(EXIT_INTERRUPTED)

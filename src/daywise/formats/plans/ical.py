@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
-from icalendar import Calendar, Event, vDuration
+from icalendar import Alarm, Calendar, Event, vDuration
 
 from daywise.formats.plans.records import web_link
 from daywise.programme import Plan, Programme, Visit
@@ -15,6 +15,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # which RFC 5545 allows in no
 
 REFRESH = timedelta(minutes=15)
 """How often a subscriber is asked to look again. Many calendars do so only every few hours, whatever is asked."""
+NOTICE_WITHOUT_WALK = timedelta(minutes=5)
 
 
 class Issue(NamedTuple):
@@ -24,8 +25,13 @@ class Issue(NamedTuple):
     modified: datetime
 
 
-def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> bytes:
-    """The plan's visits and appointments. With an `issue`, it is a feed to subscribe to.
+def lead_time(walk: int, buffer: int) -> timedelta:
+    """How long before its start someone is reminded of a visit: when to leave, by the minutes to walk and to spare."""
+    return timedelta(minutes=walk + buffer) if walk else max(NOTICE_WITHOUT_WALK, timedelta(minutes=buffer))
+
+
+def calendar(plan: Plan, programme: Programme, issue: Issue | None = None, *, buffer: int = 0) -> bytes:
+    """The plan's visits and appointments, each with an alarm. With an `issue`, it is a feed to subscribe to.
 
     A visit's UID depends on its activity and day alone, so a calendar that follows the plan moves an entry when its
     time or room changes, and does not add a second one.
@@ -39,6 +45,7 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> by
             f"{visit.activity.id}:{visit.day}",
             visit.start,
             visit.end,
+            lead_time(visit.walk, buffer),
             summary=visit.activity.title,
             location=visit.showing.place,
             description=_description(visit),
@@ -47,7 +54,8 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> by
         result.add_component(event)
     for own in plan.appointments:
         key = f"own:{own.title}:{own.start.astimezone(UTC)}"
-        result.add_component(_event(key, own.start, own.end, summary=own.title, location=own.room))
+        lead = lead_time(plan.appointment_walks.get(own, 0), buffer)
+        result.add_component(_event(key, own.start, own.end, lead, summary=own.title, location=own.room))
     if issue:
         result.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
         result.add("x-published-ttl", vDuration(REFRESH))
@@ -57,7 +65,7 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None) -> by
     return result.to_ical()
 
 
-def _event(key: str, start: datetime, end: datetime, **texts: str) -> Event:
+def _event(key: str, start: datetime, end: datetime, lead: timedelta, **texts: str) -> Event:
     event = Event()
     event.add("uid", str(uuid5(NAMESPACE_URL, f"daywise:{key}")))
     event.add("dtstamp", datetime.now(UTC))
@@ -66,6 +74,11 @@ def _event(key: str, start: datetime, end: datetime, **texts: str) -> Event:
     for name, text in texts.items():
         if text:
             event.add(name, _CONTROL.sub(" ", text))
+    alarm = Alarm()
+    alarm.add("action", "DISPLAY")
+    alarm.add("description", event.get("summary", ""))
+    alarm.add("trigger", -lead)
+    event.add_component(alarm)
     return event
 
 

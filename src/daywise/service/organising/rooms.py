@@ -41,11 +41,13 @@ def save_rooms(
     """Keeps the details in which the rooms differ from the running programme's. `new_room` must have a new name."""
 
     def edited(programme: Programme) -> Iterable[Room]:
+        known = {room.name: room for room in programme.rooms}
+        typed = [_placed_as(known.get(room.name, room), room) for room in rooms]
         if new_room is None:
-            return rooms
+            return typed
         if fold(new_room.name) in {fold(room.name) for room in programme.rooms} - {""}:
             raise DaywiseError(RoomExists(new_room.name))
-        return [*rooms, new_room]
+        return [*typed, new_room]
 
     _save(store, edited, seen, confirmed)
 
@@ -99,6 +101,11 @@ def _save(
 def _edit(store: Store, change: Callable[[Edits, Programme], Edits], seen: int | None) -> None:
     store.programmes.edit(change, seen=seen)
     log.info("The organiser edited the rooms.")
+
+
+def _placed_as(known: Room, typed: Room) -> Room:
+    """A room's place on the floor plan is set on a page of its own."""
+    return replace(typed, x=known.x, y=known.y)
 
 
 def _room_meant(name: str, names: Sequence[str]) -> str:

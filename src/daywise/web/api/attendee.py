@@ -181,6 +181,7 @@ def export(session: CurrentSession) -> Response:
         **own_views.me(plans),
         "circumstances": own_views.replanning_state(plans),
         "links": links.count(session),
+        "reminders": session.event.store.subscriptions.endpoints(plans.account.id),
         "following": friends.followed_ids(session),
     }
     response = json_response(content)

@@ -230,6 +230,8 @@ class RoomJson(TypedDict):
     name: str
     latitude: float | None
     longitude: float | None
+    x: float | None
+    y: float | None
     floor: int | None
     building: str
 

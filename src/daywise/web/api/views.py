@@ -64,6 +64,8 @@ def _room(room: Room) -> schemas.RoomJson:
         "name": room.name,
         "latitude": room.latitude,
         "longitude": room.longitude,
+        "x": room.x,
+        "y": room.y,
         "floor": room.floor,
         "building": room.building,
     }

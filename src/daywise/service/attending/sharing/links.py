@@ -53,7 +53,8 @@ def calendar_feed(event: Event, token: str) -> bytes:
 def calendar_file(plans: PlanService) -> bytes:
     """The plan as iCalendar."""
     account = plans.account
-    return calendar(plans.plan, plans.programme, Issue(account.version, datetime.fromtimestamp(account.updated, UTC)))
+    issue = Issue(account.version, datetime.fromtimestamp(account.updated, UTC))
+    return calendar(plans.plan, plans.programme, issue, buffer=account.wishes.buffer)
 
 
 def _owner(event: Event, token: str, kind: Kind, otherwise: Message) -> Account:

@@ -207,8 +207,10 @@ class Guide:
         effort: Effort,
         explain: bool,
     ) -> Plan:
+        reasons = partial(self._reasons, attendee)
         interests = None
         if attendee.interests:
+            attendee = replace(attendee, interests=self.scorer.subjects(attendee))
             interests = self.scorer.interest_matches(attendee)
         transitions = None
         if solver == "ils-tp":
@@ -225,7 +227,7 @@ class Guide:
             interests=interests,
             similarities=self.scorer.similarities,
             explain=explain,
-            reasons=partial(self._reasons, attendee),
+            reasons=reasons,
         )
 
     def _reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[Message]:

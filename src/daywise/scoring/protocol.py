@@ -75,6 +75,10 @@ class Scorer(ABC):
         """A short, true reason for each of the activities at these positions, or `NO_REASON`, which has no words."""
         return [NO_REASON] * len(positions)
 
+    def subjects(self, attendee: Attendee) -> tuple[str, ...]:
+        """The typed interests, split into those that should each get a share of a plan."""
+        return attendee.interests
+
     def interest_matches(self, attendee: Attendee) -> Floats32 | None:
         """(interests, activities), from 0 to 1; None if the scorer does not read typed interests."""
         return None

@@ -19,6 +19,7 @@ from daywise.scoring.model import Model, Prediction
 from daywise.scoring.profiles import Profiles
 from daywise.scoring.protocol import Evidence, FittedWeight, Scorer
 from daywise.scoring.reasons import Explainer
+from daywise.scoring.text.interests import InterestMatcher
 from daywise.scoring.top_k import TopK, batch_size, rule_out
 from daywise.scoring.training.adapting import adapt_weights
 from daywise.scoring.weights import Weights
@@ -68,6 +69,9 @@ class Ranker(Scorer):
     def reasons(self, attendee: Attendee, positions: Sequence[int]) -> list[Message]:
         rows = np.zeros(len(positions), np.int64)
         return self._explainer.reasons(self._predict_one(attendee), rows, np.array(positions, np.int64))
+
+    def subjects(self, attendee: Attendee) -> tuple[str, ...]:
+        return InterestMatcher.of(self.model.features).split(attendee.interests)
 
     def interest_matches(self, attendee: Attendee) -> Floats32:
         """(interests, activities), from 0 to 1. An interest that matches nothing has a row of zeros."""

@@ -11,6 +11,7 @@ from daywise.programme.messages import Message
 from daywise.scoring import messages
 from daywise.scoring.algebra import Floats32, Positions, row_sizes
 from daywise.scoring.model import MAX_FRIENDS, InterestEffect, Model, PickEffect, Prediction
+from daywise.scoring.text.interests import InterestMatcher
 
 MIN_PEOPLE = 3
 """No reason speaks of fewer other people than this, so that none gives away one person's picks."""
@@ -84,7 +85,8 @@ class Explainer:
         for line in np.flatnonzero(np.isin(rows, list(prediction.from_interests))):
             effect = prediction.from_interests[rows[line]]
             interests = prediction.profiles.interests[rows[line]]
-            reasons[line] = _interest_reason(effect, interests, targets[line]) or reasons[line]
+            matcher = InterestMatcher.of(self._model.features)
+            reasons[line] = _interest_reason(matcher, effect, interests, targets[line]) or reasons[line]
         return reasons
 
     def _strongest(self, prediction: Prediction, lines: _Lines) -> tuple[Positions, Positions]:
@@ -172,14 +174,16 @@ class Explainer:
         return table
 
 
-def _interest_reason(effect: InterestEffect, interests: tuple[str, ...], target: int) -> Message | None:
-    """Names the interests that match the activity best, if they outweigh all other evidence."""
+def _interest_reason(
+    matcher: InterestMatcher, effect: InterestEffect, interests: tuple[str, ...], target: int
+) -> Message | None:
+    """Names the subjects that match the activity best, if they outweigh all other evidence."""
     probabilities = effect.by_interest[:, target]
     best = probabilities.max()
     if best <= effect.without_interests[target]:
         return None
     strongest = np.argsort(-probabilities)[:MAX_NAMED_INTERESTS]
-    named = dict.fromkeys(interests[k] for k in strongest if probabilities[k] > best / 2)
+    named = dict.fromkeys(matcher.best_subject(interests[k], target) for k in strongest if probabilities[k] > best / 2)
     reason = messages.MatchesInterests if best > MIN_CLOSE_MATCH else messages.LooselyMatchesInterests
     return reason(tuple(map(_shortened, named)))
 

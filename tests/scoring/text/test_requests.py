@@ -1,6 +1,7 @@
 import pytest
 from builders import activity, programme, showing
 
+from daywise import Guide
 from daywise.programme import Attendee, Crowd, find_activity
 from daywise.scoring import Evidence, Ranker, read_interests
 
@@ -123,3 +124,14 @@ def test_a_name_is_not_a_taste():
     assert found["Plinth b2b Ottoline John"] > found["Yarrowby"]
     assert [note.kind for note in read_interests(event, []).notes] == ["only-names"]
     assert not read_interests(EVENT, []).notes
+
+
+def test_each_subject_of_a_sentence_gets_its_share_of_the_day_and_is_named_as_the_reason():
+    hours = [f"{hour}:00-{hour}:50" for hour in range(8, 11)]
+    names = ["Rust", "Rust macros", "Rust traits"]
+    talks = [activity(name, showing(when)) for name, when in zip(names, hours, strict=True)]
+    outing = activity("Outing", showing("8:00-8:20"), description="Skiing, more skiing and yet more skiing.")
+    others = [activity(name, showing("15:00-16:00")) for name in ("Opera", "Chess", "Pottery", "Bees")]
+    event = programme(*talks, outing, *others)
+    plan = Guide(event).plan(Attendee.of(event, interests=["I work on Rust and I really enjoy skiing"]))
+    assert [str(visit.reason) for visit in plan.visits] == ["matches 'skiing'", "matches 'Rust'", "matches 'Rust'"]

@@ -18,6 +18,8 @@ HALF_RANK = 40
 """An interest's match of this rank is halved, so that a broad interest does not bury a narrow one."""
 EXCLUDING_COVERAGE = 0.6
 """What covers this much of an excluded subject is ruled out. A single mention is somewhat less."""
+MIN_SURE_WEIGHT = 0.5
+"""From this weight, a phrase is more likely a subject than not."""
 
 
 class InterestMatcher:
@@ -41,6 +43,17 @@ class InterestMatcher:
         """(interests, activities), from 0 to 1. What one interest excludes, none matches."""
         matches = np.array(list(map(self._match, interests)), np.float32).reshape(len(interests), self._features.size)
         return matches * self.allowed(interests)
+
+    def split(self, interests: Sequence[str]) -> tuple[str, ...]:
+        """Each subject as an interest of its own, less those that may be none."""
+        subjects = (subject for interest in interests for subject in self.subjects(interest))
+        return tuple(dict.fromkeys(subject.interest for subject in subjects if subject.weight >= MIN_SURE_WEIGHT))
+
+    def best_subject(self, interest: str, position: int) -> str:
+        """That for which an activity matches the interest."""
+        wanted = [subject for subject in self.subjects(interest) if not subject.excluded]
+        best = max(wanted, key=lambda subject: subject.weight * self.strengths(subject)[position], default=None)
+        return best.text if best else interest
 
     def allowed(self, interests: Sequence[str]) -> Floats32:
         """For each activity, from 1 down to 0 for one that is about a subject which the interests exclude."""

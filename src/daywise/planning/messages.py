@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import Any
 
-from daywise.programme.messages import Message, sentence
+from daywise.programme.messages import Message
 
 # Why a visit is in the plan, where no scorer suggested it.
 
@@ -119,10 +120,9 @@ class MustGoAtAnyTime(Message, kind="must-go-at-any-time"):
 
 @dataclass(frozen=True)
 class Minutes(Message, kind="minutes"):
+    singular = "{count} minute"
+    template = "{count} minutes"
     count: int
-
-    def __str__(self) -> str:
-        return "1 minute" if self.count == 1 else f"{self.count} minutes"
 
 
 # Obstacles. Each follows the title of the activity that was missed.
@@ -282,12 +282,9 @@ class DoesNotFit(Message, kind="does-not-fit"):
 
 @dataclass(frozen=True)
 class OnDays(Message, kind="on-days"):
+    template = "on {days:%A}: {obstacle}"
     days: tuple[date, ...]
     obstacle: Message
-
-    def __str__(self) -> str:
-        weekdays = dict.fromkeys(f"{day:%A}" for day in self.days)
-        return f"on {', '.join(weekdays)}: {self.obstacle}"
 
 
 # Conflicts, and other requests that cannot be planned.
@@ -300,14 +297,23 @@ class MustGoBlocked(Message, kind="must-go-blocked"):
     obstacle: Message
 
 
+class TheWalks(Message, kind="the-walks"):
+    template = "the walks"
+
+
+class TheWalksAndBudget(Message, kind="the-walks-and-budget"):
+    template = "the walks and your time budget"
+
+
 @dataclass(frozen=True)
 class Incompatible(Message, kind="incompatible"):
+    template = "these cannot all be kept, given {limits}:{demands:lines}"
     demands: tuple[Message, ...]
     with_budget: bool
 
-    def __str__(self) -> str:
-        given = "the walks and your time budget" if self.with_budget else "the walks"
-        return "\n  ".join([f"these cannot all be kept, given {given}:", *map(str, self.demands)])
+    @property
+    def parts(self) -> dict[str, Any]:
+        return {"limits": TheWalksAndBudget() if self.with_budget else TheWalks(), "demands": self.demands}
 
 
 @dataclass(frozen=True)
@@ -389,19 +395,15 @@ class MustGosUndecided(Message, kind="must-gos-undecided"):
 
 @dataclass(frozen=True)
 class MustGoWaived(Message, kind="must-go-waived"):
+    template = "{conflict:sentence} “{title}” counts as a like for now."
     conflict: Message
     title: str
-
-    def __str__(self) -> str:
-        return f"{sentence(self.conflict)} “{self.title}” counts as a like for now."
 
 
 @dataclass(frozen=True)
 class WishEased(Message, kind="wish-eased"):
+    template = "{conflict:sentence} The plan does without it for now."
     conflict: Message
-
-    def __str__(self) -> str:
-        return f"{sentence(self.conflict)} The plan does without it for now."
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,11 @@ the API and the pages put it into words. `str()` gives the English, which is als
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+# What a template can ask for after a colon, besides Python's own formats.
+SENTENCE = "sentence"  # a message, with a capital and a full stop
+LINES = "lines"  # a tuple, each item on a line of its own
+QUOTED = "quoted"  # a tuple of texts, as in 'bees' and 'comets'
+
 
 @dataclass(frozen=True)
 class Message:
@@ -19,6 +24,7 @@ class Message:
     kinds: ClassVar[dict[str, type["Message"]]] = {}  # every kind that has been defined, for reading stored ones
     kind: ClassVar[str]
     template: ClassVar[str]
+    singular: ClassVar[str] = ""  # the template for when the field `count` is 1
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if not kind:
@@ -34,11 +40,18 @@ class Message:
         names: tuple[str, ...] = self.__match_args__  # as `dataclasses.fields`, but several times as fast
         return {name: getattr(self, name) for name in names}
 
+    @property
+    def parts(self) -> dict[str, Any]:
+        """What the template's placeholders stand for, in any language."""
+        return self.values
+
     def __str__(self) -> str:
-        return self.template.format_map({name: _listed(value) for name, value in self.values.items()})
+        parts = {name: _Listed(part) if isinstance(part, tuple) else part for name, part in self.parts.items()}
+        template = self.singular if self.singular and parts["count"] == 1 else self.template
+        return template.format_map(parts)
 
     def __format__(self, specification: str) -> str:
-        return format(str(self), specification)
+        return sentence(self) if specification == SENTENCE else format(str(self), specification)
 
 
 @dataclass(frozen=True)
@@ -52,8 +65,15 @@ class Text(Message, kind="text"):
         return bool(self.text)
 
 
-def _listed(value: object) -> object:
-    return ", ".join(map(str, value)) if isinstance(value, tuple) else value
+class _Listed(tuple[object, ...]):
+    def __format__(self, specification: str) -> str:
+        if specification == LINES:
+            return "".join(f"\n  {item}" for item in self)
+        if specification == QUOTED:
+            return " and ".join(f"'{item}'" for item in self)
+        if specification:  # such as the weekday, which several dates can share
+            return ", ".join(dict.fromkeys(format(item, specification) for item in self))
+        return ", ".join(map(str, self))
 
 
 def sentence(said: Message | Exception | str) -> str:

@@ -67,16 +67,13 @@ class InterestReason(Message):
 
     interests: tuple[str, ...]
 
-    def __str__(self) -> str:
-        return self.template.format(interests=" and ".join(f"'{interest}'" for interest in self.interests))
-
 
 class MatchesInterests(InterestReason, kind="matches-interests"):
-    template = "matches {interests}"
+    template = "matches {interests:quoted}"
 
 
 class LooselyMatchesInterests(InterestReason, kind="loosely-matches-interests"):
-    template = "loosely matches {interests}"
+    template = "loosely matches {interests:quoted}"
 
 
 @dataclass(frozen=True)

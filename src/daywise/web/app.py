@@ -13,6 +13,7 @@ from daywise.service.hosting import HostedEvent
 from daywise.web import api, organiser, pages
 from daywise.web.assets import Assets
 from daywise.web.errors import handle_errors
+from daywise.web.languages import LanguageMiddleware
 from daywise.web.limits import Limits, RateLimiter
 from daywise.web.middleware import SecurityMiddleware
 
@@ -59,4 +60,5 @@ def create_app(event: Event, limits: Limits = Limits(), hosted: HostedEvent | No
     handle_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)
     app.add_middleware(SecurityMiddleware, limits=limits)
+    app.add_middleware(LanguageMiddleware)
     return app

@@ -87,15 +87,34 @@ class UnnamedAppointment(Message, kind="web.unnamed-appointment"):
 
 
 @dataclass(frozen=True)
+class UnnamedBreak(Message, kind="web.unnamed-break"):
+    template = "Break"
+
+
+@dataclass(frozen=True)
+class AppDescription(Message, kind="web.app-description"):
+    template = "Learns what you like, and builds the best day that you can really walk."
+
+
+@dataclass(frozen=True)
+class Quoted(Message, kind="web.quoted"):
+    template = "“{text}”"
+    text: str
+
+
+@dataclass(frozen=True)
 class DayLabel(Message, kind="web.day-label"):
-    template = "{day:%a} {day.day} {day:%b}"
+    template = "{day:%a %d %b}"
     day: date
+
+    def __str__(self) -> str:
+        return super().__str__().replace(" 0", " ")  # strftime has no portable way to leave out the zero
 
 
 @dataclass(frozen=True)
 class NightLabel(Message, kind="web.night-label"):
-    template = "{day:%a} {day.day} {day:%b} night"
-    day: date
+    template = "{day} night"
+    day: Message
 
 
 @dataclass(frozen=True)
@@ -187,6 +206,7 @@ class StarNotFound(Message, kind="web.star-not-found"):
 
 @dataclass(frozen=True)
 class StarsNotFound(Message, kind="web.stars-not-found"):
+    singular = "in all, {count} star matches nothing in this programme"
     template = "in all, {count} stars match nothing in this programme"
     count: int
 

@@ -6,11 +6,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, FileSystemLoader
 
+from daywise.web import languages
 from daywise.web.assets import asset_names, assets_path
+from daywise.web.messages import AppDescription
 
 BACKGROUND_COLOUR = "#faf6ef"
 REVALIDATE = {"Cache-Control": "no-cache"}
 templates = Environment(loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True)
+languages.translate_templates(templates)
 router = APIRouter(include_in_schema=False)
 
 
@@ -24,7 +27,8 @@ async def page(request: Request) -> Response:
 async def service_worker() -> Response:
     """At the root, because a service worker controls only what lies below it."""
     needed_offline = [f"{assets_path()}/{name}" for name in asset_names() if not name.endswith((".png", ".txt"))]
-    script = templates.get_template("worker.js").render(version=assets_path(), shell=["./", *needed_offline])
+    version = f"{assets_path()} {languages.current().fingerprint}"  # the page holds the translations
+    script = templates.get_template("worker.js").render(version=version, shell=["./", *needed_offline])
     return Response(script, media_type="text/javascript", headers=REVALIDATE)
 
 
@@ -33,6 +37,8 @@ async def manifest(request: Request) -> Response:
     content = {
         "name": f"{_title(request)} · Daywise",
         "short_name": "Daywise",
+        "description": languages.current().phrase(AppDescription()),
+        "lang": languages.current().tag,
         "start_url": "./",
         "display": "standalone",
         "background_color": BACKGROUND_COLOUR,

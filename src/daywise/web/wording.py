@@ -1,4 +1,4 @@
-"""The one place where the web layer puts messages into words, and so where another language would enter."""
+"""The one place where the web layer puts messages into words, in the language of the request."""
 
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -7,12 +7,12 @@ from daywise.formats.plans.records import Stop
 from daywise.programme.messages import Message, sentence
 from daywise.service.attending.reports import Difference
 from daywise.store.replanning import Change
-from daywise.web import messages
+from daywise.web import languages, messages
 
 
 def phrase(message: Message) -> str:
     """As it is written: for a label, or a part of a sentence."""
-    return str(message)
+    return languages.current().phrase(message)
 
 
 def full_sentence(message: Message) -> str:
@@ -81,7 +81,8 @@ def _room_change(old: str, new: str) -> Message:
 def _day(stop: Stop) -> Message:
     day = date.fromisoformat(stop["day"])
     is_after_midnight = datetime.fromisoformat(stop["start"]).date() != day
-    return messages.NightLabel(day) if is_after_midnight else messages.DayLabel(day)
+    label = messages.DayLabel(day)
+    return messages.NightLabel(label) if is_after_midnight else label
 
 
 def _day_and_time(stop: Stop) -> Message:

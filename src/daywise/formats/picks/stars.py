@@ -15,6 +15,7 @@ from urllib.parse import parse_qs
 
 from daywise.formats.files import syntax_of
 from daywise.formats.limits import check_showings, check_size
+from daywise.formats.messages.stars import DamagedGiggityLink, NoStars, OnlyForeignStars, UnknownStarFormat
 from daywise.formats.values.json import as_list, as_object, parse_json
 from daywise.formats.values.text import line
 from daywise.formats.values.times import parse_moment
@@ -77,7 +78,7 @@ def match_stars(content: bytes, programme: Programme) -> tuple[list[Pick], list[
         else:
             unknown.append((star.title or star.id)[:60])
     if not picks:
-        raise DaywiseError("none of its starred items is in this programme" if unknown else "it has no starred items")
+        raise DaywiseError(OnlyForeignStars() if unknown else NoStars())
     return list(picks), unknown
 
 
@@ -160,7 +161,7 @@ def _stars(content: bytes) -> Iterator[_Star]:
         return _giggity_stars(link[1])
     if shared := list(_SHARED.finditer(text)):
         return (_Star("", line(star["title"]), star["link"] or "", when=star["when"]) for star in shared)
-    raise DaywiseError("unknown format: give a calendar (.ics), EventFahrplan's share or Giggity's share link")
+    raise DaywiseError(UnknownStarFormat())
 
 
 def _calendar_stars(content: bytes) -> Iterator[_Star]:
@@ -193,6 +194,6 @@ def _giggity_ids(packed: str) -> list[str]:
         text = zlib.decompressobj().decompress(deflated, MAX_STAR_BYTES).decode()
         ids = as_list(parse_json(text))
     except (ValueError, zlib.error):
-        raise DaywiseError("the Giggity link is damaged or cut short") from None
+        raise DaywiseError(DamagedGiggityLink()) from None
     check_showings(len(ids))
     return list(map(line, ids))

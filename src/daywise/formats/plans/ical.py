@@ -1,14 +1,17 @@
 """Writes a plan as iCalendar."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from icalendar import Alarm, Calendar, Event, vDuration
 
+from daywise.formats.plans import entries
 from daywise.formats.plans.records import web_link
 from daywise.programme import Plan, Programme, Visit
+from daywise.programme.messages import Message, Text
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # which RFC 5545 allows in no text
 
@@ -30,7 +33,14 @@ def lead_time(walk: int, buffer: int) -> timedelta:
     return timedelta(minutes=walk + buffer) if walk else max(NOTICE_WITHOUT_WALK, timedelta(minutes=buffer))
 
 
-def calendar(plan: Plan, programme: Programme, issue: Issue | None = None, *, buffer: int = 0) -> bytes:
+def calendar(
+    plan: Plan,
+    programme: Programme,
+    issue: Issue | None = None,
+    *,
+    buffer: int = 0,
+    say: Callable[[Message], str] = str,
+) -> bytes:
     """The plan's visits and appointments, each with an alarm. With an `issue`, it is a feed to subscribe to.
 
     A visit's UID depends on its activity and day alone, so a calendar that follows the plan moves an entry when its
@@ -39,7 +49,7 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None, *, bu
     result = Calendar()
     result.add("prodid", "-//Daywise//Plan//EN")
     result.add("version", "2.0")
-    result.add("x-wr-calname", _CONTROL.sub(" ", f"My plan: {' '.join(programme.title.split())}"))
+    result.add("x-wr-calname", _CONTROL.sub(" ", say(entries.CalendarName(" ".join(programme.title.split())))))
     for visit in plan.visits:
         event = _event(
             f"{visit.activity.id}:{visit.day}",
@@ -48,7 +58,7 @@ def calendar(plan: Plan, programme: Programme, issue: Issue | None = None, *, bu
             lead_time(visit.walk, buffer),
             summary=visit.activity.title,
             location=visit.showing.place,
-            description=_description(visit),
+            description="\n".join(map(say, _description(visit))).strip(),
             url=web_link(visit.activity),
         )
         result.add_component(event)
@@ -82,18 +92,18 @@ def _event(key: str, start: datetime, end: datetime, lead: timedelta, **texts: s
     return event
 
 
-def _description(visit: Visit) -> str:
-    lines = []
+def _description(visit: Visit) -> list[Message]:
+    lines: list[Message] = []
     if visit.reason:
-        lines.append(f"Why: {visit.reason}")
+        lines.append(entries.Why(visit.reason))
     if visit.walk:
-        lines.append(f"Walk: {visit.walk} min")
+        lines.append(entries.Walk(visit.walk))
     if visit.late:
-        lines.append(f"You arrive {visit.late} min late.")
+        lines.append(entries.Late(visit.late))
     if visit.early:
-        lines.append(f"You leave {visit.early} min early.")
+        lines.append(entries.Early(visit.early))
     if fallback := visit.fallback:
-        lines.append(f"Fallback: {fallback.activity.title}, {fallback.start:%H:%M} {fallback.room}")
+        lines.append(entries.Fallback(fallback.activity.title, fallback.start, fallback.room))
     if visit.activity.description:
-        lines.append(f"\n{visit.activity.description}")
-    return "\n".join(lines).strip()
+        lines.append(Text(f"\n{visit.activity.description}"))
+    return lines

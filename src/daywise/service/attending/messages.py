@@ -49,6 +49,7 @@ class FoundRoomFull(_AboutActivity, kind="step.found-room-full"):
 
 @dataclass(frozen=True)
 class ChangedPicks(Message, kind="step.changed-picks"):
+    singular = "changed {count} pick"
     template = "changed {count} picks"
     count: int
 

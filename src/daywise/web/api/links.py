@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from daywise.service.attending.sharing import links
 from daywise.store import Kind
 from daywise.store.tokens import digest, public_id
+from daywise.web import languages
 from daywise.web.api.inputs import Token, Transfer
 from daywise.web.api.schemas import Link, Links, Welcome
 from daywise.web.api.session import CurrentEvent, CurrentSession, signed_in_response
@@ -47,6 +48,9 @@ def make_link(
     """
     token = links.issue(session, Kind(kind))
     url = f"{request.base_url}{PATHS[Kind(kind)].format(token)}"
+    code = languages.current().code
+    if kind == "calendar" and code != languages.ENGLISH:
+        url += f"?lang={code}"
     qr = segno.make_qr(url[:MAX_QR_LENGTH]).svg_data_uri(light="#fff")
     return json_response(Link(id=public_id(digest(token)), token=token, url=url, qr=qr), 201)
 
@@ -68,10 +72,12 @@ def transfer(request: Request, event: CurrentEvent, body: Transfer) -> Response:
 def download(session: CurrentSession) -> Response:
     """The plan as a calendar file."""
     headers = {"Content-Disposition": 'attachment; filename="daywise.ics"'}
-    return CalendarResponse(links.calendar_file(session.open_plan()), headers=headers)
+    return CalendarResponse(links.calendar_file(session.open_plan(), languages.current().phrase), headers=headers)
 
 
 @router.get("/calendar/{token}.ics", response_class=CalendarResponse)
-def feed(event: CurrentEvent, token: Token) -> Response:
-    """A calendar subscription that follows the plan."""
-    return CalendarResponse(links.calendar_feed(event, token))
+def feed(event: CurrentEvent, token: Token, lang: str = languages.ENGLISH) -> Response:
+    """A calendar subscription that follows the plan. It keeps the language of its link, whichever calendar asks."""
+    language = languages.language(lang)
+    content = links.calendar_feed(event, token, language.phrase)
+    return CalendarResponse(content, headers={"Content-Language": language.code})

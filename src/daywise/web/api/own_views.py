@@ -21,9 +21,10 @@ from daywise.service.attending.sharing.joint import Draft, JointPlan
 from daywise.service.browsing import Hit
 from daywise.store import Account
 from daywise.store.accounts import WISHES
+from daywise.web import languages
 from daywise.web.api import schemas
 from daywise.web.api.views import entry
-from daywise.web.messages import OwnShareLabel, UnnamedFriend
+from daywise.web.messages import OwnShareLabel, UnnamedBreak, UnnamedFriend
 from daywise.web.wording import change_in_words, difference_in_words, full_sentence, phrase
 
 
@@ -58,7 +59,11 @@ def me(plans: PlanService, report: schemas.Report | None = None) -> dict[str, ob
 
 def _plan(plans: PlanService) -> PlanRecord[str]:
     """Without the fallbacks for which it is too late to set off."""
-    plan = in_words(plans.stored, phrase)
+    plan = in_words(plans.stored, languages.current().phrase)  # which keeps each language's words apart
+    unnamed = UnnamedBreak()
+    plan["breaks"] = [
+        {**one, "title": phrase(unnamed)} if one["title"] == str(unnamed) else one for one in plan["breaks"]
+    ]
     if plans.now:
         now = max(plans.now, plans.account.replanning.free_from or plans.now)
         for visit in plan["visits"]:

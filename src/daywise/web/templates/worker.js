@@ -16,5 +16,6 @@ addEventListener("activate", (event) => {
 addEventListener("fetch", (event) => {
   const path = event.request.url.slice(registration.scope.length).split(/[?#]/)[0] || "./";
   if (event.request.method !== "GET" || !SHELL.includes(path)) return;
-  event.respondWith(caches.match(path, { cacheName: CACHE }).then((kept) => kept ?? fetch(event.request)));
+  if (event.request.url.endsWith("?renew")) return; // the language switch wants the server's page
+  event.respondWith(caches.match(path, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)));
 });

@@ -1,5 +1,6 @@
 """Private links: the calendar feed, the share link, the move to another device, and the recovery link."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from daywise.formats.plans.ical import Issue, calendar
@@ -44,17 +45,17 @@ def share_link_owner(event: Event, token: str) -> Account:
     return _owner(event, token, Kind.SHARE, ShareLinkRevoked())
 
 
-def calendar_feed(event: Event, token: str) -> bytes:
+def calendar_feed(event: Event, token: str, say: Callable[[Message], str]) -> bytes:
     """The calendar behind a subscription's link."""
     owner = _owner(event, token, Kind.CALENDAR, CalendarLinkRevoked())
-    return calendar_file(open_plan(event, owner))
+    return calendar_file(open_plan(event, owner), say)
 
 
-def calendar_file(plans: PlanService) -> bytes:
+def calendar_file(plans: PlanService, say: Callable[[Message], str]) -> bytes:
     """The plan as iCalendar."""
     account = plans.account
     issue = Issue(account.version, datetime.fromtimestamp(account.updated, UTC))
-    return calendar(plans.plan, plans.programme, issue, buffer=account.wishes.buffer)
+    return calendar(plans.plan, plans.programme, issue, say=say, buffer=account.wishes.buffer)
 
 
 def _owner(event: Event, token: str, kind: Kind, otherwise: Message) -> Account:

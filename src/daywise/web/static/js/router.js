@@ -8,6 +8,7 @@ import { closeSheet } from "./core/overlay.js";
 import { state } from "./core/state.js";
 import { welcomePage } from "./pages/welcome.js";
 import { dotted, heading, noConnection, noPlanYet } from "./parts/basics.js";
+import { languageButton } from "./parts/languages.js";
 
 const TABS = { now: _("Now"), day: _("My day"), browse: _("Browse"), friends: _("Friends"), settings: _("Settings") };
 
@@ -115,7 +116,12 @@ export function startRouting() {
     h("b", state.event.title),
     h("small", state.event.simulated ? _("Daywise demo · simulated crowd") : "Daywise"),
   ]);
-  fill(document.getElementById("masthead"), h("img", { src: href, alt: "", width: 32, height: 32 }), brand);
+  fill(
+    document.getElementById("masthead"),
+    h("img", { src: href, alt: "", width: 32, height: 32 }),
+    brand,
+    languageButton(),
+  );
   fill(
     document.getElementById("banner"),
     live("div", () => networkNote() && h("p", networkNote())),

@@ -1,9 +1,9 @@
 // Talks to the server. Paths are relative, since the app need not be at the root of its host.
 
 import { redraw } from "./dom.js";
-import { _ } from "./i18n.js";
+import { _, locale } from "./i18n.js";
 
-const TIMEOUT_MS = 15_000; // venue Wi-Fi more often hangs than fails
+export const TIMEOUT_MS = 15_000; // venue Wi-Fi more often hangs than fails
 const SLOW_MS = 1500;
 
 /** `status` is 0 where no answer came. */
@@ -34,7 +34,7 @@ export const isSlow = () => overdue.size > 0;
  */
 export async function api(method, path, body, key) {
   const isJson = body && !(body instanceof Blob);
-  const headers = new Headers();
+  const headers = new Headers({ "Accept-Language": locale });
   if (isJson) headers.set("Content-Type", "application/json");
   if (key) headers.set("Idempotency-Key", key);
   const timer = setTimeout(() => {

@@ -52,7 +52,8 @@ export const pgettext = (context, text) => catalogue[context + CONTEXT_SEPARATOR
  * @param {Record<string, string | number>} [values]
  */
 export function ngettext(singular, plural, count, values = {}) {
-  const text = catalogue[singular]?.[plurals.select(count)] ?? (count === 1 ? singular : plural);
+  const forms = catalogue[singular];
+  const text = forms?.[plurals.select(count)] ?? forms?.other ?? (count === 1 ? singular : plural);
   return filled(text, { count, ...values });
 }
 

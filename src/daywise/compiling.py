@@ -1,6 +1,8 @@
 """Compiles hot loops with Numba, once, and says so."""
 
 import logging
+import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -29,6 +31,28 @@ def inner(function: Function) -> Function:
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
+def running_seconds() -> float:
+    """This thread's processor time, without what went on compiling or on loading compiled code."""
+    return time.thread_time() - _compiler_clock.seconds
+
+
+class _CompilerClock(event.Listener, threading.local):
+    """Each thread's processor time under the compiler's lock, which it may take again while it holds it."""
+
+    seconds = 0.0
+    depth = 0
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.depth:
+            self.seconds -= time.thread_time()
+        self.depth += 1
+
+    def on_end(self, ended: event.Event) -> None:
+        self.depth -= 1
+        if not self.depth:
+            self.seconds += time.thread_time()
+
+
 class _CompileNotice(event.Listener):
     """Explains the wait, once. Numba fires the event only on a real compile, not on a load from the cache."""
 
@@ -44,4 +68,6 @@ class _CompileNotice(event.Listener):
         pass
 
 
+_compiler_clock = _CompilerClock()
+event.register("numba:compiler_lock", _compiler_clock)
 event.register("numba:compile", _CompileNotice())

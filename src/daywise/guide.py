@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from daywise.machine import map_batches
-from daywise.planning import Concessions, Effort, Objective, Planner, SumOfScores, Timetable, WorthTheWalk, messages
+from daywise.planning import (
+    Concessions,
+    Effort,
+    Objective,
+    Planner,
+    SumOfScores,
+    Timetable,
+    WorthTheWalk,
+    allowance,
+    messages,
+)
 from daywise.programme import Attendee, Crowd, DaywiseError, Level, Plan, Programme, Scores, Situation, Visit, Wishes
 from daywise.programme.messages import Message
 from daywise.programme.plan import NO_REASON
@@ -193,7 +203,8 @@ class Guide:
         return Concessions(ease_wishes=True).apply(attempt, self.programme, attendee, wishes).result
 
     def _scores(self, attendees: Sequence[Attendee]) -> Floats:
-        """A new array of (attendees, activities)."""
+        """A new array of (attendees, activities). All planning starts here."""
+        allowance.require()
         return self._objective.adjusted(np.array(self.scorer.score(attendees), float), attendees, self._timetable)
 
     def _plan(

@@ -13,7 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from daywise.planning import messages
+from daywise.planning import allowance, messages
 from daywise.planning.conflicts import feasible_route, route_or_conflict, route_with_must_gos
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import Candidates
@@ -100,28 +100,29 @@ class Concessions:
             try:
                 return Conceded(attempt(attendee, wishes), tuple(waived), tuple(notes))
             except ConflictError as conflict:
-                if must := self._yielding(conflict.activities):
-                    attendee = _with_like(attendee, must)
-                    waived.append(must)
-                    notes.append(messages.MustGoWaived(conflict.message, programme.activity(must).title))
+                if musts := self._yielding(conflict.activities):
+                    attendee = _with_likes(attendee, musts)
+                    waived += musts
+                    notes += (messages.MustGoWaived(conflict.message, programme.activity(id).title) for id in musts)
                 elif self.ease_wishes and not conflict.activities and (eased := _eased(wishes)):
                     wishes = eased
                     notes.append(messages.WishEased(conflict.message))
                 else:
                     raise
 
-    def _yielding(self, musts: Sequence[str]) -> str | None:
-        """The one of these conflicting must-gos that gives way, if any may."""
+    def _yielding(self, musts: Sequence[str]) -> Sequence[str]:
+        """The one of these conflicting must-gos that gives way, if any may. With no time left, half of them do."""
+        count = max(len(musts) // 2, 1) if allowance.is_spent() else 1
         waived_before = [id for id in musts if id in self.waived and id not in self.insisted]
         if waived_before:
-            return waived_before[-1]
-        if not musts or any(id in self.insisted for id in musts):
-            return None
-        return musts[-1]
+            return waived_before[-count:]
+        if any(id in self.insisted for id in musts):
+            return ()
+        return musts[-count:]
 
 
-def _with_like(attendee: Attendee, activity: str) -> Attendee:
-    picks = (replace(pick, level=Level.LIKE) if pick.activity == activity else pick for pick in attendee.picks)
+def _with_likes(attendee: Attendee, ids: Collection[str]) -> Attendee:
+    picks = (replace(pick, level=Level.LIKE) if pick.activity in ids else pick for pick in attendee.picks)
     return replace(attendee, picks=tuple(picks))
 
 

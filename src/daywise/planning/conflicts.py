@@ -1,18 +1,23 @@
 """Whether the demands on a plan can all be met and, if not, which of them are to blame."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from daywise.planning import messages
+from daywise.planning import allowance, messages
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import RequiredBreak
 from daywise.planning.problem.picks import MUST
 from daywise.planning.results.obstacles import obstacle
 from daywise.programme import ConflictError, Level
 from daywise.programme.messages import Message
-from daywise.solver import InfeasibleError, Ints, Quota, UndecidedError, required_route
+from daywise.solver import Effort, InfeasibleError, Ints, Quota, UndecidedError, required_route
+
+MAX_SUSPECTS_NAMED = 3
+
+Demand = TypeVar("Demand")
 
 
 def route_with_must_gos(builder: ProblemBuilder) -> Ints:
@@ -37,13 +42,14 @@ def route_or_conflict(builder: ProblemBuilder, required: Ints) -> Ints:
     return route
 
 
-def feasible_route(builder: ProblemBuilder, required: Ints) -> Ints | None:
+def feasible_route(builder: ProblemBuilder, required: Ints, *, search: bool = True) -> Ints | None:
     """A route through the groups of these stops and no others, with time for all breaks."""
     try:
         constraints = builder.side_constraints()
         if not len(required):
             return required
-        return required_route(builder.problem(np.zeros(len(builder.open)), required), constraints)
+        problem = builder.problem(np.zeros(len(builder.open)), required)
+        return required_route(problem, constraints, allowance.affordable(Effort()) if search else None)
     except (ConflictError, InfeasibleError):
         return None
 
@@ -62,7 +68,7 @@ def _check_none_is_blocked(builder: ProblemBuilder, musts: Ints) -> None:
 def _irreducible_conflict(builder: ProblemBuilder, required: Ints) -> ConflictError:
     """Names demands that cannot all be met, though they can if any one of them is given up.
 
-    This is the deletion filter: each demand in turn is dropped for good if the rest still conflict.
+    If the allowance runs out first, it blames all the must-gos that are still under suspicion.
     """
     stops = list({int(builder.group[stop]): int(stop) for stop in required}.values())  # one for each group
     breaks = list(builder.progress.breaks)
@@ -72,27 +78,46 @@ def _irreducible_conflict(builder: ProblemBuilder, required: Ints) -> ConflictEr
     ) -> bool:
         relaxed = replace(builder, quotas=quotas, progress=replace(builder.progress, breaks=breaks))
         try:
-            return feasible_route(relaxed, np.array(stops, np.int64)) is None
+            return feasible_route(relaxed, np.array(stops, np.int64), search=False) is None
         except UndecidedError:
             return False
 
     if conflict(stops, []):  # which spares a solve for each break of a long event
         breaks = []
-    for number in reversed(range(len(breaks))):
-        if conflict(stops, breaks[:number] + breaks[number + 1 :]):
-            del breaks[number]
-    for number in reversed(range(len(stops))):
-        if conflict(stops[:number] + stops[number + 1 :], breaks):
-            del stops[number]
+    breaks = _deletion_filter(breaks, lambda rest: conflict(stops, rest))
+    stops = _deletion_filter(stops, lambda rest: conflict(rest, breaks))
 
     names = [_name(builder, stop) for stop in stops] + [required.name for required in breaks]
     ids = builder.timetable.programme.ids
     musts = tuple(ids[builder.activity[stop]] for stop in stops if not builder.mandatory[stop])
+    if allowance.is_spent() and len(musts) > MAX_SUSPECTS_NAMED:
+        return ConflictError(messages.TooManyMustGos(len(musts)), musts)
     with_budget = builder.candidates.wishes.budget is not None
     max_total = builder.candidates.wishes.max_total
     if max_total is not None and not conflict(stops, breaks, quotas=()):
         names.append(messages.YourTotal(max_total))
     return ConflictError(messages.Incompatible(tuple(names), with_budget), musts)
+
+
+def _deletion_filter(demands: list[Demand], conflict: Callable[[list[Demand]], bool]) -> list[Demand]:
+    """From the last to the first, drops each demand without which the rest still conflict.
+
+    Most have no part in a conflict, so each success doubles the number that are tried at once.
+    """
+    untried = len(demands)
+    stride = 1
+    while untried and not allowance.is_spent():
+        stride = min(stride, untried)
+        rest = demands[: untried - stride] + demands[untried:]
+        if conflict(rest):
+            demands = rest
+            untried -= stride
+            stride *= 2
+        elif stride > 1:
+            stride = 1
+        else:
+            untried -= 1
+    return demands
 
 
 def _name(builder: ProblemBuilder, stop: int) -> Message:

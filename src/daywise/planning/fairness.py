@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.planning import allowance
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.solver import Floats, Ints, Solution
 
@@ -118,7 +119,7 @@ def balance(solve: Callable[[Floats, Ints], Solution], first: Solution, value: F
         route = tried[-1].route
         got = shares(route)
         shortfall = parties.target(got, most) - got
-        if shortfall.max() < MIN_SHORTFALL or tried[-1].interrupted:
+        if shortfall.max() < MIN_SHORTFALL or tried[-1].interrupted or allowance.is_spent():
             break
         for when in np.flatnonzero(shortfall.max(axis=0) >= MIN_SHORTFALL):
             poorest = shortfall[:, when].argmax()

@@ -387,6 +387,12 @@ class TicketAssumed(Message, kind="ticket-assumed"):
 
 
 @dataclass(frozen=True)
+class TooManyMustGos(Message, kind="too-many-must-gos"):
+    template = "{count} of your must-gos cannot all be kept, and it would take too long to find which of them clash"
+    count: int
+
+
+@dataclass(frozen=True)
 class MustGosUndecided(Message, kind="must-gos-undecided"):
     template = (
         "No way was found to fit all of your must-gos, though there may be one. The plan has as many as it could."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from daywise.planning import messages
+from daywise.planning import allowance, messages
 from daywise.planning.commitments import Commitments, commit, recommit
 from daywise.planning.fairness import Interests, Members, Parties, balance
 from daywise.planning.objective import Objective, SumOfScores, Valuation
@@ -60,6 +60,7 @@ class _Search:
 
     def run(self, value: Floats, start: Ints, effort: Effort) -> Solution:
         problem = self.problem._replace(score=value * self.builder.open)
+        effort = allowance.affordable(effort)
         try:
             return solve(
                 problem, effort, self.solver, constraints=self.constraints, start=start, transitions=self.transitions

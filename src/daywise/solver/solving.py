@@ -17,6 +17,7 @@ from daywise.solver.side_constraints import SideConstraints, time_route, unconst
 SOLVERS = ("default", "ils", "ils-tp")
 MAX_FLEXIBLE_SHARE = 0.5  # of stops whose start is not fixed; with more, the relaxation does not repay its cost
 FIRST_LABELS = 20_000  # plain branching places most sets of mandatory stops with far fewer, or else not at all
+SEARCH_SHARES = (0.05, 1)  # a search for mandatory stops runs on after it has placed them, and a short one mostly does
 HALF = 0.5  # tells two whole values apart, whatever the rounding
 
 
@@ -73,8 +74,11 @@ def solve(
     return run.solution()
 
 
-def required_route(problem: Problem, constraints: SideConstraints) -> Ints:
+def required_route(problem: Problem, constraints: SideConstraints, search: Effort | None = Effort()) -> Ints:
     """Any feasible route of mandatory stops alone: one from each required group.
+
+    Args:
+        search: For where the exact methods leave it open. It never rules a route out, so None will do for that.
 
     Raises:
         InfeasibleError: If it is proved that there is none.
@@ -83,7 +87,7 @@ def required_route(problem: Problem, constraints: SideConstraints) -> Ints:
     route = np.empty(0, np.int64)
     if problem.required.any():
         branched = _route_by_branching(problem, constraints)
-        route = _route_by_counting(problem, constraints) if branched is None else branched
+        route = _route_by_counting(problem, constraints, search) if branched is None else branched
     if not time_route(problem, constraints.breaks, route).feasible:
         raise InfeasibleError
     return route
@@ -102,7 +106,7 @@ def _route_by_branching(problem: Problem, constraints: SideConstraints) -> Ints 
     return outcome.route if outcome.value > -HALF else None
 
 
-def _route_by_counting(problem: Problem, constraints: SideConstraints) -> Ints:
+def _route_by_counting(problem: Problem, constraints: SideConstraints, search: Effort | None) -> Ints:
     """Makes as many of the required groups as it can. Scores give the relaxation and the search something to go by."""
     needed = int(problem.required.sum())
     counting = problem._replace(
@@ -111,8 +115,9 @@ def _route_by_counting(problem: Problem, constraints: SideConstraints) -> Ints:
     run = Run(counting, constraints, Effort(), np.empty(0, np.int64))
     run.bound = needed
     run.prove()
-    if run.value < needed - HALF < run.bound and not constraints.has_budget:
-        run.search(Effort())
+    for share in SEARCH_SHARES:
+        if search and run.value < needed - HALF < run.bound and not constraints.has_budget:
+            run.search(replace(search, work=share * search.work))
     if run.value > needed - HALF:
         return run.route
     raise InfeasibleError if run.bound < needed - ROUNDING_GAP else UndecidedError

@@ -157,3 +157,14 @@ class Unplaced(Message, kind="service.unplaced"):
     template = "“{title}” is not in your plan ({obstacle})"
     title: str
     obstacle: Message
+
+
+@dataclass(frozen=True)
+class WaysOutUntried(Message, kind="service.ways-out-untried"):
+    template = "{conflict}. It would take too long to try every way out"
+    conflict: Message
+
+
+@dataclass(frozen=True)
+class AlternativesUntried(Message, kind="service.alternatives-untried"):
+    template = "it would take too long to try what else fits. You can still pick something from the programme"

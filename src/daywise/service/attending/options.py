@@ -5,12 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
+from math import inf
 
 from daywise.formats.plans.records import visit_stop
-from daywise.programme import ConflictError, Level, Pick, Visit
+from daywise.planning import allowance
+from daywise.programme import ConflictError, DaywiseError, Level, Pick, Visit
 from daywise.programme.identity import picked_showings
 from daywise.programme.messages import Message
-from daywise.service.attending.messages import DoWithoutBreak, DropAppointment, MakeLike, Unplaced
+from daywise.service.attending.messages import (
+    AlternativesUntried,
+    DoWithoutBreak,
+    DropAppointment,
+    MakeLike,
+    Unplaced,
+    WaysOutUntried,
+)
 from daywise.service.attending.offers import Edit, Offer, tried
 from daywise.service.attending.picking import WANTING, PickEdits, on_day, set_picks
 from daywise.service.attending.plans import PlanService
@@ -32,6 +41,20 @@ class Preview:
     ways_out: tuple[Offer, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """Why picks are refused.
+
+    Attributes:
+        activities: The ids of all the must-gos that stand in the way. A conflict names only those of one clash.
+        ways_out: How one must-go can be had after all: others become likes, or a wish gives way for a day.
+    """
+
+    message: Message
+    activities: tuple[str, ...]
+    ways_out: tuple[Offer, ...]
+
+
 def preview(plans: PlanService, activity_id: str, showing_id: str = "") -> Preview:
     """Of one showing if it is named, else of what the attendee's pick allows."""
     pick = plans.account.picks.get(activity_id, Pick(plans.programme.activity(activity_id).id))
@@ -43,7 +66,8 @@ def preview(plans: PlanService, activity_id: str, showing_id: str = "") -> Previ
     try:
         must = tried(plans, Edit(as_must))
     except ConflictError as conflict:
-        return Preview(like if like.visit else None, None, conflict.message, ways_out(plans, as_must))
+        refused = clash(plans, as_must, conflict)
+        return Preview(like if like.visit else None, None, refused.message, refused.ways_out)
     obstacle = None if must.visit else plans.of(set_picks(plans, as_must)).obstacle(pick)
     said = Unplaced(plans.snapshot.title_of(activity_id), obstacle) if obstacle else None
     return Preview(like if like.visit else None, must if must.visit else None, said)
@@ -68,7 +92,10 @@ def alternatives(
     for visit in (*fallbacks, *found):
         if all(visit.activity.id != other.activity.id for other in inside):
             candidates.setdefault(visit.activity.id, visit)
-    return list(islice(_fitting(plans, list(candidates.values()), inside), ALTERNATIVE_COUNT))
+    offers = list(islice(_fitting(plans, list(candidates.values()), inside), ALTERNATIVE_COUNT))
+    if candidates and not offers and allowance.is_spent():
+        raise DaywiseError(AlternativesUntried())
+    return offers
 
 
 def _fitting(plans: PlanService, candidates: list[Visit], inside: list[Visit]) -> Iterator[tuple[Visit, Offer]]:
@@ -87,6 +114,8 @@ def _fitting(plans: PlanService, candidates: list[Visit], inside: list[Visit]) -
             offer = tried(plans, Edit(picks))
             if offer.visit == visit_stop(visit) and all(one in may_go for one in offer.difference.disturbed):
                 yield visit, offer
+        if allowance.is_spent():
+            return
 
 
 def _wanting(plans: PlanService, visit: Visit) -> Pick:
@@ -95,37 +124,29 @@ def _wanting(plans: PlanService, visit: Visit) -> Pick:
     return on_day(earlier, Pick(visit.activity.id, level, visit.start, showing=visit.showing.id), visit.day)
 
 
-def ways_out(plans: PlanService, picks: PickEdits) -> tuple[Offer, ...]:
-    """How a must-go that clashes can be had after all: other must-gos become likes, or a wish gives way for a day."""
+def clash(plans: PlanService, picks: PickEdits, conflict: ConflictError) -> Clash:
+    """All that there is to say of picks that were refused with this conflict."""
     musts = {id: pick for id, pick in picks.items() if pick and pick.level is Level.MUST}
-    if len(musts) != 1:
-        return ()
     asked = Edit(musts | {id: pick for id, pick in picks.items() if pick})
+    yielded, offer = _yielding(plans, asked, conflict=conflict)
+    activities = tuple(dict.fromkeys([*conflict.activities, *(id for id in yielded.picks if id not in picks)]))
+    if len(musts) != 1:
+        return Clash(conflict.message, activities, ())
     [must] = musts.values()
-    offers: list[Offer] = []
-    fewest = None
-    for edit, price in islice(_easings(plans, asked, must), MAX_TRIES):
-        offer = _with_musts_yielding(plans, edit, price)
-        if offer is None or not offer.visit:
+    ways_out = [offer] if offer and offer.visit else []
+    fewest = len(ways_out[0].price) if ways_out else inf
+    for edit, price in islice(_easings(plans, asked, must), MAX_TRIES - 1):
+        if ways_out and len(price) > 1:
             continue
-        yielding = len(offer.price) - len(price)
-        is_needless = bool(offers) and len(price) > 1
-        if (fewest is None or yielding < fewest) and not is_needless:
-            offers.append(offer)
-        if not price:
-            fewest = yielding
-    return tuple(offers)
-
-
-def clashing(plans: PlanService, picks: PickEdits) -> list[str]:
-    """The ids of all the other must-gos that stand in the way. A conflict names only those of one clash."""
-    edit, _ = _yielding(plans, Edit({id: pick for id, pick in picks.items() if pick}))
-    return [id for id in edit.picks if id not in picks]
+        _, offer = _yielding(plans, edit, price)
+        if offer and offer.visit and len(offer.price) - len(price) < fewest:
+            ways_out.append(offer)
+    message = WaysOutUntried(conflict.message) if allowance.is_spent() else conflict.message
+    return Clash(message, activities, tuple(ways_out))
 
 
 def _easings(plans: PlanService, edit: Edit, must: Pick) -> Iterator[tuple[Edit, tuple[Message, ...]]]:
-    """The edit as it is; then without each break or appointment of the must-go's days; then without all of a day's."""
-    yield edit, ()
+    """The edit without each break or appointment of the must-go's days; then without all of a day's."""
     clock = plans.programme.clock
     showings = picked_showings(plans.programme.activity(must.activity), must)
     for day in sorted({clock.day_of(showing.opens) for showing in showings}):
@@ -139,20 +160,26 @@ def _easings(plans: PlanService, edit: Edit, must: Pick) -> Iterator[tuple[Edit,
             yield replace(edit, breaks_off=tuple(breaks)), tuple(breaks.values())
 
 
-def _with_musts_yielding(plans: PlanService, edit: Edit, price: tuple[Message, ...]) -> Offer | None:
-    yielded, offer = _yielding(plans, edit)
-    likes = (MakeLike(plans.snapshot.title_of(id)) for id in yielded.picks if id not in edit.picks)
-    return offer and replace(offer, price=(*likes, *price))
+def _yielding(
+    plans: PlanService, edit: Edit, price: tuple[Message, ...] = (), conflict: ConflictError | None = None
+) -> tuple[Edit, Offer | None]:
+    """The edit with clashing must-gos as likes, one at a time, and its offer if that settles the conflict in time.
 
-
-def _yielding(plans: PlanService, edit: Edit) -> tuple[Edit, Offer | None]:
-    """The edit with clashing must-gos as likes, one at a time, and its offer if that settles the conflict."""
-    while True:
-        try:
-            return edit, tried(plans, edit)
-        except ConflictError as conflict:
+    `conflict` is the one that the edit is already known to have.
+    """
+    likes: list[Message] = []
+    while not allowance.is_spent():
+        if conflict:
             others = [id for id in conflict.activities if id not in edit.picks]
             if not others:
-                return edit, None
+                break
             like = replace(plans.account.picks[others[-1]], level=Level.LIKE)
             edit = replace(edit, picks={**edit.picks, like.activity: like})
+            likes.append(MakeLike(plans.snapshot.title_of(like.activity)))
+        try:
+            offer = tried(plans, edit, (*likes, *price))
+        except ConflictError as further:
+            conflict = further
+        else:
+            return edit, None if allowance.is_spent() else offer  # what was hurried might not come out the same again
+    return edit, None

@@ -26,6 +26,7 @@ from daywise.web.api.inputs import (
     distinct,
     known_showing,
 )
+from daywise.web.api.lanes import PlanningRoute
 from daywise.web.api.schemas import ActivityJson, Alternative, Clash, Me, Preview, Welcome
 from daywise.web.api.session import CurrentChange, CurrentEvent, CurrentSession, signed_in_response, signed_out_response
 from daywise.web.api.views import json_response
@@ -40,7 +41,7 @@ FILE_BODY = {
     "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 }
 
-router = APIRouter(prefix="/api", tags=["attendee"])
+router = APIRouter(prefix="/api", tags=["attendee"], route_class=PlanningRoute)
 
 
 async def _raw_body(request: Request) -> bytes:
@@ -91,9 +92,9 @@ def pick(change: CurrentChange, body: Picks) -> Response:
     except ConflictError as conflict:
         plans = change.session.open_plan()
         picks = body.to_picks(plans.programme, plans.account.picks)
-        activities = dict.fromkeys([*conflict.activities, *options.clashing(plans, picks)])
-        ways_out = list(map(own_views.offer, options.ways_out(plans, picks)))
-        return problem(409, full_sentence(conflict.message), activities, ways_out=ways_out)
+        clash = options.clash(plans, picks, conflict)
+        ways_out = list(map(own_views.offer, clash.ways_out))
+        return problem(409, full_sentence(clash.message), clash.activities, ways_out=ways_out)
 
 
 @router.post("/me/stars", response_model=Me, openapi_extra=FILE_BODY)

@@ -5,11 +5,12 @@ from fastapi import APIRouter, Response
 from daywise.service.attending.sharing import friends, joint
 from daywise.web.api import own_views
 from daywise.web.api.inputs import Group, Shared
+from daywise.web.api.lanes import PlanningRoute
 from daywise.web.api.schemas import Friend, JointPlanJson, Me, Together
 from daywise.web.api.session import CurrentChange, CurrentEvent, CurrentSession
 from daywise.web.api.views import json_response
 
-router = APIRouter(prefix="/api", tags=["friends"])
+router = APIRouter(prefix="/api", tags=["friends"], route_class=PlanningRoute)
 
 
 @router.post("/shared", response_model=Friend)

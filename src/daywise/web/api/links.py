@@ -10,6 +10,7 @@ from daywise.store import Kind
 from daywise.store.tokens import digest, public_id
 from daywise.web import languages
 from daywise.web.api.inputs import Token, Transfer
+from daywise.web.api.lanes import PlanningRoute
 from daywise.web.api.schemas import Link, Links, Welcome
 from daywise.web.api.session import CurrentEvent, CurrentSession, signed_in_response
 from daywise.web.api.views import json_response
@@ -24,7 +25,7 @@ PATHS = {
 MAX_QR_LENGTH = 2000
 """A QR code holds little more, and the address's length is up to the client's Host header."""
 
-router = APIRouter(tags=["links"])
+router = APIRouter(tags=["links"], route_class=PlanningRoute)
 
 
 class CalendarResponse(Response):

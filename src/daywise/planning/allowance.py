@@ -1,0 +1,47 @@
+"""Limits the processor time that one piece of work, such as a request, spends on planning.
+
+When it is spent, whatever can stop short does, and says so. Without an allowance nothing depends on the clock.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+from math import inf
+
+from daywise.compiling import running_seconds
+from daywise.solver import Effort
+
+HURRIED_WORK = 0.1  # of the usual effort, which costs a plan about a thousandth of its score
+
+_seconds: ContextVar[float] = ContextVar("seconds", default=inf)
+_began: ContextVar[float] = ContextVar("began", default=0.0)
+
+
+class NoAllowanceError(Exception):
+    """A plan is needed where none was allowed."""
+
+
+@contextmanager
+def of(seconds: float) -> Iterator[None]:
+    """For this thread, while the block runs. With 0, any planning raises NoAllowanceError."""
+    with_seconds = _seconds.set(seconds)
+    with_began = _began.set(running_seconds())
+    try:
+        yield
+    finally:
+        _seconds.reset(with_seconds)
+        _began.reset(with_began)
+
+
+def require() -> None:
+    if not _seconds.get():
+        raise NoAllowanceError
+
+
+def is_spent() -> bool:
+    return running_seconds() - _began.get() >= _seconds.get()
+
+
+def affordable(effort: Effort) -> Effort:
+    return replace(effort, work=HURRIED_WORK * effort.work) if is_spent() else effort

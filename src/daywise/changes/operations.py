@@ -3,7 +3,7 @@
 They are stored as JSON, so a `kind` never changes and a field that a later release adds needs a default.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, NamedTuple, Self, TypeVar
@@ -14,6 +14,7 @@ from daywise.programme.errors import DaywiseError
 from daywise.programme.model import Activity, Programme, Showing
 
 Value = TypeVar("Value")
+Shift = Callable[[datetime], datetime]
 
 
 class Slot(NamedTuple):
@@ -30,6 +31,9 @@ class Slot(NamedTuple):
     def renamed(self, names: Mapping[str, str]) -> Self:
         return self._replace(room=names.get(self.room, self.room))
 
+    def shifted(self, shift: Shift) -> Self:
+        return self._replace(opens=shift(self.opens), closes=shift(self.closes))
+
     def holding(self, showing: Showing) -> Showing:
         """The showing in this slot. It stays in one sitting only with those that are put there too."""
         if self == Slot.of(showing):
@@ -37,9 +41,8 @@ class Slot(NamedTuple):
         window = self.closes - self.opens
         duration = min(showing.duration, window) if showing.drop_in else window
         sitting = showing.sitting and f"{showing.sitting}|{self.room}|{self.opens.isoformat()}"
-        return replace(
-            showing, room=self.room, opens=self.opens, closes=self.closes, duration=duration, sitting=sitting
-        )
+        end_guessed = showing.end_guessed and window == showing.closes - showing.opens
+        return replace(showing, **self._asdict(), duration=duration, sitting=sitting, end_guessed=end_guessed)
 
 
 class Timetable:
@@ -106,6 +109,10 @@ class _Operation:
         """With the new names of rooms."""
         return self
 
+    def shifted(self, shift: Shift) -> Self:
+        """For the whole event at another time."""
+        return self
+
     def insisting(self, programme: Programme) -> Self:
         """The same wish, made in view of this programme."""
         return self
@@ -143,6 +150,9 @@ class Move(_Operation):
     def renamed(self, names: Mapping[str, str]) -> Self:
         return replace(self, was=self.was.renamed(names), to=self.to.renamed(names))
 
+    def shifted(self, shift: Shift) -> Self:
+        return replace(self, was=self.was.shifted(shift), to=self.to.shifted(shift))
+
     def insisting(self, programme: Programme) -> Self:
         listed = programme.showings.get(self.target)
         return replace(self, was=Slot.of(listed.showing)) if listed else self
@@ -169,6 +179,9 @@ class AddShowing(_Operation):
     def renamed(self, names: Mapping[str, str]) -> Self:
         return replace(self, showing=in_renamed_room(self.showing, names))
 
+    def shifted(self, shift: Shift) -> Self:
+        return replace(self, showing=_shifted_showing(self.showing, shift))
+
 
 @dataclass(frozen=True)
 class AddActivity(_Operation):
@@ -188,6 +201,9 @@ class AddActivity(_Operation):
         showings = tuple(in_renamed_room(showing, names) for showing in self.activity.showings)
         return replace(self, activity=replace(self.activity, showings=showings))
 
+    def shifted(self, shift: Shift) -> Self:
+        return replace(self, activity=shifted_activity(self.activity, shift))
+
 
 @dataclass(frozen=True)
 class Cancel(_Operation):
@@ -199,6 +215,9 @@ class Cancel(_Operation):
     def apply(self, timetable: Timetable) -> None:
         if timetable.find(self.target):
             timetable.remove(self.target)
+
+    def shifted(self, shift: Shift) -> Self:
+        return replace(self, slot=self.slot.shifted(shift))
 
 
 @dataclass(frozen=True)
@@ -227,3 +246,11 @@ Operation = Move | AddShowing | AddActivity | Cancel | Correct
 
 def in_renamed_room(showing: Showing, names: Mapping[str, str]) -> Showing:
     return replace(showing, room=names[showing.room]) if showing.room in names else showing
+
+
+def shifted_activity(activity: Activity, shift: Shift) -> Activity:
+    return replace(activity, showings=tuple(_shifted_showing(showing, shift) for showing in activity.showings))
+
+
+def _shifted_showing(showing: Showing, shift: Shift) -> Showing:
+    return replace(showing, opens=shift(showing.opens), closes=shift(showing.closes))

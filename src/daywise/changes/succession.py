@@ -1,7 +1,7 @@
 """Gives a new version of the source the ids of all that came before, so that no pick has to be rewritten."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from daywise.changes.rooms import renamed_rooms, with_room_names
@@ -27,9 +27,9 @@ class Past:
     titles: Mapping[str, str]
 
 
-def first_version(programme: Programme) -> Programme:
-    """The programme with ids that any database can hold."""
-    taken: set[str] = set()
+def first_version(programme: Programme, used: Iterable[str] = ()) -> Programme:
+    """The programme with ids that any database can hold, and none of which has been `used`."""
+    taken = set(used)
     activities = (replace(activity, id=_fresh_id(activity.id, taken)) for activity in programme.activities)
     return replace(programme, activities=tuple(activities))
 

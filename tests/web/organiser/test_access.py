@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 
 from daywise.store.organisers import ACCESS, SESSION_SECONDS
 
-OPEN = {"/organiser", "/organiser/static/organiser.{kind}"}
+OPEN = {"/organiser", "/organiser/static/{name}.{kind}"}
 SECRET_INTEREST, SECRET_APPOINTMENT, SECRET_PICK = "xylography", "Rendezvous", "Pottery"
 
 

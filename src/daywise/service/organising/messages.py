@@ -49,6 +49,14 @@ class AlreadyThere(Message, kind="already-there"):
     template = "it is in that room at that time already; choose another room or time"
 
 
+class NeedsTitle(Message, kind="needs-title"):
+    template = "give the session a title"
+
+
+class EndsAsItStarts(Message, kind="ends-as-it-starts"):
+    template = "the session ends at the time at which it starts; give it a later end"
+
+
 @dataclass(frozen=True)
 class FarFromEvent(Message, kind="far-from-event"):
     template = "{day} is more than a week from the event's days"

@@ -48,22 +48,22 @@ def try_cancelling(store: Store, id: str) -> None:
     """Adds to the draft that a showing does not take place."""
 
     def cancel(programme: Programme) -> Iterator[Operation]:
-        activity, showing = _listed(programme, id)
+        activity, showing = listed_showing(programme, id)
         yield Cancel(id, activity.title, Slot.of(showing))
 
     store.proposals.add_to_draft(cancel)
 
 
-def _listed(programme: Programme, id: str) -> Listed:
+def listed_showing(programme: Programme, id: str) -> Listed:
     if id not in programme.showings:
         raise DaywiseError(StaleShowing())
     return programme.showings[id]
 
 
 def _operation(programme: Programme, placement: Placement) -> Operation:
-    activity, showing = _listed(programme, placement.showing)
+    activity, showing = listed_showing(programme, placement.showing)
     room = find_room(programme, placement.room) if placement.room else ""
-    opens = _instant(programme, placement.start) if placement.start else showing.opens
+    opens = instant_near(programme, placement.start) if placement.start else showing.opens
     if any(other.room == room and other.opens == opens for other in activity.showings):
         raise DaywiseError(AlreadyThere())
     slot = Slot(opens, opens + (showing.closes - showing.opens), room)
@@ -79,7 +79,8 @@ def _repeat(programme: Programme, activity: Activity, copy: Showing) -> AddShowi
     return AddShowing(id, activity.title, activity.id, replace(copy, id=id, uid="", state=state))
 
 
-def _instant(programme: Programme, start: datetime) -> datetime:
+def instant_near(programme: Programme, start: datetime) -> datetime:
+    """The instant of a typed start. Raises DaywiseError if it is far from the event's days."""
     if not programme.days[0] - MAX_DISTANCE <= start.date() <= programme.days[-1] + MAX_DISTANCE:
         raise DaywiseError(FarFromEvent(start.date()))
     return programme.clock.instant(start)

@@ -27,11 +27,11 @@ FILE_NAME = "the file"
 log = logging.getLogger(__name__)
 
 
-def _load_outcome(stored: EncodedMessage | str) -> Message:
+def _load_message(stored: EncodedMessage | str) -> Message:
     return Text(stored) if isinstance(stored, str) else decode(stored)
 
 
-_Outcome = Annotated[Message, PlainValidator(_load_outcome), PlainSerializer(encode)]
+StoredMessage = Annotated[Message, PlainValidator(_load_message), PlainSerializer(encode)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class Feed:
     file_digest: str = ""
     declined: bool = False
     checked: float = 0
-    outcome: _Outcome | None = None
+    outcome: StoredMessage | None = None
     failed: bool = False
 
     @property
@@ -74,10 +74,15 @@ def current_feed(store: Store) -> Feed:
     return FEED.get(store.documents)
 
 
-def start_polling(store: Store, url: str, minutes: int | None, *, automatic: bool) -> None:
-    """Sets the feed. The background worker polls it at once."""
+def check_address(url: str) -> None:
+    """Raises DaywiseError for anything but a URL, which a reader would take for a path on the server."""
     if not is_url(url) or not url.isprintable() or len(url) > MAX_URL_LENGTH:
         raise DaywiseError(messages.NotAFeedAddress())
+
+
+def start_polling(store: Store, url: str, minutes: int | None, *, automatic: bool) -> None:
+    """Sets the feed. The background worker polls it at once."""
+    check_address(url)
 
     def changed(old: Feed) -> Feed:
         feed = Feed(url, minutes or DEFAULT_MINUTES, automatic)

@@ -11,6 +11,7 @@ from daywise.changes.overlay import Overlay, extended
 from daywise.programme import DaywiseError, Programme
 from daywise.store import faults
 from daywise.store.database import Database
+from daywise.store.programmes.afresh import afresh
 from daywise.store.programmes.history import (
     Edition,
     Entry,
@@ -82,6 +83,16 @@ class Programmes:
     def revise(self, programme: Programme, *, seen: int | None = None) -> None:
         """Takes a new version of the source. Raises DaywiseError for an empty or unrelated one."""
         self._publish(lambda head: head.with_version(programme), "upload", seen)
+
+    def start_over(self, programme: Programme, *, name: str, reread: bool) -> None:
+        """Takes a programme in place of the source, even another event's. See `afresh`."""
+        with self._database.exclusive() as connection:
+            head = Head(connection)
+            head.publish(afresh(head, programme, reread=reread), "upload", name)
+
+    def retitle(self, title: str) -> None:
+        """Names the event, whatever its versions call it."""
+        self._change(lambda overlay, _: replace(overlay, title=title), None)
 
     def edit(self, change: Callable[[Edits, Programme], Edits], *, seen: int | None = None) -> None:
         """Changes the details of rooms and drop-ins, given them and the current programme."""

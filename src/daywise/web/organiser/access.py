@@ -14,7 +14,8 @@ from daywise.store.tokens import new_token
 from daywise.web.middleware import client_address
 from daywise.web.organiser.context import RequestContext
 
-FIRST_PAGE = "organiser/forecast"
+BEFORE_A_PROGRAMME = ("setup", "questions")
+"""The pages that are of use to an event that has none yet."""
 MAX_FIELDS = 20_000  # an activity's details take 20 for each of its showings
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/organiser")
@@ -32,12 +33,22 @@ def signed_in(request: Request) -> RequestContext:
     if not is_organiser(request):
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
             raise HTTPException(303, "Sign in first.", {"Location": context.root + "organiser"})
-        raise HTTPException(401, "You are not signed in. Open /organiser to sign in.")
+        raise HTTPException(401, "You are not signed in. Reload the page to sign in.")
     context.event.refresh()  # Another worker may just have made the change that this page is to show.
     return context
 
 
 SignedIn = Annotated[RequestContext, Depends(signed_in)]
+
+
+def set_up(context: SignedIn) -> None:
+    """Leads from the other pages to the first step, until there is a programme."""
+    if not context.has_programme and context.page_name not in BEFORE_A_PROGRAMME:
+        raise HTTPException(303, "Choose a programme first.", {"Location": context.root + "organiser/setup"})
+
+
+def _first_page(context: RequestContext) -> str:
+    return "organiser/forecast" if context.published else "organiser/timetable"
 
 
 async def _read_form(request: Request, _: SignedIn) -> AsyncIterator[FormData]:
@@ -53,7 +64,7 @@ PostedForm = Annotated[FormData, Depends(_read_form)]
 def sign_in_page(request: Request) -> Response:
     context = RequestContext(request)
     if is_organiser(request):
-        return RedirectResponse(FIRST_PAGE, 303)
+        return RedirectResponse(_first_page(context), 303)
     return context.render("sign-in", status=401)
 
 
@@ -67,7 +78,7 @@ def sign_in(request: Request, secret: Annotated[str, Form()] = "") -> Response:
         log.warning("A wrong organiser's secret came from %s.", address)
         raise HTTPException(401, "That is not the secret.")
     log.info("An organiser signed in from %s.", address)
-    response = RedirectResponse(context.root + FIRST_PAGE, 303)
+    response = RedirectResponse(context.root + _first_page(context), 303)
     secure = request.url.scheme == "https"
     response.set_cookie(context.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
@@ -101,6 +112,6 @@ def sign_out(context: SignedIn) -> Response:
     return response
 
 
-@router.get("/static/organiser.{kind}")
-def organiser_static(kind: Literal["css", "js"]) -> Response:
-    return FileResponse(Path(__file__).with_name("static") / f"organiser.{kind}")
+@router.get("/static/{name}.{kind}")
+def organiser_static(name: Literal["organiser", "setup"], kind: Literal["css", "js"]) -> Response:
+    return FileResponse(Path(__file__).with_name("static") / f"{name}.{kind}")

@@ -12,16 +12,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from daywise.programme import Programme
 from daywise.service.event import Event
+from daywise.service.hosting import HostedEvent, is_stand_in
 from daywise.service.organising.pending import open_proposal
 from daywise.service.organising.stored_reports import StoredTable
 from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
+from daywise.web.middleware import route_path
 from daywise.web.organiser.paging import Listing, Row, paginate, search_of
 
 CONFIRMATIONS = {
     "saved": "Saved.",
     "applied": "The new programme is live. Attendees see what touched their plan when they next open the app.",
     "discarded": "It is discarded, and the programme is as it was.",
+    "added": "The session is added.",
+    "removed": "The session is removed. You can take that back under Changes.",
+    "gone": "That session is no longer in the programme.",
+    "more": "Saved. That leaves something more to settle below.",
+    "answered": "Saved. A later version has replaced that file, so your answers hold from the next one that you bring.",
+    "published": "It is published.",
+    "withdrawn": "It is offline. Attendees' plans are kept.",
 }
 """By the `done` of the address to which a form leads."""
 MAX_MINUTES_AGO = 120
@@ -41,6 +50,7 @@ class RequestContext:
 
     Attributes:
         cookie: The name of the session's cookie. It holds the event's uid, since cookies ignore the port.
+        hosted: The event's place among a server's many; None if it is the server's only one.
         token: The session's, or empty.
         root: The app's root, relative to this page.
         page_name: The last part of the path.
@@ -50,10 +60,11 @@ class RequestContext:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.event: Event = request.app.state.event
+        self.hosted: HostedEvent | None = request.app.state.hosted
         self.store = self.event.store
         self.cookie = f"daywise_organiser_{self.snapshot.edition.uid}"
         self.token = request.cookies.get(self.cookie, "")
-        self.root = "../" * (request.url.path.count("/") - 1)
+        self.root = "../" * (route_path(request.scope).count("/") - 1)
         self.page_name = request.url.path.rpartition("/")[2]
         self.search = search_of(request.query_params)
 
@@ -64,6 +75,14 @@ class RequestContext:
     @property
     def programme(self) -> Programme:
         return self.snapshot.programme
+
+    @property
+    def published(self) -> bool:
+        return self.hosted is None or self.hosted.listing.published
+
+    @property
+    def has_programme(self) -> bool:
+        return not is_stand_in(self.programme)
 
     def render(self, template: str, *, status: int = 200, **values: Any) -> Response:
         """A page, from a template that gets these values and those that every page has."""
@@ -80,6 +99,9 @@ class RequestContext:
 
         html = _templates.get_template(f"{template}.html").render(
             snapshot=snapshot,
+            hosted=self.hosted,
+            published=self.published,
+            has_programme=self.has_programme,
             here=self.page_name,
             root=self.root,
             assets=self.root + assets_path(),

@@ -1,7 +1,7 @@
 """Reads the fields of a posted form. What cannot be read raises DaywiseError."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime, time
 
 from starlette.datastructures import FormData, UploadFile
 
@@ -60,6 +60,20 @@ def date_and_time(typed: str) -> datetime | None:
         return datetime.fromisoformat(typed) if typed else None
     except ValueError:
         raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a time such as 2027-07-23T14:30") from None
+
+
+def day(typed: str) -> date:
+    try:
+        return date.fromisoformat(typed)
+    except ValueError:
+        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a date such as 2027-07-23") from None
+
+
+def time_of_day(typed: str) -> time:
+    try:
+        return time.fromisoformat(typed).replace(tzinfo=None)
+    except ValueError:
+        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a time such as 14:30") from None
 
 
 def _texts(form: FormData, name: str) -> list[str]:

@@ -1,0 +1,152 @@
+"""The file that an event is set up from, with the answers to its questions. Both are stored until they are replaced."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from hashlib import sha256
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from daywise.formats import Upload, example
+from daywise.formats.files import blaming
+from daywise.formats.messages.questions import Question, UnknownFormat, UnnamedColumns
+from daywise.formats.programmes.links import fetch
+from daywise.programme import DaywiseError
+from daywise.programme.messages import Message
+from daywise.service.organising.polling import StoredMessage, check_address
+from daywise.service.organising.reading import remember_read_options
+from daywise.service.setting_up.inquiry import Answers, headings_of, inquire
+from daywise.service.setting_up.messages import NoFileYet, NotATable, OtherFileMeanwhile
+from daywise.store import Store
+from daywise.store.documents import Document
+
+_CONTENT = "setup/file"
+_PRINTED = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
+"""How the files begin in which programmes go to the printer."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far setting up has come.
+
+    Attributes:
+        name, digest: The file's. Both are empty until there is one, and for the example.
+        url: Where it was fetched from, if it was.
+        headings: Those of its table, each with an example of what is under it.
+        remarks: Its questions, answered or not, and the reader's guesses.
+        zone: The one that the file names, if any.
+        version: The number under which its programme was stored; 0 until it is.
+    """
+
+    name: str = ""
+    digest: str = ""
+    url: str = ""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    remarks: tuple[StoredMessage, ...] = ()
+    zone: str = ""
+    answers: Answers = field(default_factory=Answers)
+    version: int = 0
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        """By the option that takes the answer."""
+        return {remark.option: remark for remark in reversed(self.remarks) if isinstance(remark, Question)}
+
+    @property
+    def guesses(self) -> list[Message]:
+        """The remarks that no answer has settled."""
+        return [one for one in self.remarks if not (isinstance(one, Question) and getattr(self.answers, one.option))]
+
+
+class Outcome(Enum):
+    TAKEN = auto()
+    MORE_QUESTIONS = auto()
+    WAITS = auto()
+    """The event is live, so the new reading waits for a preview."""
+    KEPT_FOR_LATER = auto()
+    """A later version has replaced the file, so the answers hold from the next."""
+
+
+PROGRESS = Document("setup", Progress)
+
+
+def progress(store: Store) -> Progress:
+    return PROGRESS.get(store.documents)
+
+
+def choose_file(store: Store, file: Upload, url: str = "") -> None:
+    """Keeps a file for its questions. One that cannot be read raises DaywiseError, and the earlier one stays."""
+    if file.content.startswith(_PRINTED):
+        raise DaywiseError(NotATable())
+    before = progress(store)
+    digest = sha256(file.content).hexdigest()
+    if digest == before.digest:
+        PROGRESS.put(store.documents, replace(before, name=file.name, url=url))
+        return
+    found = inquire(file, Answers())
+    headings = headings_of(file) or _headings_named_in(found.remarks)
+    chosen = Progress(file.name, digest, url, headings, found.remarks, found.zone)
+    if "timezone" in chosen.questions:
+        chosen = replace(chosen, zone="")
+    answers = _still_of_use(before.answers, chosen)
+    store.documents.put({_CONTENT: file.content, PROGRESS.name: PROGRESS.dump(replace(chosen, answers=answers))})
+
+
+def choose_link(store: Store, url: str) -> None:
+    check_address(url)
+    with blaming("the link"):
+        downloaded = fetch(url)
+        if downloaded.failure:
+            raise DaywiseError(downloaded.failure)
+    parts = urlsplit(url)
+    name = unquote(PurePosixPath(parts.path).name) or parts.hostname or "the link"
+    choose_file(store, Upload(downloaded.content, name), url)
+
+
+def choose_example(store: Store) -> None:
+    festival = example()
+    store.programmes.start_over(festival, name="the example", reread=False)
+    remember_read_options(store, {}, festival)
+    store.documents.put({_CONTENT: None, PROGRESS.name: None})
+
+
+def answer(store: Store, digest: str, title: str, answers: Answers, *, live: bool) -> Outcome:
+    """Reads the file with this `digest` as the answers say. They then hold for every later version too."""
+    before = progress(store)
+    content = store.documents.get(_CONTENT)
+    if content is None:
+        raise DaywiseError(NoFileYet())
+    if digest != before.digest:
+        raise DaywiseError(OtherFileMeanwhile())
+    found = inquire(Upload(content, before.name), answers)
+    store.programmes.retitle(title)
+    answered = [one for option, one in before.questions.items() if getattr(answers, option)]
+    after = replace(before, remarks=tuple(dict.fromkeys([*answered, *found.remarks])), answers=answers)
+    if found.programme is None:
+        PROGRESS.put(store.documents, after)
+        return Outcome.MORE_QUESTIONS
+
+    if before.version and before.version != store.programmes.state().version:
+        outcome = Outcome.KEPT_FOR_LATER
+    elif live:
+        store.proposals.offer(found.programme, "upload", before.name)
+        outcome = Outcome.WAITS
+    else:
+        store.programmes.start_over(found.programme, name=before.name, reread=bool(before.version))
+        after = replace(after, version=store.programmes.state().version)
+        outcome = Outcome.TAKEN
+    remember_read_options(store, answers.options(), found.programme)
+    PROGRESS.put(store.documents, after)
+    return outcome
+
+
+def _headings_named_in(remarks: Iterable[Message]) -> dict[str, str]:
+    lacking = (one.cause for one in remarks if isinstance(one, UnnamedColumns | UnknownFormat))
+    return {heading: "" for cause in lacking for heading in cause.headings if heading}
+
+
+def _still_of_use(earlier: Answers, chosen: Progress) -> Answers:
+    """A corrected file mostly raises the same questions, so it starts with the same answers."""
+    kept = {option: getattr(earlier, option) for option in chosen.questions}
+    kept["columns"] = earlier.columns if set(earlier.columns.values()) <= set(chosen.headings) else {}
+    return Answers(**kept, zone_changes=earlier.zone_changes)

@@ -17,6 +17,7 @@ from daywise.service.organising.pending import open_proposal
 from daywise.service.organising.stored_reports import StoredTable
 from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
+from daywise.web.languages import translate_templates
 from daywise.web.middleware import route_path
 from daywise.web.organiser.paging import Listing, Row, paginate, search_of
 
@@ -42,6 +43,7 @@ _templates = Environment(
     trim_blocks=True,
     auto_reload=False,
 )
+translate_templates(_templates)
 _templates.filters["capitalize_first"] = lambda text: text[:1].upper() + text[1:]
 
 

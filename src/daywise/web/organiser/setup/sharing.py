@@ -4,12 +4,14 @@ from ipaddress import ip_address
 from typing import Any
 
 import segno
+from babel.dates import format_date
 from fastapi import APIRouter, Response
 
 from daywise.programme import DaywiseError
 from daywise.service.organising import polling
 from daywise.service.setting_up.progress import progress
 from daywise.web.api.links import MAX_QR_LENGTH
+from daywise.web.languages import ENGLISH, codes, current, speaking
 from daywise.web.organiser.access import PostedForm, SignedIn
 from daywise.web.organiser.context import RequestContext
 
@@ -37,8 +39,14 @@ def publish(context: SignedIn, form: PostedForm) -> Response:
 
 
 @router.get("/poster")
-def poster_page(context: SignedIn) -> Response:
-    return context.render("setup/poster", **_address(context))
+def poster_page(context: SignedIn, lang: str = "") -> Response:
+    """Attendees read it, so it comes in each of their languages."""
+    with speaking(lang if lang in codes() else ENGLISH):
+        days = context.programme.days
+        first, last = (format_date(day, "long", current().locale) for day in (days[0], days[-1]))
+        return context.render(
+            "setup/poster", dates=first if first == last else f"{first} – {last}", **_address(context)
+        )
 
 
 def _address(context: RequestContext) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from datetime import date, time, timedelta
 import pytest
 from samples import event, frab
 
-from daywise.formats import write_programme
+from daywise.formats import parse_programme, write_programme
 from daywise.formats.programmes.corrections import Correction, corrected
 from daywise.programme import DaywiseError, State, Walks
 
@@ -260,3 +260,34 @@ def test_one_showing_can_be_corrected(read):
 def test_a_bad_correction_names_its_cause(correction, cause, read):
     with pytest.raises(DaywiseError, match=cause):
         read(CRUISE, correct=[correction])
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Moon Heist 1. Run", "Moon Heist 4. Run"),
+        ("Moon Heist (1. pelautus)", "Moon heist, 2. pelautus/2. run"),
+        ("Moon Heist, 1st showing", "Moon Heist - showing 2"),
+    ],
+)
+def test_numbered_runs_are_one_thing_whatever_their_descriptions(titles):
+    rows = [(title, f"2{day} 10:00-12:00", "Hall", "Larp", f"Run {day}.") for day, title in enumerate(titles, 3)]
+    first, second = of(parse_programme(listing(*rows).encode(), "p.csv", timezone="UTC"), "one_of")
+    assert first == second != ""
+
+
+@pytest.mark.parametrize(("later_price", "is_series"), [(0, True), (2, False)])
+def test_rounds_that_are_each_paid_for_are_heats_and_no_series(later_price, is_series):
+    table = f"""Event name,Begins,Ends,Price,Details
+Quick Draw Round 1,2027-07-23 10:00,2027-07-23 11:00,2,Draw fast.
+Quick Draw Round 2,2027-07-23 12:00,2027-07-23 13:00,{later_price},Draw fast.
+"""
+    contest = parse_programme(table.encode(), "p.csv", timezone="UTC")
+    assert all(of(contest, "series")) == is_series
+    assert all(of(contest, "one_of")) != is_series
+
+
+def test_the_crews_preparations_are_fillers():
+    titles = ["Room setup for the ball", "Ball tech checks and warm-up", "Stage setup on a budget", "Sound check tips"]
+    rows = [(title, "23 10:00-11:00") for title in titles]
+    assert of(parse_programme(listing(*rows).encode(), "p.csv", timezone="UTC"), "filler") == [True, True, False, False]

@@ -37,11 +37,15 @@ _COHORT = set_off(rf"(?P<label>\w+ (?P<last>{_NOUN})|(?P<first>{_NOUN}) \w+)")
 MIN_COHORT_SHOWS = 2  # that are put on for several cohorts; one alone is a rerun, which binds nobody for the event
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_RUN_WORDS = word_set("run showing screening durchlauf vorstellung pelautus")
+_RUN = "|".join(sorted(_RUN_WORDS))
+_ORDINAL = r"(?:\d\d?(?:\.|st|nd|rd|th)|second|third)"
+_NUMBERED_RUN = re.compile(rf"\b(?:{_ORDINAL} ?(?:{_RUN})\b|(?:{_RUN}) #?\d\d?\b)")
 _RERUN = re.compile(
-    rf"\b(?:(?:day|tag|session|run|slot|showing) #?\d\d?|(?:\d(?:st|nd|rd|th)|second|third) (?:run|showing|session)"
+    rf"{_NUMBERED_RUN.pattern}|\b(?:(?:day|tag|session|slot|round|heat) #?\d\d?|{_ORDINAL} (?:session|game)\b"
     rf"|(?<=[(\[])\d/\d(?=[)\]])|\d/\d$|(?:repeat(?:ed)?|re-?run|encore|wiederholung|{_WEEKDAY})(?=[)\]]|$))"
 )
-_RERUN_WORDS = word_set("repeat repeated rerun run encore wiederholung showing session")
+_RERUN_WORDS = _RUN_WORDS | word_set("repeat repeated rerun encore wiederholung session game round heat")
 _SEQUEL = re.compile(r" [ivx]+$")
 MIN_TELLING_DESCRIPTION = 80  # characters; a shorter one may be shared by different things
 MAX_COMPARED = 20  # activities with one description; more are a host's boilerplate
@@ -133,6 +137,8 @@ def _same_but_for_remarks(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Draf
         for draft in namesakes:
             entry = draft.entry
             keys = [entry.description[:OPENING_LENGTH], frozenset(entry.people), "cohort" in draft.fields]
+            if _NUMBERED_RUN.search(draft.title):  # which says so itself, whatever its language and description
+                yield first_with_key.setdefault(_NUMBERED_RUN, draft), draft
             for key in [key for key in keys if key] or [entry.block]:
                 yield first_with_key.setdefault((entry.language, key), draft), draft
 

@@ -27,6 +27,7 @@ _FILLER_START = re.compile(
     r"|\W*(?:cancell?ed|abgesagt|entfallt|fallt aus|annulee?) ?[]):!*-]"
     r"|(?:(?:coffee|lunch|tea) break|registration desk|help ?desk|info(?:rmation)? desk)\b"
     r"|(?:badge pick[- ]?up|pick up (?:your )?badges?|doors (?:open|close)|clear (?:the )?(?:\w+ )?room)\b"
+    r"|(?:room|stage|hall) (?:set[- ]?up|tear[- ]?down|reset) for\b|(?:\w+ )?(?:tech|sound) ?checks?(?:$| and | for )"
 )
 # A quick test before the slow pattern that follows.
 _NOTICE_WORDS = word_set("unavailable closed closes reserved available cancelled canceled abgesagt deadline")

@@ -36,7 +36,7 @@ class _Part(NamedTuple):
     draft: Draft
     stem: str  # the title before its mark
     number: int
-    may_be_a_run: bool = False  # "(2/3)" also counts the runs of one thing
+    may_be_a_run: bool = False  # "(2/3)" also counts the runs of one thing, as do rounds that are each paid for
 
 
 def guess_series(drafts: Sequence[Draft]) -> None:
@@ -63,7 +63,8 @@ def _marked(draft: Draft) -> _Part | None:
         return None
     written = mark["number"] or mark["counted"] or mark["fraction"]
     number = _NUMBERS.get(written) or int(written) if written else _STAGES[mark["stage"].lstrip(" -")[:4]]
-    return _Part(draft, draft.title[: mark.start()], number, may_be_a_run=bool(mark["fraction"]))
+    is_heat = bool(mark["number"] and not mark["part"] and draft.entry.price)
+    return _Part(draft, draft.title[: mark.start()], number, may_be_a_run=bool(mark["fraction"]) or is_heat)
 
 
 def _are_runs(members: Sequence[_Part]) -> bool:

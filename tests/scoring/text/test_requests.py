@@ -42,6 +42,10 @@ def scores(event, **who):
         ("tools for teaching children", "tools for teaching children"),
         ("Internet of Things", "Internet of Things"),
         ("This is my first time", ""),
+        ("I'm on my first cruise and we love skiing", "skiing"),
+        ("Je m'intéresse à la musique et à la sécurité", "musique; sécurité"),
+        ("Ich interessiere mich für Bildung und Musik, aber keine KI", "Bildung; Musik; not KI"),
+        ("No me gusta el fútbol", "not fútbol"),
         ("databases but not MySQL", "databases; not MySQL"),
         ("anything but Rust", "not Rust"),
         ("I don’t care about AI, wine or skiing", "not AI; not wine; not skiing"),
@@ -135,3 +139,14 @@ def test_each_subject_of_a_sentence_gets_its_share_of_the_day_and_is_named_as_th
     event = programme(*talks, outing, *others)
     plan = Guide(event).plan(Attendee.of(event, interests=["I work on Rust and I really enjoy skiing"]))
     assert [str(visit.reason) for visit in plan.visits] == ["matches 'skiing'", "matches 'Rust'", "matches 'Rust'"]
+
+
+def test_a_word_that_the_whole_programme_uses_is_a_subject_only_if_there_is_no_other():
+    titles = [*(f"Zorbix news {number}" for number in range(30)), "Packaging", "Packaging workshop"]
+    event = programme(*(activity(title, showing("10:00-11:00")) for title in titles))
+
+    def subjects(typed):
+        return [finding.subject.text for finding in read_interests(event, [typed]).findings]
+
+    assert subjects("I'm new to Zorbix and want to learn packaging") == ["packaging"]
+    assert subjects("I'm new to Zorbix") == ["Zorbix"]

@@ -74,6 +74,8 @@ def parse(request: str, likely_languages: Sequence[str]) -> tuple[list[Clause], 
 def _language(words: set[str], likely: Sequence[str]) -> str:
     """That which has most of these among its grammatical words. The likely ones have a start of one."""
     languages = [*likely, *sorted(stopwordsiso.langs())]
+    if any(plain(word) in request_words.WANTING_ABROAD and not commonness(word, "en") for word in words):
+        languages = [language for language in languages if language != "en"]  # whose list has "de", "la" and "el" too
     return max(languages, key=lambda language: len(words & stopwordsiso.stopwords(language)) + (language in likely))
 
 
@@ -87,6 +89,8 @@ def _role(token: str, language: str) -> Role:
     # The Spanish "sin" and the French "sans" are English words too.
     if key in request_words.EXCLUDING_ABROAD and (language != "en" or not commonness(key, "en")):
         return Role.EXCLUDING
+    if language != "en" and key in request_words.WANTING_ABROAD:
+        return Role.WRAPPING
     if key in request_words.JOINING or key in request_words.CONTRASTING or key in (",", "、", "&", "/"):
         return Role.SEPARATOR
     if is_stop_word(key) or (language != "en" and word.lower() in stopwordsiso.stopwords(language)):
@@ -108,11 +112,19 @@ def mark(clause: Clause) -> None:
         before = clause[position - 1] if position else None
         word.introduced = introduced
         word.aside = _is_aside(word.key, before.key if before else "", keys[position + 1 : position + 3])
+        word.aside |= _is_an_occasion(keys[max(position - 3, 0) : position])
         if word.key in request_words.INTRODUCING:
             # "Interested in" leads to a subject, and "a bank in" to a place.
             introduced = word.key != "in" or (before is not None and before.role is Role.WRAPPING)
-        elif word.role is Role.GRAMMAR and word.key not in request_words.ARTICLES:
-            introduced = False
+        elif word.role is Role.GRAMMAR and is_stop_word(word.key) and word.key not in request_words.ARTICLES:
+            introduced = False  # Only by English grammar: elsewhere, a small word is most often an article.
+
+
+def _is_an_occasion(before: list[str]) -> bool:
+    """Of what follows "on my first" or "it's our second": the event itself."""
+    if len(before) < 2 or before[-2] not in request_words.POSSESSIVE:
+        return False
+    return before[-1] in request_words.ORDINALS and before[0] in request_words.BEFORE_OCCASION
 
 
 def _is_aside(word: str, before: str, after: list[str]) -> bool:
@@ -141,7 +153,8 @@ def _mark_exclusions(clause: Clause) -> None:
 
 def _carries_on(word: Word) -> bool:
     """Whether a "not" passes over the word on its way to the subject."""
-    return word.role is Role.GRAMMAR or (word.role is Role.WRAPPING and term_of(word.key, _ENGLISH) in _WANTING)
+    is_wanting = word.key in request_words.WANTING_ABROAD or term_of(word.key, _ENGLISH) in _WANTING
+    return word.role is Role.GRAMMAR or (word.role is Role.WRAPPING and is_wanting)
 
 
 def _list_at_start(words: list[Word]) -> list[Word]:

@@ -54,6 +54,7 @@ OTHER_WORD_USES = 20
 DWELLING_STRENGTH = 0.55
 """That of a word in a headline, or about three times in a description."""
 DWELLING_PRIOR = 3
+PREVALENCE_PRIOR = 20
 COLLOCATION = 0.65
 """In summed strengths: a pair in a title, or in two or three descriptions."""
 MIN_CORRECTED = 4
@@ -96,6 +97,11 @@ class LexicalMatcher:
         strength = self._strength(np.isin(self._index.term, self._own_terms(word)))
         about = np.count_nonzero(strength >= DWELLING_STRENGTH)
         return float(about / (np.count_nonzero(strength) + 1) + about / (about + DWELLING_PRIOR)) / 2
+
+    def prevalence(self, word: str) -> float:
+        """The share of the activities that use the word; less in a small programme, where that may be chance."""
+        users = np.count_nonzero(self._strength(np.isin(self._index.term, self._own_terms(word))))
+        return users / (self._size + PREVALENCE_PRIOR)
 
     def is_collocation(self, first: str, second: str) -> bool:
         """Whether the programme makes much of these two words, one after the other."""

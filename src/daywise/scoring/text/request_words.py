@@ -16,11 +16,21 @@ EXCLUDING_ABROAD = _listed(
 CONTRASTING = _listed("but however though although just only rather aber sondern mais pero sino maar mutta vaan но")
 JOINING = _listed("and or nor plus und oder et ou y ja tai sekä och eller og oraz lub и или")
 LIKING = _listed("like likes love loves enjoy enjoys prefer prefers")
-INTRODUCING = LIKING | _listed("about on in into with regarding concerning around über für sur sobre om")
+WANTING_ABROAD = _listed(
+    """interessiere interessieren interessiert interesse mag liebe suche möchte  intéresse intéressent intéressé
+    intéressée aime adore cherche  interesa interesan gusta gustan encanta busco quiero  interessa interessano piace
+    piacciono cerco  gosto procuro  geïnteresseerd zoek  kiinnostaa kiinnostavat kiinnostunut tykkään pidän etsin
+    haluan  gillar intresserad"""
+)
+INTRODUCING = (
+    LIKING | WANTING_ABROAD | _listed("about on in into with regarding concerning around über für sur sobre om")
+)
 """What follows one of these is likely to be the subject."""
 
 ARTICLES = _listed("a an the any some")
 POSSESSIVE = _listed("my our your his her their")
+ORDINALS = _listed("first second third fourth fifth 1st 2nd 3rd 4th 5th")
+BEFORE_OCCASION = _listed("on at is it's its be my our")
 BEFORE_VERB = _listed("i we she he they who would i'd we'd will i'll we'll could can should")
 PERSONAL = _listed("i i'm i'd i've me we we're us she he is are ich wir je j yo")
 BEING = _listed("am i'm we're been")
@@ -44,9 +54,9 @@ _SELF = """myself mine ourselves name people others person someone anyone everyo
     manager company employer job career role background experience experienced expert beginner newbie newcomer senior
     junior student professional engineer developer researcher hobby skill knowledge idea tip advice basics field area
     conference attendee wife husband partner son daughter"""
-_TIME = """time year month week weekend day hour today tomorrow tonight morning afternoon evening ago first second last
-    next new old now currently recently previously lately already still never ever always often sometimes usually again
-    soon since yet free spare two three four five six seven eight nine ten twenty"""
+_TIME = """time year month week weekend day hour today tomorrow tonight morning afternoon evening ago first second third
+    last next new old now currently recently previously lately already still never ever always often sometimes usually
+    again soon since yet free spare two three four five six seven eight nine ten twenty"""
 _DEGREE = """mostly mainly primarily largely generally basically actually honestly probably maybe perhaps ideally
     hopefully quite pretty rather bit lot little few several many every else whatever good great best better nice cool
     fun awesome amazing useful practical latest small large long short deep deeper main whole total totally complete

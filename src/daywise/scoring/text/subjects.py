@@ -35,6 +35,10 @@ FULL_SHARE = 0.85
 MIN_SHARE = 0.45
 COMMON = 4.5
 """Only English has a list of request words. In other languages they are told by being this common."""
+COMMON_IF_WANTED = 5.6
+"""After a word of wanting. Words for subjects as broad as security or music are less common than this."""
+UBIQUITOUS = 0.4
+"""A word that more of the activities use, as they do the event's own name, tells none of them apart."""
 MIN_DWELLING = 0.35
 """A request word that the programme dwells on this much can be a subject after all."""
 MAX_NAME_WORDS = 5
@@ -113,7 +117,7 @@ class SubjectReader:
         phrases = []
         scores = []
         for clause in clauses:
-            for stretch in runs(clause, Role.CONTENT, Role.SEPARATOR):
+            for stretch in _lists(clause, language):
                 # Phrases in one list are of one kind, so each is as likely a subject as the likeliest.
                 listed = list(runs(stretch, Role.CONTENT))
                 phrases += listed
@@ -127,8 +131,11 @@ class SubjectReader:
         return subjects
 
     def _drop_common_words(self, clause: Clause, language: str) -> None:
+        limit = COMMON
         for word in clause:
-            is_common = word.role is Role.CONTENT and commonness(word.text.lower(), language) >= COMMON
+            if word.key in request_words.WANTING_ABROAD:
+                limit = COMMON_IF_WANTED
+            is_common = word.role is Role.CONTENT and commonness(word.text.lower(), language) >= limit
             if is_common and self._lexical.dwelling(word.text) < MIN_DWELLING:
                 word.role = Role.WRAPPING
 
@@ -153,6 +160,7 @@ class SubjectReader:
             return min(EVERYDAY - zipf, MAX_RARITY) + DWELT_ON * self._lexical.dwelling(word)
 
         words = [word for word in WORD.findall(_text(phrase)) if not is_stop_word(word)]
+        words = [word for word in words if self._lexical.prevalence(word) <= UBIQUITOUS]
         is_aside = phrase[0].aside or phrase[-1].aside
         return max(map(word_score, words), default=0) + INTRODUCED * phrase[0].introduced + ASIDE * is_aside
 
@@ -160,6 +168,12 @@ class SubjectReader:
     def _headlines(self) -> str:
         labels = ((one.title, one.block, *one.categories, *one.tags) for one in self._features.activities)
         return "".join(f"\n {label}\n" for label in {plain(label) for some in labels for label in some})
+
+
+def _lists(clause: Clause, language: str) -> Iterator[list[Word]]:
+    """Other languages repeat their small words in a list of wants: "du jazz et de la danse"."""
+    has_wants = language != "en" and any(word.key in request_words.WANTING_ABROAD for word in clause)
+    return runs(clause, Role.CONTENT, Role.SEPARATOR, *([Role.GRAMMAR] if has_wants else []))
 
 
 def _drop_verbs(clause: Clause) -> None:

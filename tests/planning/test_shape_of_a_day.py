@@ -246,3 +246,25 @@ def test_dozens_of_brief_drop_ins_are_for_a_packed_day():
     event = programme(*(activity(f"signing {k}", showing("09:00-11:30", minutes=10)) for k in range(12)))
     assert len(plan(event).visits) == 10
     assert len(plan(event, fullness="packed").visits) == 12
+
+
+@pytest.mark.parametrize(
+    ("later", "liked", "expected"),
+    [
+        (showing("11:00-12:00", "B"), [], ["before", "short", "after"]),
+        (showing("11:00-12:00", "B"), ["nowhere", "after"], ["nowhere", "after"]),
+        (showing("11:00-12:00", "B"), ["before", "nowhere", "after"], ["before", "nowhere", "after"]),
+        (showing("11:00-12:00", "A"), [], ["before", "nowhere", "after"]),
+        (showing("11:05-12:00", "B"), [], ["before", "nowhere", "after"]),
+    ],
+)
+def test_suggestions_leave_time_for_a_walk_that_a_stop_without_a_room_would_hide(later, liked, expected):
+    event = programme(
+        activity("before", showing("9:00-10:00", "A")),
+        activity("nowhere", showing("10:00-11:00", "")),
+        activity("short", showing("10:00-10:45", "A")),
+        activity("after", later),
+    )
+    found = plan(event, [0.9, 0.8, 0.6, 0.9], Attendee.of(event, like=liked))
+    assert ids(found) == expected
+    assert found.score <= found.bound

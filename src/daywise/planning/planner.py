@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from daywise.planning import allowance, messages
 from daywise.planning.commitments import Commitments, commit, recommit
 from daywise.planning.fairness import Interests, Members, Parties, balance
+from daywise.planning.hidden_walks import without_hidden_walks
 from daywise.planning.objective import Objective, SumOfScores, Valuation
 from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import Candidates
@@ -59,7 +60,9 @@ class _Search:
     transitions: Floats | None
 
     def run(self, value: Floats, start: Ints, effort: Effort) -> Solution:
-        problem = self.problem._replace(score=value * self.builder.open)
+        return self.solve(self.problem._replace(score=value * self.builder.open), start, effort)
+
+    def solve(self, problem: Problem, start: Ints, effort: Effort) -> Solution:
         effort = allowance.affordable(effort)
         try:
             return solve(
@@ -154,6 +157,12 @@ class Planner:
             found = fair.solution
             if members:
                 shares = dict(zip(members, fair.shares.ravel().tolist(), strict=True))
+
+        if valuation.restful and not found.interrupted:
+            is_committed = np.isin(builder.group, builder.group[committed.route])
+            suggested = np.where(is_committed, np.inf, search.problem.score)
+            solve_again = partial(search.solve, start=committed.route, effort=_side_effort(effort))
+            found = without_hidden_walks(search.problem, found, solve_again, suggested=suggested)
 
         itinerary = Itinerary(builder, search.problem, search.constraints, found.route)
         if explain:

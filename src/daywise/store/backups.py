@@ -53,7 +53,7 @@ def restore(file: Path | str, url: str, *, replace: bool = False, only_same_even
             if not target.sqlite:
                 writing.execute(text(f"LOCK TABLE {', '.join(metadata.tables)} IN EXCLUSIVE MODE"))
             if DIRECTORY.read(writing).keys:
-                raise DaywiseError(faults.HoldsManyEvents(target.name))
+                raise DaywiseError(faults.HoldsManyEvents())
             revision = writing.scalar(select(event.c.revision))
             if revision and not replace:
                 raise DaywiseError(faults.EventStoredAlready(target.name))
@@ -139,6 +139,8 @@ def _clear(connection: Connection) -> None:
 
 def _copy(reading: Connection, writing: Connection) -> int:
     """Copies all but the transient documents, and returns the number of attendees."""
+    if DIRECTORY.read(reading).keys:
+        raise DaywiseError(faults.HoldsManyEvents())
     if reading.scalar(select(event.c.id)) is None:
         raise DaywiseError(faults.NoEventToCopy())
     for table in metadata.sorted_tables:

@@ -104,8 +104,7 @@ class BackupOfAnotherEvent(Message, kind="backup-of-another-event"):
 
 @dataclass(frozen=True)
 class HoldsManyEvents(Message, kind="holds-many-events"):
-    template = "{name} is the database of a server with many events, not of one event"
-    name: str
+    template = "the database is that of a server with many events, and none of them is named"
 
 
 @dataclass(frozen=True)

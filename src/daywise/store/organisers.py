@@ -14,6 +14,7 @@ from daywise.store.tokens import digest, new_token
 
 SESSION_SECONDS = 14 * 24 * 3600  # outlasts most events
 LINK_SECONDS = 24 * 3600  # a link in a log is of use only until it is opened, or for this long
+INVITATION_DAYS = 7  # it waits in someone's mail
 MIN_SECRET_LENGTH = 12
 SCRYPT = "scrypt"
 MAX_SESSIONS = 100  # they share one document, so the oldest give way
@@ -65,6 +66,20 @@ class Organisers:
         invited = _Access(link=digest(token), link_ends=time.time() + LINK_SECONDS)
         access = ACCESS.change(self._documents, lambda access: access if access.secret else invited)
         return None if access.secret else token
+
+    def invite(self) -> str:
+        """The token of a link on which to set a new secret. The old one holds until that is done."""
+        token = new_token()
+        ends = time.time() + INVITATION_DAYS * 24 * 3600
+        ACCESS.change(self._documents, lambda access: replace(access, link=digest(token), link_ends=ends))
+        return token
+
+    def shut_out(self) -> None:
+        """Ends the secret, the link and every session."""
+        ACCESS.put(self._documents, _Access())
+
+    def has_secret(self) -> bool:
+        return bool(ACCESS.get(self._documents).secret)
 
     def is_link(self, token: str) -> bool:
         """Whether a secret can still be set with this token."""

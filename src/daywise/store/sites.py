@@ -35,7 +35,7 @@ class Listing:
     title: str
     days: tuple[date, date] | None = None
     published: bool = False
-    listed: bool = False
+    listed: bool = True
     archived: bool = False
     used: float = 0
 

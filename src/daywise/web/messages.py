@@ -24,6 +24,11 @@ class CrossSiteWrite(Message, kind="web.cross-site-write"):
 
 
 @dataclass(frozen=True)
+class EventArchived(Message, kind="web.event-archived"):
+    template = "this event is archived. You can still read your plan and delete your data"
+
+
+@dataclass(frozen=True)
 class StaleVersion(Message, kind="web.stale-version"):
     template = "your plan was changed on another tab or device. Look at it and try again"
 

@@ -4,19 +4,28 @@ import logging
 import os
 import signal
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
+from urllib.parse import urlsplit
 
 import uvicorn
+from starlette.types import ASGIApp
 
-from daywise.programme import DaywiseError
+from daywise.formats import example
+from daywise.guide import Guide
+from daywise.programme import Attendee, DaywiseError
+from daywise.scoring.signals.item_features import defer_meaning
 from daywise.service.event import Event
+from daywise.service.hosting import Site
+from daywise.service.hosting.rounds import Rounds
 from daywise.service.worker import REFIT_SECONDS, BackgroundWorker
 from daywise.store import Store
 from daywise.web.app import create_app
+from daywise.web.hosting import SiteApp
 from daywise.web.limits import Limits
 from daywise.web.supervisor import Job, supervising
 
@@ -40,6 +49,7 @@ class Settings:
     Attributes:
         proxies: The addresses or networks, with commas between, whose X-Forwarded-For and -Proto are believed.
         shift: Moves the clock, for a rehearsal.
+        public_url: Where visitors find the server, with a final slash. The proxy takes its path off each request.
     """
 
     workers: int = 1
@@ -48,6 +58,7 @@ class Settings:
     log_level: str = "info"
     log_requests: bool = False
     shift: timedelta = timedelta(0)
+    public_url: str = ""
     limits: Limits = Limits()  # noqa: RUF009
 
 
@@ -61,7 +72,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(store: Store, listener: socket.socket, settings: Settings, announce: Callable[[str], None]) -> None:
-    """Serves until Ctrl-C or SIGTERM, and then finishes the requests that are under way."""
+    """Serves the store's event, or without one its site, until Ctrl-C or SIGTERM. Requests under way are finished."""
     # Accepted sockets inherit this. Without it, a response's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     _start_logging(settings)
@@ -69,10 +80,10 @@ def run(store: Store, listener: socket.socket, settings: Settings, announce: Cal
     background = Job("background worker", partial(_child, _work_in_background, store.url, settings))
     worker = Job("worker", partial(_child, partial(_work, listener), store.url, settings))
     with suppress(KeyboardInterrupt):
-        event = Event(store, settings.shift)
+        app = _app(store, settings)
         with supervising([background, *[worker] * (settings.workers - 1)], stop_seconds=STOP_SECONDS):
-            announce(_url(listener))
-            _serve(event, listener, settings)
+            announce(settings.public_url or _url(listener))
+            _serve(app, listener, settings)
     log.info("Stopped.")
 
 
@@ -81,9 +92,24 @@ def _url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _serve(event: Event, listener: socket.socket, settings: Settings) -> None:
+def _app(store: Store, settings: Settings) -> ASGIApp:
+    if store.programmes.revision():
+        return create_app(Event(store, settings.shift), settings.limits)
+    threading.Thread(target=_warm_up, name="daywise-warm-up", daemon=True).start()
+    return SiteApp(Site(store), settings.limits, settings.shift)
+
+
+def _warm_up() -> None:
+    """Loads the solver, and at the very first start compiles it, while the host is still setting up."""
+    programme = example()
+    defer_meaning(programme)
+    Guide(programme).plan(Attendee())
+
+
+def _serve(app: ASGIApp, listener: socket.socket, settings: Settings) -> None:
     config = uvicorn.Config(
-        create_app(event, settings.limits),
+        app,
+        root_path=urlsplit(settings.public_url).path.rstrip("/"),
         workers=settings.workers,  # It starts none, but on Windows only its loop for several can share a socket.
         log_config=None,
         log_level="warning",
@@ -98,13 +124,20 @@ def _serve(event: Event, listener: socket.socket, settings: Settings) -> None:
 
 
 def _work(listener: socket.socket, store: Store, settings: Settings) -> None:
-    _serve(Event(store, settings.shift), listener, settings)
+    _serve(_app(store, settings), listener, settings)
 
 
 def _work_in_background(store: Store, settings: Settings) -> None:
     if hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS)
-    BackgroundWorker(store, settings.refit_seconds, settings.shift).run()
+
+    def worker_for(store: Store) -> BackgroundWorker:
+        return BackgroundWorker(store, settings.refit_seconds, settings.shift)
+
+    if store.programmes.revision():
+        worker_for(store).run()
+    else:
+        Rounds(Site(store), worker_for).run()
 
 
 def _child(work: Callable[[Store, Settings], None], url: str, settings: Settings) -> None:

@@ -1,5 +1,6 @@
 """`daywise serve` and `daywise demo`."""
 
+import re
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -43,6 +44,10 @@ class ServerOptions:
     proxies: Annotated[
         str, typer.Option(metavar="ADDRESSES", help="Believe X-Forwarded-For and -Proto from these, comma-separated.")
     ] = "127.0.0.1,::1"
+    public_url: Annotated[
+        str,
+        typer.Option(metavar="URL", help="The address behind a proxy, with any sub-path: https://example.org/plan/"),
+    ] = ""
     refit_seconds: Annotated[int, typer.Option(min=1, help="How often the model learns from new picks.")] = 60
     now: Annotated[
         datetime | None,
@@ -55,6 +60,10 @@ class ServerOptions:
     )
     log_requests: Annotated[bool, typer.Option("--log-requests", help="Log each request's route and time.")] = False
 
+    def __post_init__(self) -> None:
+        if self.public_url and not re.fullmatch(r"https?://[^/?#@\s]+(/[\w~-][\w.~-]*)*/?", self.public_url, re.ASCII):
+            raise typer.BadParameter("give an address such as https://example.org/plan/", param_hint="--public-url")
+
     def listen(self) -> "socket":
         from daywise.web.server import listen
 
@@ -64,36 +73,67 @@ class ServerOptions:
         """Serves until stopped. The clock starts at `--now`, else at `now`, else at the real time."""
         from daywise.web.server import Settings, run
 
-        programme = store.programmes.current().programme
-        now = programme.clock.instant(self.now) if self.now else now
+        programme = store.programmes.current().programme if store.programmes.revision() else None
+        if self.now:
+            now = programme.clock.instant(self.now) if programme else self.now.astimezone()
         shift = now - datetime.now(UTC) if now else timedelta(0)
 
         def announce(url: str) -> None:
+            role = "organiser" if programme else "host"
             if token := store.organisers.first_link():
-                warn(
-                    f"The organiser sets their secret on this link, which works once: {url}organiser/welcome?t={token}"
-                )
-            warn(f"{programme.title} is at {url} (Ctrl-C stops it)")
+                warn(f"The {role} sets their secret on this link, which works once: {url}{role}/welcome?t={token}")
+            elif not programme:
+                warn(f"Add events on {url}host")
+            warn(f"{programme.title if programme else 'Daywise'} is at {url} (Ctrl-C stops it)")
 
-        settings = Settings(self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift)
+        public_url = self.public_url and self.public_url.rstrip("/") + "/"
+        settings = Settings(
+            self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift, public_url
+        )
         run(store, listener, settings, announce)
 
 
+@dataclass(frozen=True)
+class OptionalSource(SourceOptions):
+    programme: Annotated[
+        str,
+        typer.Argument(
+            metavar="[PROGRAMME]",
+            help="A file, a URL, or `example`. Without one, you add events in the browser.",
+            show_default=False,
+        ),
+    ] = ""
+
+
 def serve(
-    source: SourceOptions,
+    source: OptionalSource,
     server: ServerOptions,
     database: DatabaseUrl = DEFAULT_DATABASE,
     title: Annotated[str, typer.Option(help="The event's name, where the file has none or a poor one.")] = "",
 ) -> None:
     """Serve the attendees' app, its API and the organiser's pages."""
     from daywise.formats.files import name_of
+    from daywise.programme import DaywiseError
     from daywise.service.organising.reading import remember_read_options
     from daywise.store import Store
     from daywise.store.database import blaming
     from daywise.store.programmes.starts import Adoption
+    from daywise.store.sites import DIRECTORY
+
+    if not source.programme:
+        if title or source.read_options():
+            raise DaywiseError("--title and the options for reading need a programme; in the browser, you are asked")
+        with server.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
+            server.run(store, listener)
+        return
 
     programme = source.read()
     with server.listen() as listener, closing(Store(database)) as store, blaming(store.database.name):
+        if DIRECTORY.get(store.documents).keys:
+            raise DaywiseError(
+                f"{store.database.name} holds events that were added in the browser. "
+                "Leave out the programme and add it there, or give another --database"
+            )
         name = PurePath(name_of(source.programme).partition("?")[0]).name
         adoption = store.programmes.adopt(programme, name=name, title=title, digest=_digest(source.programme))
         remember_read_options(store, source.read_options(), programme)

@@ -1,4 +1,4 @@
-"""Many events on one server: the `site` with its list of them, those that are `awake`, and the `rounds` of the rest."""
+"""Many events on one server: the `site` with its list of them, and the `rounds` of their background work."""
 
 from daywise.service.hosting.site import HostedEvent, Site, is_stand_in
 

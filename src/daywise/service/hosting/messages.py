@@ -26,3 +26,8 @@ class UnusableSlug(Message, kind="hosting.unusable-slug"):
 class SlugTaken(Message, kind="hosting.slug-taken"):
     template = "the address “{slug}” is taken"
     slug: str
+
+
+@dataclass(frozen=True)
+class NothingToPublish(Message, kind="hosting.nothing-to-publish"):
+    template = "the event has no programme yet"

@@ -15,6 +15,7 @@ from typing import Any
 from daywise.programme import Activity, Clock, DaywiseError, Programme, Showing
 from daywise.service.errors import NotFoundError
 from daywise.service.hosting import messages
+from daywise.service.organising.polling import guard_feed, stop_polling
 from daywise.store import Store, restore
 from daywise.store.sites import DIRECTORY, Directory, EventStores, Listing
 
@@ -72,6 +73,7 @@ class Site:
         """Takes an event back to a backup of itself. Returns the number of attendees."""
         attendees = restore(file, self.url(listing), replace=True, name=name, only_same_event=True)
         with closing(self.open(listing)) as store:
+            guard_feed(store)
             self.describe(listing, store.programmes.current().programme)
         return attendees
 
@@ -92,6 +94,12 @@ class Site:
         days = _days(programme)
         if (listing.title, listing.days) != (programme.title, days):
             self.change(listing, title=programme.title, days=days)
+
+    def archive(self, listing: Listing) -> None:
+        """Its feed is no longer followed, since that address may come to hold next year's programme."""
+        with closing(self.open(listing)) as store:
+            stop_polling(store)
+        self.change(listing, archived=True)
 
     def delete(self, listing: Listing) -> None:
         """Takes the event off the site at once. `sweep` then removes its data."""
@@ -126,6 +134,7 @@ class Site:
         try:
             fill(self._stores.url(key))
             with closing(Store(self._stores.url(key), create=False)) as store:
+                guard_feed(store)
                 programme = store.programmes.current().programme
             return self._enter(Listing(slug, key, programme.title, _days(programme)))
         except BaseException:
@@ -162,7 +171,10 @@ class HostedEvent:
         """Opens the event to anyone with its address. If `listed`, the front page shows it."""
         listing = self.listing
         with closing(self._site.open(listing)) as store:
-            self._site.describe(listing, store.programmes.current().programme)
+            programme = store.programmes.current().programme
+        if is_stand_in(programme):
+            raise DaywiseError(messages.NothingToPublish())
+        self._site.describe(listing, programme)
         self._site.change(listing, published=True, listed=listed)
 
     def unpublish(self) -> None:

@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from daywise.formats import Upload
 from daywise.formats.files import blaming, is_url
+from daywise.formats.guard import guarding, is_guarded
 from daywise.formats.plans.messages import EncodedMessage, decode, encode
 from daywise.formats.programmes.links import fetch
 from daywise.formats.programmes.stored import fingerprint
@@ -46,6 +47,7 @@ class Feed:
             which both differ counts, so a poll undoes no one's work, even after an upgrade that reads it differently.
         declined: Whether the organiser discarded that version.
         checked: When it was last polled, in seconds since the epoch; 0 if never.
+        guarded: Whether it may reach only public addresses, like the request that set it.
     """
 
     url: str = ""
@@ -57,6 +59,7 @@ class Feed:
     checked: float = 0
     outcome: StoredMessage | None = None
     failed: bool = False
+    guarded: bool = False
 
     @property
     def due(self) -> bool:
@@ -85,12 +88,17 @@ def start_polling(store: Store, url: str, minutes: int | None, *, automatic: boo
     check_address(url)
 
     def changed(old: Feed) -> Feed:
-        feed = Feed(url, minutes or DEFAULT_MINUTES, automatic)
+        feed = Feed(url, minutes or DEFAULT_MINUTES, automatic, guarded=is_guarded())
         if old.url != url or old.declined:  # Asking by hand brings a discarded version up again.
             return replace(feed, declined=old.declined and old.url == url)
         return replace(feed, digest=old.digest, file_digest=old.file_digest)
 
     FEED.change(store.documents, changed)
+
+
+def guard_feed(store: Store) -> None:
+    """For a feed that came in a backup, which anyone may have written."""
+    FEED.change(store.documents, lambda feed: replace(feed, guarded=True))
 
 
 def note_declined(store: Store) -> None:
@@ -118,7 +126,7 @@ def poll_feed(store: Store) -> None:
 
 
 def _poll(store: Store, feed: Feed) -> Feed:
-    with blaming(FILE_NAME):
+    with blaming(FILE_NAME), guarding(feed.guarded):
         downloaded = fetch(feed.url)
         if downloaded.failure:  # A command would make do with the earlier copy.
             raise DaywiseError(downloaded.failure)

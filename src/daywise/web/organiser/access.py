@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from starlette.datastructures import FormData
 
+from daywise.store import Store
 from daywise.store.organisers import SESSION_SECONDS
 from daywise.store.tokens import new_token
 from daywise.web.middleware import client_address
@@ -70,17 +71,22 @@ def sign_in_page(request: Request) -> Response:
 
 @router.post("")
 def sign_in(request: Request, secret: Annotated[str, Form()] = "") -> Response:
+    context = RequestContext(request)
+    return open_session(request, context.store, secret, context.cookie, context.root + _first_page(context))
+
+
+def open_session(request: Request, store: Store, secret: str, cookie: str, page: str) -> Response:
+    """Leads on to the page with a new session in the cookie, if the secret is the store's."""
     address = client_address(request.scope)
     request.app.state.guesses.take(address)
-    context = RequestContext(request)
-    token = context.store.organisers.sign_in(secret.strip())
+    token = store.organisers.sign_in(secret.strip())
     if token is None:
         log.warning("A wrong organiser's secret came from %s.", address)
         raise HTTPException(401, "That is not the secret.")
     log.info("An organiser signed in from %s.", address)
-    response = RedirectResponse(context.root + _first_page(context), 303)
+    response = RedirectResponse(page, 303)
     secure = request.url.scheme == "https"
-    response.set_cookie(context.cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
+    response.set_cookie(cookie, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
 
 

@@ -4,9 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -20,7 +22,11 @@ def compiled(function: Function) -> Function:
     Numba caches the machine code beside the source or, where that is read-only, in the user's cache folder. It renews
     the cache when the function's own file changes, but not when a function that it calls from another file does.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    dispatcher: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    if function is not dispatcher:  # with NUMBA_DISABLE_JIT they are the same
+        # Numba calls this when it has no machine code for the arguments in memory, and then calls what it returns.
+        dispatcher._compile_for_args = partial(_interim.code_for, function, dispatcher._compile_for_args)
+    return cast(Function, dispatcher)
 
 
 def inner(function: Function) -> Function:
@@ -29,6 +35,59 @@ def inner(function: Function) -> Function:
     Without a wrapper for Python it compiles sooner, and without reference counts on two dozen arrays it runs faster.
     """
     return register_jitable(_nrt=False, error_model="numpy")(function)
+
+
+def interpret_while(compile_elsewhere: Callable[[], object], packages: tuple[str, ...]) -> None:
+    """Lets these packages' loops run as plain Python, where they would otherwise wait for the compiler.
+
+    That is a hundred times slower, so it suits only small inputs. If it comes to it, `compile_elsewhere` is called
+    in a thread, to fill the cache from another process. When it returns, all is as usual.
+    """
+    _interim.packages = packages
+    _interim.compile_elsewhere = compile_elsewhere
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class _Interim(event.Listener):
+    """The time in which another process compiles. To stop a compile as it starts is how a miss of the cache is told."""
+
+    def __init__(self) -> None:
+        self.packages: tuple[str, ...] = ()
+        self.compile_elsewhere: Callable[[], object] = lambda: None
+        self._missed: set[Callable[..., Any]] = set()
+        self._asking = threading.local()
+        self._once = threading.Lock()
+
+    def code_for(self, function: Function, load_or_compile: Callable[..., Any], *arguments: object) -> Any:
+        if not function.__module__.startswith(self.packages):
+            return load_or_compile(*arguments)
+        if function not in self._missed:
+            self._asking.function = function
+            try:
+                return load_or_compile(*arguments)
+            except _NotCachedError:
+                self._missed.add(function)
+            finally:
+                self._asking.function = None
+            if self._once.acquire(blocking=False):
+                threading.Thread(target=self._wait, name="daywise-compile", daemon=True).start()
+        return np.errstate(over="ignore")(function)  # as in machine code, whole numbers wrap around
+
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func is getattr(self._asking, "function", None):
+            raise _NotCachedError
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+    def _wait(self) -> None:
+        try:
+            self.compile_elsewhere()
+        finally:
+            self.packages = ()
 
 
 def running_seconds() -> float:
@@ -68,6 +127,8 @@ class _CompileNotice(event.Listener):
         pass
 
 
+_interim = _Interim()
+event.register("numba:compile", _interim)
 _compiler_clock = _CompilerClock()
 event.register("numba:compiler_lock", _compiler_clock)
 event.register("numba:compile", _CompileNotice())

@@ -40,7 +40,8 @@ def require() -> None:
 
 
 def is_spent() -> bool:
-    return running_seconds() - _began.get() >= _seconds.get()
+    seconds = _seconds.get()
+    return seconds < inf and running_seconds() - _began.get() >= seconds
 
 
 def affordable(effort: Effort) -> Effort:

@@ -1,9 +1,13 @@
 """Fills a store with the built-in festival and a simulated crowd."""
 
+import subprocess
+import sys
 from datetime import datetime, time
 
+from daywise.compiling import interpret_while
 from daywise.evaluation.simulate import simulate_crowd
 from daywise.formats import example
+from daywise.guide import Guide
 from daywise.store import Account, Store
 from daywise.store.organisers import CONTROLS, Controls
 
@@ -12,6 +16,16 @@ EXPECTED_ATTENDEES = 1500
 """More than use the app, as at a real event, so that the organiser's forecast is scaled up."""
 FIRST_MORNING = time(8, 30)
 """When the demo's clock starts, so that "Now" has something to show."""
+LIGHT_LOOPS = ("daywise.scoring", "daywise.planning", "daywise.solver.exact", "daywise.solver.side_constraints")
+"""Those that plan this small festival within a second even as plain Python. The heuristic search would not."""
+WARM_UP_ATTENDEES = 30
+"""Enough for a crowd, and for every kind of reason."""
+
+
+def skip_first_compile() -> None:
+    """On a fresh install, lets this process plan the demo at once, while another compiles."""
+    command = [sys.executable, "-P", "-m", __name__]
+    interpret_while(lambda: subprocess.run(command, stderr=subprocess.DEVNULL, check=False), LIGHT_LOOPS)
 
 
 def stage_demo(store: Store) -> datetime:
@@ -26,3 +40,15 @@ def stage_demo(store: Store) -> datetime:
         )
         CONTROLS.put(store.documents, Controls(EXPECTED_ATTENDEES))
     return programme.clock.at(programme.days[0], FIRST_MORNING)
+
+
+def _warm_up() -> None:
+    programme = example()
+    crowd = simulate_crowd(programme, WARM_UP_ATTENDEES, seed=0)
+    guide = Guide(programme, crowd)
+    for attendee in crowd:
+        guide.plan(attendee)
+
+
+if __name__ == "__main__":
+    _warm_up()

@@ -151,8 +151,9 @@ def _digest(location: str) -> str:
 
 def demo(server: ServerOptions) -> None:
     """Try the app on a fictional festival with a simulated crowd. Nothing is kept."""
-    from daywise.service.demo import stage_demo
+    from daywise.service.demo import skip_first_compile, stage_demo
     from daywise.store import Store
 
+    skip_first_compile()
     with server.listen() as listener, TemporaryDirectory() as folder, closing(Store(f"{folder}/demo.db")) as store:
         server.run(store, listener, stage_demo(store))

@@ -194,6 +194,6 @@ def _exceeds(quotas: Quotas, used: Ints, stop: int) -> bool:
 @inner
 def _hash(number: int) -> int:
     """Spreads a number over 64 bits, so that sums of hashes tell sets apart, as in Zobrist hashing."""
-    number = (number + 1) * 0x5851F42D4C957F2D
+    number = (np.int64(number) + 1) * 0x5851F42D4C957F2D  # type: ignore[assignment]  # 64 bits in plain Python too
     number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
     return number ^ (number >> 29)

@@ -24,10 +24,10 @@ ONLY_TITLE = MissingColumns(("title",), ("Was", "start"))
         (HEADER + "Soil,Fri 10:00,11:00", questions.OnlyWeekdays(), "--first-day"),
         (HEADER + "Soil,10:00,11:00", questions.OnlyTimes(), "--first-day"),
         (HEADER + "Soil,03/07/2027 10:00,11:00", questions.AmbiguousDateOrder("03/07/2027"), "--date-order"),
-        ("Was,start\nSoil,10:00", questions.UnnamedColumns(ONLY_TITLE), "--column"),
+        ("Was,start\n7,10:00", questions.UnnamedColumns(ONLY_TITLE), "--column"),
         (
             "Hello",
-            questions.UnknownFormat(MissingColumns(("title", "start or opens or opening_hours"), ("Hello",))),
+            questions.UnknownFormat(MissingColumns(("title", "start"), ("Hello",))),
             "--column",
         ),
     ],
@@ -36,7 +36,7 @@ def test_only_the_command_names_the_option(text, question, option, daywise, tmp_
     (path := tmp_path / "event.csv").write_text(text)
     with pytest.raises(DaywiseError) as raised:
         read_programme(path)
-    assert question in causes(raised.value.message)
+    assert str(question) in map(str, causes(raised.value.message))
     assert option not in str(raised.value)
     said = daywise("inspect", path).err
     assert str(raised.value) in said and option in said

@@ -1,10 +1,11 @@
 """What to type to put a message right. The core never names an option, so the command adds that here."""
 
-from daywise.formats.messages import faults, places, questions
+from daywise.formats.messages import faults, feeds, places, questions
 from daywise.formats.picks.positions import NoRoomCoordinates
 from daywise.programme.messages import Message
 
 _NAME_A_COLUMN = "; name a column with an option such as --column title=HEADING"
+_ON_ONE_DAY = "; if they are all on one, give --undated same-day"
 
 REMEDIES: dict[type[Message], str] = {
     questions.MissingZone: "; give it with --timezone, such as Europe/Brussels",
@@ -21,6 +22,11 @@ REMEDIES: dict[type[Message], str] = {
     questions.UnknownField: " (as in --column title=HEADING)",
     questions.SmallHoursMoved: " (--small-hours as-dated keeps their dates)",
     questions.SmallHoursUnsure: "; if they carry the date of the evening before, give --small-hours next-day",
+    questions.RoomsNotFound: "; if the file has them, name their column with --column room=HEADING",
+    questions.AfternoonsGuessed: " (--bare-hours as-written keeps them)",
+    questions.DaysInOrder: _ON_ONE_DAY,
+    feeds.DaysByOrder: _ON_ONE_DAY + ", or name their days with --column date=KEY",
+    feeds.RoomsOnlyById: " (--column room=KEY names another key)",
     places.EntriesSkipped: " (see daywise inspect)",
     faults.CopyNotKept: "; set DAYWISE_CACHE to another folder",
     NoRoomCoordinates: ": add a rooms table with --rooms",

@@ -36,11 +36,13 @@ _OPENINGS: dict[Syntax, bytes] = {
         rb"(?:\[\s*[]\[\"{/]|\{\s*(?:[\"'}/]|\w+\s*:)|[\w.$]+\(\s*[\[{]|export\s+(?:default|interface|type)\s"
         rb"|(?:export\s+)?(?:var|let|const)\s+\w+\s*[=:]|[\w.]+\s*=\s*[\[{])"
     ),
-    # After any comments and plain settings: an item with a key, or a key with more under it.
+    # After any comments and plain settings: an item with a key, or a key with more under it. Or a key, and such
+    # an item further down.
     "yaml": (
         rb"(?:(?:#|---|%YAML|[\w-]++:[ \t]++[^\s#&|>])[^\n]*+\s*+)*+"
         rb"(?:-\s++(?:&\w++\s++)?[\"'{]?[\w -]++[\"']?:\s"
         rb"|[^\n,;\t:]*+(?::\d\d[\"']?)?:[ \t]*+(?:[#&|>][^\n]*+)?\s*?\n(?: |-\s|#))"
+        rb"|[\w-]++:[ \t](?s:.*?):[ \t]*+\r?\n *+- [\w-]++:\s"
     ),
 }
 _CONTEXT_BYTES = 20  # shown on each side of a byte that is not UTF-8

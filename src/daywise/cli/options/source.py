@@ -26,6 +26,16 @@ class SmallHours(StrEnum):
     NEXT_DAY = "next-day"
 
 
+class BareHours(StrEnum):
+    AS_WRITTEN = "as-written"
+    AFTERNOON = "afternoon"
+
+
+class Undated(StrEnum):
+    SAME_DAY = "same-day"
+    IN_ORDER = "in-order"
+
+
 class ShipTimes(StrEnum):
     AS_TYPED = "as-typed"
     EXACT = "exact"
@@ -51,6 +61,8 @@ class SourceOptions:
     last_day: Annotated[str | None, _option("DATE", "The last date of a trip, for a list of sights.")] = None
     date_order: Annotated[DateOrder | None, _option(None, "How to read 03/04/2027.")] = None
     small_hours: Annotated[SmallHours | None, _option(None, "Whether 01:00 on Friday's list is on Saturday.")] = None
+    bare_hours: Annotated[BareHours | None, _option(None, "Whether 1:45, with no am or pm, is 13:45.")] = None
+    undated: Annotated[Undated | None, _option(None, "Whether blocks with no day follow one another.")] = None
     drop_in: Annotated[list[str] | None, _option("NAME[=MINUTES]", "A category or activity to drop in on.")] = None
     whole: Annotated[list[str] | None, _option("NAME", "A category or activity to attend from start to end.")] = None
     correct: Annotated[list[str] | None, _option("NAME:FIELD=VALUE", "Put right a guess that inspect lists.")] = None
@@ -83,6 +95,8 @@ class SourceOptions:
             "last_day": _parse_date("--last-day", self.last_day) if self.last_day else None,
             "date_order": self.date_order,
             "small_hours": self.small_hours,
+            "bare_hours": self.bare_hours,
+            "undated": self.undated,
             "drop_in": self.drop_in,
             "whole": self.whole,
             "correct": self.correct,

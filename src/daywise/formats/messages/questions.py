@@ -98,6 +98,11 @@ class ColumnGuessed(Question, kind="column-guessed"):
     suggestion: str = ""
 
 
+class RoomsNotFound(Question, kind="rooms-not-found"):
+    option = "columns"
+    template = "its sessions run side by side, but no rooms were found"
+
+
 @dataclass(frozen=True)
 class ReadAsGrid(Question, kind="read-as-grid"):
     """Said where the headings might also be those of a list. To name a title column makes it one."""
@@ -108,9 +113,9 @@ class ReadAsGrid(Question, kind="read-as-grid"):
 
 
 class DaysInOrder(Message, kind="days-in-order"):
-    """No option answers this and the next; the file has to say more."""
+    """`undated` overrules this guess, and `bare_hours` the next."""
 
-    template = "its blocks name no days, and are read as one day after another; write a date above each to be sure"
+    template = "its blocks name no days, and are read as one day after another"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Recognises a file by its content and hands it to the reader for that format."""
 
+import gc
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import PurePath
@@ -32,7 +34,7 @@ def read_programme(
     """The programme in a file or at a URL, in any format that Daywise knows. `options` are those of `ReadOptions`."""
     read_options = ReadOptions(**options)
     name = name_of(location)
-    with opened(location, fetch=_link_follower(location)) as stream:
+    with opened(location, fetch=_link_follower(location)) as stream, _collector_paused():
         raw = _read_raw(stream, name, read_options)
         if not raw.title:
             raw = replace(raw, title=PurePath(name.partition("?")[0]).stem)
@@ -62,6 +64,18 @@ def example(**options: Any) -> Programme:
     }
     festival = parse_programme((folder / "programme.csv").read_bytes(), "programme.csv", **defaults | options)
     return replace(festival, title="Wrenhaven Festival (fictional)")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and frees few, so looking for garbage among them would only take a third longer."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _link_follower(location: Location) -> Fetch | None:

@@ -1,7 +1,7 @@
 """Finds a table's header, and which of its headings is which column."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -36,12 +36,14 @@ class Columns:
         required: "end|duration" asks for either.
         aliases: A column's other headings, as keys with spaces between, the likeliest first: "lon lng long".
         chosen: Headings that the user has named.
+        rare_aliases: Gives more, which take time to load. It is called only for headings that nothing else explains.
     """
 
     required: Sequence[str]
     optional: Sequence[str] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
     chosen: Mapping[str, str] = field(default_factory=dict)
+    rare_aliases: Callable[[], Mapping[str, str]] = dict
 
     def find_header(self, rows: Sequence[Row]) -> Header:
         """The first row that has the required columns, else the row with the most columns of any kind."""
@@ -69,10 +71,17 @@ class Columns:
             by_text = {fold(cell): k for k, cell in cells}
             positions = {name: by_text[fold(text)] for name, text in self.chosen.items() if fold(text) in by_text}
         by_key = {column_key(cell): k for k, cell in cells}
-        for name, key in self._keys:
+        for name, key in self._keys_to_try(by_key, positions):
             if key in by_key and name not in positions and by_key[key] not in positions.values():
                 positions[name] = by_key[key]
         return positions
+
+    def _keys_to_try(self, by_key: Mapping[str, int], positions: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+        """`positions` fills up meanwhile."""
+        yield from self._keys
+        if any(key and k not in positions.values() for key, k in by_key.items()):
+            for name, keys in self.rare_aliases().items():
+                yield from ((name, key) for key in keys.split() if name not in self.chosen)
 
     @cached_property
     def _keys(self) -> list[tuple[str, str]]:

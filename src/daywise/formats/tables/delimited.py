@@ -2,8 +2,9 @@
 
 import csv
 import io
+import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import BinaryIO
 
@@ -18,6 +19,8 @@ SEPARATORS = ",;\t|"
 BATCH_CHARACTERS = 1 << 15  # about as much text as a batch of rows of picks has
 MAX_CELL_CHARACTERS = 10**7  # the module's default is too small for some descriptions
 MAX_LINES_REREAD = 10**6  # after stray quotation marks, each of which may have swallowed the rest of the file
+MIN_WIDTH_OF_ROWS = 3  # a narrower line with a time in it may well be part of a cell
+_TIME = re.compile(r"[\d ./T-]{1,14}[:h]\d\d")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 
@@ -74,7 +77,10 @@ def _parse(text: str, rest: Iterator[str], separator: str, rows_read: int) -> li
     while True:
         try:
             for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
-                rows.append(row)
+                if len(taken) > 1 and _are_rows(taken, separator):
+                    rows += (_mended(line, separator) for line in taken)
+                else:
+                    rows.append(row)
                 taken.clear()
                 if not waiting and rows_read + len(rows) >= HEADER_ROWS:
                     break
@@ -86,6 +92,18 @@ def _parse(text: str, rest: Iterator[str], separator: str, rows_read: int) -> li
             rows.append(_mended(taken[0], separator))
             waiting.extendleft(reversed(taken[1:]))
             taken.clear()
+
+
+def _are_rows(lines: Sequence[str], separator: str) -> bool:
+    """Whether two stray quotation marks made one row of these: each is as wide, and has a time in the same column."""
+    first = _mended(lines[0], separator)
+    timed = {k for k, cell in enumerate(first) if _TIME.match(cell)} if len(first) >= MIN_WIDTH_OF_ROWS else set()
+    for line in lines[1:]:
+        cells = _mended(line, separator) if timed else []
+        timed = {k for k in timed if len(cells) == len(first) and _TIME.match(cells[k])}
+        if not timed:
+            return False
+    return True
 
 
 def _mended(line: str, separator: str) -> Row:

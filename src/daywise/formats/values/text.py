@@ -9,12 +9,16 @@ from daywise.formats.messages.entries import TooManyTags
 from daywise.programme import DaywiseError
 
 MAX_TAGS = 5000  # in one text: parsing HTML takes time in the square of its depth
-_TAG = re.compile(
+TAG = re.compile(
     r"</?(?:a|b|i|u|p|s|br|hr|em|strong|div|span|ul|ol|li|h[1-6]|img|pre|code|blockquote|table|font|sup|sub|script"
     r"|style|iframe|html)(?:\s[^<>]*)?/?>|<!--",
     re.IGNORECASE,
 )
 _LINE_TAG = re.compile(r"<(?=(?:/?(?:p|div|ul|ol|h[1-6]|pre|blockquote)|br|hr|li|tr)\b)", re.IGNORECASE)
+_BREAK = re.compile(r"</?br ?/?>|</(?:p|div|li)>", re.IGNORECASE)
+_FORMATTING = re.compile(
+    r"</?(?:a|b|i|u|p|em|strong|div|span|ul|li|h[1-6]|img|code|font|small|sup|sub)(?:\s[^<>]*)?/?>", re.IGNORECASE
+)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 # Colour codes, control characters other than white space, and halves of characters: no database or calendar takes them.
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
@@ -48,13 +52,20 @@ def unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
+def unformatted(text: str) -> str:
+    """A title or a name without HTML's bold, links and the like. A lone tag stays: it may be what a talk is about."""
+    if "<" in text and ("</" in text or _BREAK.search(text)):
+        text = _FORMATTING.sub("", _BREAK.sub("\n", text))
+    return unescape(text)
+
+
 def prose(text: object) -> str:
     """A description without its HTML. Angle brackets in text that is not HTML, as in Vec<T>, stay."""
     if not (text and isinstance(text, str)):
         return ""
     if not text.replace("\n", "").isprintable():
         text = _CONTROLS.sub("", text)
-    if "<" in text and _TAG.search(text):
+    if "<" in text and TAG.search(text):
         if text.count("<") > MAX_TAGS:
             raise DaywiseError(TooManyTags(text[:40], MAX_TAGS))
         text = _tag_remover().clean(_LINE_TAG.sub("\n<", text))

@@ -49,9 +49,9 @@ class Block:
 
     @property
     def label(self) -> str:
-        """The nearest caption, unless it is a day or a title that nobody chose."""
-        caption = self.captions[-1] if self.captions else ""
-        return "" if day_in(caption) or _UNCHOSEN_TITLE.fullmatch(caption) else caption
+        """The nearest caption that is no day, unless it is a title that nobody chose."""
+        caption = next((caption for caption in reversed(self.captions) if not day_in(caption)), "")
+        return "" if _UNCHOSEN_TITLE.fullmatch(caption) else caption
 
     def column(self, position: int) -> list[str]:
         return [self.canvas.own_text(row, position) for row in self.rows]

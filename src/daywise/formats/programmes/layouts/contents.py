@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from daywise.formats.programmes.layouts.labels import day_in, has_day, is_room, people_in, start_in
-from daywise.formats.programmes.readers.listings.columns import field_of
+from daywise.formats.programmes.readers.listings.columns import field_of, heading_words
 from daywise.formats.tables.sheets import Column, Row
 
 SAMPLE_ROWS = 300
@@ -15,9 +15,8 @@ MAX_CLASH_SHARE = 0.1  # of rows that share their room and start with another
 MAX_TITLE_LENGTH = 120  # at the median; longer texts are descriptions
 MAX_ROOM_LENGTH = 50
 _NOT_TEXT = re.compile(
-    r"https?://|www\.|[\d\W]*$|(?i:true|false|yes|no)$|\S+\.(?:jpe?g|png|svg|pdf|html?|md)$|[\da-f-]{20,}$"
+    r"https?://|www\.|[\d\W]*$|(?i:true|false|yes|no)$|.+\.(?:jpe?g|png|svg|pdf|html?|md)$|[\da-f-]{20,}$"
 )
-_HEADING_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+")
 
 
 def mostly(test: Callable[[str], object], cells: Column) -> bool:
@@ -52,12 +51,13 @@ _HOLDS: dict[str, Callable[[str], bool]] = {
 def by_words(headings: Row, columns: Sequence[Column], known: Mapping[str, int]) -> dict[str, int]:
     """More columns, whose headings have a usual one as a word, as "Heure de début" has, and whose cells agree."""
     found: dict[str, int] = {}
-    fields = [{field_of(word) for word in _HEADING_WORD.findall(heading[:80])} for heading in headings]
+    fields = {k: set(map(field_of, heading_words(headings[k]))) for k in _free(columns, known)}
+    fields = {k: set() if "categories" in named else named for k, named in fields.items()}  # "Type of speaker"
     for field, holds in _HOLDS.items():
-        for k in _free(columns, {**known, **found}) if field not in known else ():
-            if field in fields[k] and mostly(holds, columns[k]):
-                found[field] = k
-                break
+        free = _free(columns, {**known, **found}) if field not in known else []
+        if fitting := [k for k in free if field in fields[k] and mostly(holds, columns[k])]:
+            # A job has a title too, but there are fewer of them.
+            found[field] = max(fitting, key=lambda k: len(set(columns[k]))) if field == "title" else fitting[0]
     return found
 
 
@@ -77,7 +77,7 @@ def by_contents(columns: Sequence[Column], known: Mapping[str, int]) -> dict[str
         return {}
     if "duration" not in found and "end" not in found and found["start"] + 1 in _free(columns, found):
         take("end", lambda free: _end(columns, found["start"]))
-    if not mostly(day_in, columns[found["start"]]):
+    if _free(columns, found) and not mostly(day_in, columns[found["start"]]):
         take("date", first(is_day))
     take("room", lambda free: room_column(columns, free, found))
     take("title", lambda free: _title(columns, free))

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from daywise.formats.values.dates import DAY_AND_MONTH
 from daywise.formats.values.languages import WORD, months, unit_words, weekdays, whole_names
+from daywise.formats.values.people import is_name
 from daywise.formats.values.spans import MAX_LENGTH, split_span
 from daywise.formats.values.times import When, parse_when
 from daywise.programme import DaywiseError, fold
 
 _MAX_CAPTION_LENGTH = 150
-_MAX_NAME_WORDS = 4
 _EARLIEST = timedelta(hours=6)  # at which a day begins
 _ANY_DAY = date(2000, 1, 1)
 _MAY_BE_TIME = re.compile(r"\d\d|\d ?[-–aphu]|noon|midnight", re.IGNORECASE)
@@ -40,7 +40,6 @@ _CREDIT = re.compile(
     r"(?:(?:presented |hosted |led )?by|with|mit|avec|(?:speaker|presenter|chair|host|moderator)s? ?:) +", re.IGNORECASE
 )
 _BETWEEN_NAMES = re.compile(r"[,;/&]| (?:and|und|et|y) ")
-_PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "du", "dos", "bin", "al"}
 
 
 @lru_cache(4096)
@@ -137,7 +136,4 @@ def people_in(text: str) -> list[str]:
 
 
 def _is_name(text: str) -> bool:
-    words = [word for word in text.split() if word not in _PARTICLES]
-    if not 2 <= len(words) <= _MAX_NAME_WORDS or is_room(text):
-        return False
-    return all(word[0].isupper() and re.sub(r"[-.'’]", "", word).isalpha() for word in words)
+    return is_name(text) and not is_room(text)

@@ -113,11 +113,14 @@ def _split_labels(labels: Row) -> tuple[Row, Row]:
     """Makes a room and a field of "Barn_Title". A bare "Speaker" is a field of the room on its left."""
     parts = [_ROOM_AND_FIELD.fullmatch(label) for label in labels]
     stems = Counter(part[1] if part and field_of(part[2]) else label for part, label in zip(parts, labels, strict=True))
+    # "Strand" and "Session" head a list's columns, but are rooms beside others that have the same fields.
+    has_rooms = any(count > 1 and stem and not field_of(stem) for stem, count in stems.items())
+    may_be_rooms = ("", "block", "room") if has_rooms else ("",)
     rooms = []
     fields = []
     for label, part in zip(labels, parts, strict=True):
         room, name = label, ""
-        if part and field_of(part[2]) not in ("", "room") and stems[part[1]] > 1 and not field_of(part[1]):
+        if part and field_of(part[2]) not in ("", "room") and stems[part[1]] > 1 and field_of(part[1]) in may_be_rooms:
             room, name = part[1].replace("_", " "), field_of(part[2])
         elif is_remarks(label):
             room, name = "", "remarks"

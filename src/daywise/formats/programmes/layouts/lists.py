@@ -1,9 +1,17 @@
 """Reads a block that has a row for each session, and leaves out what the row above has said."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from daywise.formats.messages.faults import SheetTooLarge
 from daywise.formats.programmes.layouts.blocks import Block
+from daywise.formats.programmes.layouts.canvas import MAX_CELLS, Canvas
 from daywise.formats.programmes.layouts.cells import Record, sessions_in
+from daywise.formats.programmes.layouts.contents import SAMPLE_ROWS, is_day, is_time, mostly
+from daywise.formats.programmes.layouts.labels import day_in
+from daywise.formats.programmes.readers.listings.ranges import times_listed
+from daywise.formats.tables.sheets import HEADER_ROWS
+from daywise.programme import DaywiseError
 
 _TIMES = ("start", "end", "date", "duration")
 _STAND_INS = ("people", "description", "categories", "block")  # for a title, the likeliest first
@@ -11,6 +19,32 @@ _STAND_INS = ("people", "description", "categories", "block")  # for a title, th
 
 def stand_in_for_title(positions: Mapping[str, int]) -> int | None:
     return next((positions[field] for field in _STAND_INS if field in positions), None)
+
+
+def blocks_by_day(canvas: Canvas) -> list[Block]:
+    """A list for each day, if the days are across and their cells hold only times, as a cinema has it."""
+    for header, headings in enumerate(canvas.rows[:HEADER_ROWS]):
+        days = [k for k, heading in enumerate(headings) if heading and is_day(heading)]
+        below = range(header + 1, len(canvas.rows))
+        if len(days) > 1 and mostly(_lists_times, [canvas.rows[row][k] for row in below[:SAMPLE_ROWS] for k in days]):
+            break
+    else:
+        return []
+    if len(days) * len(canvas.rows) * canvas.width > MAX_CELLS:
+        raise DaywiseError(SheetTooLarge(MAX_CELLS))
+    blocks = []
+    for day in days:
+        others = set(days) - {day}
+        alone = replace(
+            canvas, rows=[["" if k in others else cell for k, cell in enumerate(row)] for row in canvas.rows]
+        )
+        rows = [row for row in below if canvas.rows[row][day].strip("-–—")]
+        blocks.append(Block(alone, day, [header], day=day_in(headings[day]), rows=rows))
+    return blocks
+
+
+def _lists_times(cell: str) -> bool:
+    return is_time(times_listed(cell)[0])
 
 
 def list_records(block: Block, positions: Mapping[str, int]) -> Iterator[tuple[str, Record]]:

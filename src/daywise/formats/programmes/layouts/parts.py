@@ -26,14 +26,16 @@ class Part:
 
 
 def name_rooms(parts: Sequence[Part]) -> None:
-    """Takes captions for rooms where a day's parts have none, and run side by side."""
+    """Takes captions for rooms where a day's parts have none and run side by side, or one's caption is its room."""
     days = defaultdict(list)
     for part in parts:
-        if part.label and not any(session["room"] for session in part.sessions):
+        if part.label and all(session["room"] in ("", part.label) for session in part.sessions):
             days[min((session["date"] for session in part.sessions), default="")].append(part)
     for day in days.values():
         are_distinct = len({part.label for part in day}) == len(day)
-        if are_distinct and any(_overlaps(two.sessions, _hours(one.sessions)) for one, two in pairwise(day)):
+        has_room = any(session["room"] for part in day for session in part.sessions)
+        overlap = any(_overlaps(two.sessions, _hours(one.sessions)) for one, two in pairwise(day))
+        if are_distinct and (has_room or overlap):
             for part in day:
                 for session in part.sessions:
                     session["room"] = part.label

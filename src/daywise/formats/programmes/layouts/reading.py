@@ -15,8 +15,9 @@ from daywise.formats.programmes.layouts.contents import SAMPLE_ROWS, by_contents
 from daywise.formats.programmes.layouts.grids import grid_records
 from daywise.formats.programmes.layouts.labels import has_day, is_room, start_in
 from daywise.formats.programmes.layouts.lanes import judge, lanes_of, time_columns
-from daywise.formats.programmes.layouts.lists import list_records, stand_in_for_title
+from daywise.formats.programmes.layouts.lists import blocks_by_day, list_records, stand_in_for_title
 from daywise.formats.programmes.layouts.parts import Part, name_rooms, number_days
+from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.readers.listings.sights import columns_of_sights
 from daywise.formats.tables import Columns, Table, column_key
 from daywise.formats.tables.columns import MAX_COLUMNS, Header
@@ -28,7 +29,7 @@ MIN_RUN = 4  # rows
 log = logging.getLogger(__name__)
 
 
-def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns) -> Iterable[Table]:
+def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns, options: ReadOptions) -> Iterable[Table]:
     """Beside a plain list, a grid is taken for another view of it, and left out."""
     tops = [list(next(sheet.batches, ())) for sheet in sheets]
     sheets = [sheet._replace(batches=chain([top], sheet.batches)) for sheet, top in zip(sheets, tops, strict=True)]
@@ -47,10 +48,12 @@ def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns) -> It
     parts: list[Part] = []
     for sheet, rows in zip(sheets, whole, strict=True):
         canvas = Canvas.of([row[:MAX_COLUMNS] for row in rows], sheet.merged, sheet.title if len(sheets) > 1 else "")
-        for block in blocks(canvas, sheet.captions or [sheet.title] * bool(sheet.title)):
-            parts += reader.parts(block)
+        by_day = [part for block in blocks_by_day(canvas) for part in reader.list_parts(block)]
+        captions = sheet.captions or [sheet.title] * bool(sheet.title)
+        parts += by_day or [part for block in blocks(canvas, captions) for part in reader.parts(block)]
     name_rooms(parts)
-    if number_days(parts) > 1:
+    days = 1 if options.undated == "same-day" else number_days(parts)
+    if days > 1 and not options.undated:
         log.warning(InFile(name, DaysInOrder()))
     tables = [table for part in parts if "title" in (table := _table(part, name))]
     # With no block, reading them as plain lists says what they lack.
@@ -111,23 +114,27 @@ class _Reader:
 
     def parts(self, block: Block) -> Iterator[Part]:
         """The block's sessions, if it holds any."""
-        headings = block.headings
-        named = self._columns.match(headings)
+        named = self._columns.match(block.headings)
         if self._columns.chosen.keys() - named.keys():
             return
         times = time_columns(block)
         lanes = lanes_of(block, times)
         verdict = "list" if "title" in self._columns.chosen else judge(block, lanes, times, named)
         if verdict == "list":
-            positions = self._list_columns(block, named)
-            if {"title", "start"} <= positions.keys():
-                by_field = {field: headings[k] for field, k in positions.items()}
-                for run in [block] if "date" in positions else _runs(block):
-                    yield Part(self._counted(list_records(run, positions)), by_field, block.label)
+            yield from self.list_parts(block)
             return
         if verdict == "likely grid":
             self._say(ReadAsGrid(tuple(dict.fromkeys(lane.room for lane in lanes))))
         yield Part(self._counted(grid_records(block, lanes, times)), {}, block.label)
+
+    def list_parts(self, block: Block) -> Iterator[Part]:
+        """The sessions of a block that has a row for each."""
+        headings = block.headings
+        positions = self._list_columns(block, self._columns.match(headings))
+        if {"title", "start"} <= positions.keys():
+            by_field = {field: headings[k] for field, k in positions.items()}
+            for run in [block] if "date" in positions else _runs(block):
+                yield Part(self._counted(list_records(run, positions)), by_field, block.label)
 
     def more_columns(self, headings: Row, body: Sequence[Column], named: Mapping[str, int]) -> dict[str, int]:
         """The columns of a list that have no usual heading."""

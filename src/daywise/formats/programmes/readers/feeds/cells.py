@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from daywise.formats.tables import column_key
 from daywise.formats.values.json import as_list, as_object
 from daywise.formats.values.markdown import markdown_as_html
-from daywise.formats.values.text import line, prose, unescape
+from daywise.formats.values.text import line, unescape, unformatted
 from daywise.formats.values.times import parse_when
 from daywise.programme import DaywiseError
 
@@ -19,7 +19,8 @@ TIMES = ("start", "end", "date", "end_date")
 LISTS = ("people", "moderators", "tags", "categories")
 _NAME_KEYS = (
     "publicname", "fullname", "name", "displayname", "title", "label", "roomname", "rendered", "text", "value", "en",
-    "who", "speaker", "person",
+    "who", "speaker", "person", "nom", "nome", "nombre", "naam", "namn", "navn", "nimi", "nazwa", "titel", "titre",
+    "titulo", "titolo",
 )  # fmt: skip
 _MOMENT_KEYS = ("datetime", "iso", "utc", "local", "seconds", "timestamp", "value", "date", "name", "title")
 _MAX_KEYS = 100  # among which an object has its name
@@ -48,7 +49,7 @@ def cell(field: str, value: Any) -> str:
         return name_in(value).rpartition("/")[2].removeprefix("Event")  # https://schema.org/EventCancelled
     if field == "title":
         title = name_in(next(iter(as_list(value)), None))
-        return line(prose(title)) if "</" in title or "<br" in title else title
+        return line(unformatted(title)) if "<" in title else title
     return ", ".join(filter(None, map(name_in, value))) if isinstance(value, list) else name_in(value)
 
 

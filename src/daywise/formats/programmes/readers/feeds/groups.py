@@ -20,7 +20,7 @@ class Group(NamedTuple):
     sessions: list[Session]
 
 
-def tell_apart(groups: Sequence[Group]) -> bool:
+def tell_apart(groups: Sequence[Group], may_number_days: bool) -> bool:
     """Gives the sessions their group's room, or its number as their day. True if it numbered days."""
     groups = [group for group in groups if group.sessions]
     if len(groups) < 2 or all(map(_is_one_object, groups)) or not _overlap(groups):
@@ -28,7 +28,7 @@ def tell_apart(groups: Sequence[Group]) -> bool:
     rows = [session.row for group in groups for session in group.sessions]
     rooms = [{session.row.get("room") or session.row.get("block") for session in group.sessions} for group in groups]
     differ_in_place = all(len(named) == 1 for named in rooms) and len(set().union(*rooms)) > 1
-    undated = not any(has_day(row.get("date", "")) or has_day(row.get("start", "")) for row in rows)
+    undated = may_number_days and not any(has_day(row.get("date", "")) or has_day(row.get("start", "")) for row in rows)
     if undated and not differ_in_place and all(_NUMBERED_OR_NOT_AT_ALL.fullmatch(group.label) for group in groups):
         for number, group in enumerate(groups, 1):
             for session in group.sessions:

@@ -1,10 +1,10 @@
 """What the keys of a feed mean. Most are a table's headings; these are the ones that only programs write."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
-from daywise.formats.programmes.readers.listings.columns import programme_columns
+from daywise.formats.programmes.readers.listings.columns import field_of, heading_words, programme_columns
 from daywise.formats.tables import column_key
 
 
@@ -24,15 +24,17 @@ SHOWINGS = _words(
 WRAPPERS = _words("field attribute data node detail info meta acf property relationship offer timetable lineup")
 PARTS = SESSIONS | SHOWINGS | WRAPPERS
 PLACES = _words("room stage venue track hall location")
+HEADERS = PLACES | _words("header heading head column col lane")
 ASIDES = _words(
     "new announcement notification sponsor partner ticket link attachment resource comment deadline video file image"
     " superevent related relatedsession answer question review feedback material organizer post article faq"
+    " volunteer staff"
 )
 _FIELD_BY_KEY = {
     key: field
     for field, keys in {
         "title": "headline label band movie displayname",
-        "start": "starttimestamp begintimestamp timestamp begindate timeslot timerange slot hour",
+        "start": "starttimestamp begintimestamp timestamp begindate timeslot timerange slot hour settime",
         "end": "endtimestamp",
         "duration": "lengthmin durationseconds durationsecs",
         "room": "microlocation space auditorium screen cinema theatre theater r",
@@ -49,6 +51,7 @@ _FIELD_BY_KEY = {
     }.items()
     for key in keys.split()
 }
+_FILLER_WORDS = _words("de di del da do of real actual full display readable formatted calendar slug at utc iso")
 _REFERENCE = re.compile(r"(?<=..)(?:uu|gu)?ids?$|(?<=...)(?:codes?|keys?|slugs?|refs?)$")
 _PREFIX = re.compile(r"^(?:session|event|talk|slot|scheduled?|local|formatted|display)(?=....|end|day)")
 _SUFFIX = re.compile(r"(?<=...)(?:names?|list|utc|local|iso|ms|millis|epoch|unix|str|string|text|html|en|at|on)$")
@@ -69,6 +72,20 @@ def is_reference(key: str) -> bool:
     return _REFERENCE.search(column_key(key)) is not None
 
 
+def _field_by_words(words: Sequence[str]) -> str:
+    """For keys such as "dateTimeStartReal" and "venueSlugName". One unknown word, as in "salesStart", rules it out."""
+    telling = [word for word in words if word not in _FILLER_WORDS]
+    fields = {field_of(word) for word in telling}
+    if len(words) < 2:
+        return ""
+    if fields and fields <= {"start", "end", "date"}:
+        return "end" if "end" in fields else "start" if "start" in fields else "date"
+    if fields - {"title"} == {"room"} and (len(telling) == 1 or telling[-1] in ("name", "title")):
+        return "room"
+    is_title = fields == {"title"} and telling[-1] in ("name", "title") and "slug" not in words
+    return "title" if is_title and stem(telling[0]) in SESSIONS else ""
+
+
 class Keys:
     """Tells which key holds which field, where the user has `chosen` some."""
 
@@ -84,17 +101,18 @@ class Keys:
         if _NUMBERED.search(word) and key not in self.chosen.values():
             return ""
         bare = _SUFFIX.sub("", word)
-        for spelling in dict.fromkeys([key, word, stem(key), bare, _PREFIX.sub("", bare), stem(bare)]):
+        for spelling in dict.fromkeys([key, word, stem(key), bare, _PREFIX.sub("", bare), stem(bare), f"{word}s"]):
             if field := next(iter(self._columns.match([spelling])), "") or _FIELD_BY_KEY.get(spelling):
                 return "" if field in self.chosen and spelling != key else field
-        return ""
+        field = _field_by_words(heading_words(key))
+        return "" if field in self.chosen else field
 
     def _fields(self, keys: tuple[str, ...]) -> dict[str, str]:
         """The key of each field. A table's usual headings come first."""
         keys = keys[:_MAX_KEYS]
         fields = {field: keys[position] for field, position in self._columns.match(keys).items()}
         taken = set(fields.values())
-        for key in sorted(keys, key=is_reference):
+        for key in sorted(keys, key=lambda key: is_reference(key) or "slug" in key.lower()):
             if key not in taken and (field := self.field(key)):
                 fields.setdefault(field, key)
         return fields

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from daywise.formats.messages.feeds import TooManyValues
-from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, day_in, has_clock, zone_in
+from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, cell, day_in, has_clock, name_in, zone_in
 from daywise.formats.programmes.readers.feeds.documents import MAX_REPEATED_VALUES
-from daywise.formats.programmes.readers.feeds.keys import PARTS, PLACES, SESSIONS, Keys, is_reference, stem
+from daywise.formats.programmes.readers.feeds.keys import HEADERS, PARTS, PLACES, SESSIONS, Keys, is_reference, stem
 from daywise.formats.programmes.readers.feeds.references import References
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.json import as_list
@@ -42,6 +42,7 @@ class Session:
         others: The plain values of its other keys.
         children: The objects and lists of objects in it, by key.
         missing: The id of a session that it refers to and the document lacks.
+        header: The names that it lists under a key such as "rooms" or "columns".
         map_of: "room" or the like, if its keys are the names of such.
     """
 
@@ -51,6 +52,7 @@ class Session:
     others: Row = field(default_factory=dict)
     children: list[tuple[str, Any]] = field(default_factory=list)
     missing: str = ""
+    header: tuple[str, ...] = ()
     map_of: str = ""
 
 
@@ -80,6 +82,8 @@ class ObjectReader:
                 value = {"title": value}
             elif _is_bare_slot(value) and not self.keys.field(key):  # "Welcome": ["2027-07-23", "10:00", "11:00"]
                 value = {"title": key} | {str(position): item for position, item in enumerate(value)}
+            if isinstance(value, list) and stem(key) in HEADERS:
+                own.header = own.header or tuple(map(name_in, value))
             if _is_container(value) and not self._is_detail_by_id(key, node.get(key)):
                 own.children.append((key, value))
             elif stem(key) in SESSIONS:
@@ -89,6 +93,8 @@ class ObjectReader:
         for name, key in self.keys.fields(tuple(values)).items():
             value = values.pop(key)
             is_unknown_id = name in LISTS and is_reference(key) and not _is_container(value) and value == node.get(key)
+            if name == "room" and isinstance(value, dict) and not name_in(value):
+                value = node.get(key)  # a map of rooms may have their names only as its keys
             if not is_unknown_id and (text := cell(name, value)):
                 own.row[name] = text
                 own.keys[name] = key
@@ -97,6 +103,9 @@ class ObjectReader:
         own.others = {key: str(value) for key, value in values.items() if not isinstance(value, dict | list)}
         if "start" not in own.row and not own.children:
             _times_by_content(own)
+        if "date" not in own.row and (day := day_in(own.others.get("data", "")[:40])):
+            own.row["date"] = day  # in many languages; elsewhere the key only wraps
+            own.keys["date"] = "data"
         _settle(own)
         return own
 
@@ -124,7 +133,7 @@ class ObjectReader:
             value = self._references.resolved(key, written)
             if value is node:  # "sessionId" is this session's own
                 value = written
-            if isinstance(value, dict) and depth and self._is_part(key, value):
+            if isinstance(value, dict) and depth and self._is_part(key, value, by_id=value is not written):
                 parts.append((key, value))
             else:
                 yield key, value
@@ -140,9 +149,10 @@ class ObjectReader:
             if self._repeated > MAX_REPEATED_VALUES:
                 raise DaywiseError(TooManyValues(MAX_REPEATED_VALUES))
 
-    def _is_part(self, key: str, value: dict[str, Any]) -> bool:
+    def _is_part(self, key: str, value: dict[str, Any], by_id: bool) -> bool:
         if stem(key) not in PARTS or stem(key) == "subevent":
-            return False
+            is_slot = by_id and self.keys.field(key) in ("", "block")  # under whatever name
+            return is_slot and self.keys.fields(tuple(value)).keys() & {"start", "title"} == {"start"}
         if value.keys() >= {"date", "time"} and self.keys.field(key) in TIMES:
             return False
         fields = self.keys.fields(tuple(inner for inner, item in value.items() if not isinstance(item, list)))

@@ -11,7 +11,7 @@ from daywise.formats.messages.places import InFile
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
 from daywise.formats.programmes.readers.feeds.cells import day_in, is_opaque
-from daywise.formats.programmes.readers.feeds.keys import is_reference
+from daywise.formats.programmes.readers.feeds.keys import HEADERS, PARTS, is_reference, stem
 from daywise.formats.programmes.readers.feeds.objects import Row, Session
 from daywise.formats.programmes.readers.feeds.sessions import Finder
 from daywise.formats.programmes.readers.listings.reading import read_json
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 def read_document(document: Any, name: str, options: ReadOptions) -> RawProgramme:
     """From any document with sessions in it."""
-    finder = Finder(document, options.columns)
+    finder = Finder(document, options)
     sessions = [copy for session in finder.sessions for copy in _on_flagged_days(session)]
     if not sessions:  # the reader of tables goes by what the columns hold, or asks
         return read_json(_longest_list(document), name, options)
@@ -41,7 +41,7 @@ def read_document(document: Any, name: str, options: ReadOptions) -> RawProgramm
     if room := _room_by_id(sessions):
         log.warning(InFile(name, RoomsOnlyById(room[:60])))
     raw = read_json(list(_records(sessions)), name, replace(options, columns={}))
-    if finder.days_by_order:
+    if finder.days_by_order and not options.undated:
         log.warning(InFile(name, DaysByOrder()))
     return replace(raw, title=raw.title or line(finder.title))
 
@@ -84,6 +84,7 @@ def _records(sessions: Sequence[Session]) -> Iterator[Row]:
 def _complete_rooms(sessions: Sequence[Session]) -> None:
     """A key that is a room on one day is one on all. If there are no rooms, parallel tracks stand for them."""
     keys = {session.under for session in sessions if session.row.get("room") == session.under}
+    keys |= _parallel_keys([session for session in sessions if session.row.keys().isdisjoint(("room", "block"))])
     has_rooms = any("room" in session.row for session in sessions)
     tracks = set() if has_rooms else _parallel_tracks([session.row for session in sessions])
     for session in sessions:
@@ -91,6 +92,13 @@ def _complete_rooms(sessions: Sequence[Session]) -> None:
             session.row.setdefault("room", session.under)
         elif session.row.get("block") in tracks:
             session.row["room"] = session.row["block"]
+
+
+def _parallel_keys(sessions: Sequence[Session]) -> set[str]:
+    """Those under which slot after slot holds its sessions, side by side."""
+    in_slots = [session for session in sessions if "start" not in session.keys and stem(session.under) not in PARTS]
+    uses = Counter(session.under for session in in_slots)
+    return _parallel_tracks([session.row | {"block": session.under} for session in in_slots if uses[session.under] > 1])
 
 
 def _parallel_tracks(rows: Sequence[Row]) -> set[str]:
@@ -114,15 +122,29 @@ def _room_by_id(sessions: Sequence[Session]) -> str:
 def _longest_list(document: Any) -> list[Any]:
     """The likeliest records: the longest list or map of objects, or rows under a row of headings."""
     lists: list[list[Any]] = []
+    holders: list[dict[str, Any]] = []
     level = [document]
     for _ in range(_MAX_WRAPPERS):
+        holders += (node for node in level if isinstance(node, dict))
         inner = [list(node.values()) for node in level if isinstance(node, dict)]
         inner += [node for node in level if isinstance(node, list)]
         lists += inner
         level = [item for items in inner for item in items]
-    rows = max(lists, key=lambda items: sum(isinstance(item, dict | list) for item in items), default=[])
+    rows: list[Any] = max(
+        reversed(lists), key=lambda items: sum(isinstance(item, dict | list) for item in items), default=[]
+    )
     if rows and all(isinstance(row, list) for row in rows):
         if len(rows) == 1:
             return _longest_list(rows[0]) if any(isinstance(item, dict) for item in rows[0]) else []
+        rows = _header_of(rows, holders) + rows
         return [dict(zip(map(line, rows[0]), row, strict=False)) for row in rows[1:]]
     return [row for row in rows if isinstance(row, dict)]
+
+
+def _header_of(rows: list[Any], holders: Sequence[dict[str, Any]]) -> list[list[Any]]:
+    """The row of headings that stands beside the rows, if any. It may leave out that of the times."""
+    holder = next((node for node in holders if any(value is rows for value in node.values())), {})
+    for key, value in holder.items():
+        if stem(key) in HEADERS and isinstance(value, list) and value is not rows:
+            return [["time", *value] if len(value) < max(map(len, rows)) else value]
+    return []

@@ -10,6 +10,7 @@ from daywise.formats.tables import column_key
 
 _ID_KEYS = {"id", "uuid", "guid", "uid", "code", "key", "slug", "pk", "tag", "value", "url", "uri", "resourceuri"}
 _LINKED_FIELDS = {"room", "building", "people", "moderators", "block", "categories", "tags", "date"}
+_MIN_STEM = 4  # letters
 _MAX_DEPTH = 4  # lists of rooms and people stand near the top
 
 
@@ -40,14 +41,19 @@ class References:
         return field if field in _LINKED_FIELDS else ""
 
     def _build_table(self, word: str, kind: str) -> dict[str, Any]:
-        if not kind:
-            return {}
+        if not kind:  # only a map or list that is named after the key, as "blokken" is after "blok"
+            plurals = (pair for pair in self._lists if len(word) >= _MIN_STEM and stem(pair[0]).startswith(word))
+            found = next((_by_id(name, items) for name, items in plurals), {})
+            return {id: item for id, item in found.items() if self._has_start(item)}
         named = [(name, items) for name, items in self._lists if stem(name) == word]
         akin = [(name, items) for name, items in self._lists if self._kind(name) == kind or name == "@graph"]
         table: dict[str, Any] = {}
         for name, items in reversed(named or akin):  # so that the first list has the last word
             table |= _by_id(name, items)
         return table
+
+    def _has_start(self, item: Any) -> bool:
+        return isinstance(item, dict) and "start" in self._keys.fields(tuple(item))
 
 
 def _lists(node: Any, depth: int) -> Iterator[tuple[str, Any]]:

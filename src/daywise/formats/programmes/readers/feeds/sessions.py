@@ -1,16 +1,19 @@
 """Finds the sessions in a document, and gives each what the objects around it say: its day, its room, its time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple
 
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.faults import NestedTooDeeply
-from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, day_in, has_clock, has_day, name_in
+from daywise.formats.programmes.options import ReadOptions
+from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, day_in, has_clock, has_day, is_opaque
 from daywise.formats.programmes.readers.feeds.documents import MAX_DEPTH
 from daywise.formats.programmes.readers.feeds.groups import Group, tell_apart
-from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, PLACES, SESSIONS, SHOWINGS, stem
+from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, SESSIONS, SHOWINGS, is_reference, stem
 from daywise.formats.programmes.readers.feeds.objects import ObjectReader, Row, Session, is_time_key
+from daywise.formats.values.details import parse_bool
 from daywise.programme import DaywiseError
 
 _MAX_STAND_IN_TITLE = 120  # characters
@@ -18,7 +21,7 @@ _MIN_MAP_SIZE = 6  # with fewer keys, the top of a document is a set of sections
 _OF_THE_EVENT = ("date", "timezone")
 _INHERITED = (*_OF_THE_EVENT, "room", "building", "block", "state")
 _SLOT = ("start", "end", "duration")
-_SHOWING_KEYS = SHOWINGS | {"session", "show", "event"}
+_SHOWING_KEYS = SHOWINGS | {"session", "show", "event", "set", "venue"}
 
 
 class _Around(NamedTuple):
@@ -48,8 +51,9 @@ class _Found(NamedTuple):
 class Finder:
     """Walks one document. `days_by_order` says that nothing but the order of its lists told its days apart."""
 
-    def __init__(self, document: Any, chosen: Mapping[str, str]) -> None:
-        self._objects = ObjectReader(document, chosen)
+    def __init__(self, document: Any, options: ReadOptions) -> None:
+        self._objects = ObjectReader(document, options.columns)
+        self._may_number_days = options.undated != "same-day"
         self._field = self._objects.keys.field
         self._path: set[int] = set()  # objects refer to each other in circles
         self.days_by_order = False
@@ -76,23 +80,30 @@ class Finder:
             around = around._replace(rooms=())
         results = []
         above = None
+        under_day: Row = {}
         for position, item in enumerate(items):
-            inner = around
+            inner = around._replace(row=around.row | under_day) if under_day else around
             if are_days:
                 inner = around._replace(row=around.row | {"date": f"Day {position + 1}"})
             elif are_by_room:
                 inner = around._replace(row=around.row | {"room": rooms[position]})
             elif above and isinstance(item, dict) and item.get(above.keys["date"]) == "":  # left blank, as in a table
                 inner = around._replace(row=around.row | {"date": above.row["date"]})
-            results.append(self._visit(item, inner))
-            above = next((session for session in results[-1].sessions[:1] if "date" in session.keys), above)
+            found = self._visit(item, inner)
+            if found.partial and (day := _day_headed(found.partial)):
+                under_day = {"date": day}
+                continue
+            results.append(found)
+            if found.sessions and "date" in found.sessions[0].keys:
+                above = found.sessions[0]
         return _Found(self._joined(results, are_alike=True))
 
     def _joined(self, results: Sequence[_Found], are_alike: bool) -> list[Session]:
         """If some siblings are sessions, so are the partial ones that `are_alike`, which will be listed as skipped."""
         if not any(found.sessions for found in results):
             return []
-        self.days_by_order |= tell_apart([Group(found.label, found.sessions) for found in results])
+        groups = [Group(found.label, found.sessions) for found in results]
+        self.days_by_order |= tell_apart(groups, self._may_number_days)
         sessions = []
         for found in results:
             sessions += [found.partial] if found.partial and are_alike else found.sessions
@@ -106,6 +117,8 @@ class Finder:
         if "title" not in own.row and not own.missing:
             if "start" not in own.row and "start" not in around.row:
                 return _Found([])
+            if "start" in own.row and (cells := _cells_by_room(node, around.rooms)):
+                return _Found([replace(own, row=_only(around.row, *_INHERITED) | own.row | cell) for cell in cells])
             _find_title(own, around.activity)
             if "title" not in own.row and "start" not in own.row:
                 return _Found([])
@@ -134,8 +147,8 @@ class Finder:
             return []
         heading = self._heading(own, around.key)
         row = around.row | heading | _handed_down(own, around.depth)
-        is_activity = "title" in own.row and around.depth > 1 and not heading
-        rooms = _rooms_listed(own) or around.rooms
+        is_activity = "title" in own.row and around.depth > 1 and not heading and stem(around.key) != "day"
+        rooms = self._rooms_listed(own) or around.rooms
         results = []
         for key, value in children:
             inner_row = row | _from_key(key, own.map_of)
@@ -151,6 +164,10 @@ class Finder:
             own.row["description"] = f"{own.row.get('description', '')}\n\n{titles}".strip()
             return []
         return sessions
+
+    def _rooms_listed(self, own: Session) -> tuple[str, ...]:
+        """Without the heading of the times."""
+        return () if "start" in own.row else tuple(name for name in own.header if self._field(name) != "start")
 
     def _is_detail(self, key: str, value: Any) -> bool:
         """Speakers, tags and the one room have names too, but are sessions only with times of their own."""
@@ -184,6 +201,12 @@ def _only(row: Row, *names: str) -> Row:
     return {name: row[name] for name in names if name in row}
 
 
+def _day_headed(item: Session) -> str:
+    """The day of the items below, if this one is only a heading among them."""
+    is_heading = "start" not in item.row and item.keys.keys() <= {"title", "id", "categories"}
+    return day_in(item.row.get("title", "")[:80]) if is_heading else ""
+
+
 def _identity(session: Session) -> tuple[str | None, ...]:
     return tuple(map(session.row.get, ("title", "start", "date")))
 
@@ -205,9 +228,13 @@ def _handed_down(own: Session, depth: int) -> Row:
     return row
 
 
-def _rooms_listed(own: Session) -> tuple[str, ...]:
-    lists = (value for key, value in own.children if isinstance(value, list) and stem(key) in PLACES)
-    return () if "start" in own.row else tuple(map(name_in, next(lists, ())))
+def _cells_by_room(slot: dict[str, Any], rooms: Sequence[str]) -> list[Row]:
+    """The titles in a slot that lists one for each room."""
+    for key, value in slot.items():
+        is_row = isinstance(value, list) and len(value) == len(rooms) > 1 and stem(key) in SESSIONS | {"cell", "title"}
+        if is_row and all(isinstance(title, str | None) for title in value):
+            return [{"title": title, "room": room} for title, room in zip(value, rooms, strict=True) if title]
+    return []
 
 
 def _from_key(key: str, place: str) -> Row:
@@ -227,9 +254,14 @@ def _find_title(own: Session, activity: Session | None) -> None:
         own.row = shared | own.row | _only(shared, "id", "description")
         own.keys = activity.keys | own.keys
         return
-    for name in ("tags", "description", "abstract", "people"):
+    for key, text in own.others.items():
+        if stem(key) in SESSIONS and not is_reference(key) and parse_bool(text) is None and not is_opaque(text):
+            own.row["title"] = own.others.pop(key)  # as in "break: Lunch"
+            return
+    for name in ("plenary", "tags", "description", "abstract", "people"):  # "keynote" may be a flag or a title
         text = own.row.get(name, "")
-        if 0 < len(text) <= _MAX_STAND_IN_TITLE and (name != "tags" or stem(own.keys[name]) == "topic"):
+        is_text = 0 < len(text) <= _MAX_STAND_IN_TITLE and parse_bool(text) is None
+        if is_text and (name != "tags" or stem(own.keys[name]) == "topic"):
             own.row["title"] = text.rstrip(";").replace(";", ", ")
             if name != "people":
                 del own.row[name]

@@ -1,7 +1,9 @@
 """A programme as a table with a row for each showing: Daywise's own, or anyone's with usual column names."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from typing import Any, BinaryIO
@@ -9,11 +11,13 @@ from typing import Any, BinaryIO
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.entries import CancelledEntry, NotTakingPlace
 from daywise.formats.messages.faults import OverlongRow, RowsDiffer
-from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
+from daywise.formats.messages.places import InFile
+from daywise.formats.messages.questions import RoomsNotFound, UnknownFormat, UnnamedColumns
 from daywise.formats.programmes.layouts.reading import programme_tables
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listings.columns import programme_columns
+from daywise.formats.programmes.readers.listings.ranges import with_row_per_showing
 from daywise.formats.programmes.readers.listings.sights import lists_sights, visits
 from daywise.formats.programmes.readers.listings.small_hours import on_true_dates
 from daywise.formats.programmes.readers.listings.terms import terms, warn_of_unclear_terms
@@ -22,28 +26,31 @@ from daywise.formats.tables import Table, column_key, joined
 from daywise.formats.tables.reading import NoHeaderError, file_sheets
 from daywise.formats.tables.records import record_sheet
 from daywise.formats.values.details import is_off, parse_age, parse_bool, parse_price
-from daywise.formats.values.text import line, names, prose, unescape
+from daywise.formats.values.people import people_listed
+from daywise.formats.values.text import line, names, prose, unformatted
 from daywise.formats.values.times import parse_moment, parse_when
 from daywise.programme import SUBCATEGORY, DaywiseError, Room
 from daywise.programme.messages import Message
 
 _MAIN_COLUMNS = {"title", "start", "end"}
+_MAX_PARALLEL_SHARE = 0.2  # of sessions that start beside another, in an event with one room
 _UNSAID = {"", (), None}  # the defaults of an entry's fields
-_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal comma
+log = logging.getLogger(__name__)
 
 
 def read_file(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
     """From CSV, a workbook or a web page."""
     columns = programme_columns(options.columns)
-    table = _whole_table(programme_tables(file_sheets(stream, columns), name, columns))
+    table = _whole_table(programme_tables(file_sheets(stream, columns), name, columns, options))
     own_names = {field for field, heading in table.headings.items() if column_key(heading) == column_key(field)}
     return _read(table, options, own_names)
 
 
 def read_json(document: Any, name: str, options: ReadOptions) -> RawProgramme:
     """From a list of objects, which is never Daywise's own table, whatever its keys are called."""
-    table = _whole_table(programme_tables([record_sheet(document)], name, programme_columns(options.columns)))
+    columns = programme_columns(options.columns)
+    table = _whole_table(programme_tables([record_sheet(document)], name, columns, options))
     return _read(table, options, own_names=set())
 
 
@@ -56,7 +63,9 @@ def _whole_table(table_chunks: Iterable[Table]) -> Table:
             check_showings(rows)
             parts.append(chunk)
     except NoHeaderError as error:
-        question = UnnamedColumns(error.message) if error.recognised else UnknownFormat(error.message)
+        missing = tuple("start" if need.startswith("start or ") else need for need in error.message.missing)
+        cause = replace(error.message, missing=missing)  # opening hours stand for starts only in a list of sights
+        question = UnnamedColumns(cause) if error.recognised else UnknownFormat(cause)
         raise DaywiseError(question) from None
     return joined(parts)
 
@@ -69,9 +78,11 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     warn_of_unclear_terms(table, raw.stated)
     if of_sights := lists_sights(table):
         table, raw.skipped = visits(table, options)
+    else:
+        table = with_row_per_showing(table, options)
     duration_is_stay = own_names >= _MAIN_COLUMNS | {"duration"}
     times = TimeColumns(table, options, in_minutes=duration_is_stay)
-    titles = table.values("title", line if raw.literal else lambda cell: line(unescape(cell)))
+    titles = table.values("title", line if raw.literal else lambda cell: line(unformatted(cell)))
     room_names, raw.rooms = _rooms(table, raw.literal)
     details = _details(table, raw.literal)
     off = _reasons_off(table)
@@ -102,7 +113,16 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     redated = on_true_dates([raw.entries[k] for k in dated_apart], raw.day_change, options, table.name)
     for position, entry in zip(dated_apart, redated, strict=True):
         raw.entries[position] = entry
+    if not (raw.literal or of_sights or any(room_names)) and _often_parallel(raw.entries):
+        log.warning(InFile(table.name, RoomsNotFound()))
     return raw
+
+
+def _often_parallel(entries: Sequence[Entry]) -> bool:
+    """The talks of one block may all carry its start, and are still in one room."""
+    timed = [entry for entry in entries if not entry.all_day]
+    slots = {(entry.start, entry.block or entry.title) for entry in timed}
+    return len(slots) - len({entry.start for entry in timed}) > max(1, _MAX_PARALLEL_SHARE * len(slots))
 
 
 def _reasons_off(table: Table) -> list[Message | None]:
@@ -173,7 +193,8 @@ def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
     values = table.values
     items = partial(_items, literal=literal)
     ids = table.text("id")
-    speakers_and_moderators = zip(values("people", items), values("moderators", items), strict=True)
+    people = items if literal else lambda cell: people_listed(_tidied(cell))
+    speakers_and_moderators = zip(values("people", people), values("moderators", people), strict=True)
     published_and_filler = zip(values("published", parse_bool), values("filler", parse_bool), strict=True)
     ticketed_and_drop_in = zip(values("ticketed", parse_bool), values("drop_in", parse_bool), strict=True)
     details: dict[str, Sequence[Any]] = {
@@ -198,10 +219,14 @@ def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:
 
 def _items(cell: str, literal: bool) -> tuple[str, ...]:
     """Daywise's own lists have semicolons. Other people's may have line breaks or commas instead."""
-    cell = cell if literal else _LINE_BREAK.sub("\n", cell).strip("-–—")
+    cell = cell if literal else _tidied(cell)
     if literal or ";" in cell:
         return names(*cell.split(";"))
     return names(*cell.split("\n" if "\n" in cell else ","))
+
+
+def _tidied(cell: str) -> str:
+    return unformatted(cell).strip("-–—")
 
 
 def _description(abstract: str, description: str) -> str:

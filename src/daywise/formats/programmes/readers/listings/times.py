@@ -14,9 +14,9 @@ from daywise.formats.messages.entries import DateWithoutTime, NoDate, NoStartTim
 from daywise.formats.messages.places import At, InFile, commonest_cause
 from daywise.formats.messages.questions import AfternoonsGuessed, OnlyTimes, OnlyWeekdays
 from daywise.formats.programmes.options import ReadOptions
+from daywise.formats.programmes.readers.listings.afternoons import Start, in_second_half
 from daywise.formats.programmes.readers.listings.days import day_cells, with_suggestion
 from daywise.formats.tables import Table
-from daywise.formats.values.afternoons import Start, in_second_half
 from daywise.formats.values.dates import UnsettledDatesError
 from daywise.formats.values.details import parse_bool
 from daywise.formats.values.spans import split_span, without_remarks
@@ -67,9 +67,8 @@ class TimeColumns:
         dates = day_cells(table, options.first_day)
         end_dates = table.text("end_date")
         durations = table.text("duration")
-        if options.date_order:
-            day_first: bool | None = options.date_order == "day-first"
-        else:
+        day_first = options.day_first
+        if day_first is None:
             day_first = day_comes_first(chain(starts, ends, dates, end_dates))
         self._when = partial(parse_when, day_first=day_first, near=options.first_day)
         self._first_day = options.first_day
@@ -82,7 +81,7 @@ class TimeColumns:
         weeks = self._weeks(dates if self._has_date_column else starts)
         self._cells = list(map(_Cells, starts, ends, dates, end_dates, durations, table.text("all_day"), weeks))
         self._has_nights = False
-        self._settle_halves(table, {*starts, *ends})
+        self._settle_halves(table, {*starts, *ends}, options.bare_hours)
         self._timings = self._read_all(table)
 
     def of_row(self, row: int) -> Timing:
@@ -113,7 +112,7 @@ class TimeColumns:
             raise DaywiseError(At(first.where, with_suggestion(first.cause, dates)))
         return timings
 
-    def _settle_halves(self, table: Table, texts: set[str]) -> None:
+    def _settle_halves(self, table: Table, texts: set[str], bare_hours: str | None) -> None:
         """Marks the rows whose start, on a twelve-hour clock, is after noon."""
         whens = {}
         for text in texts:
@@ -123,17 +122,20 @@ class TimeColumns:
         bare = {text for text in hours if whens[text].either_half}
         on_24_hours = {hour for text, hour in hours.items() if text not in bare and not _SAYS_HALF.search(text)}
         self._has_nights = any(hour == 0 or hour >= _NIGHT_HOUR for hour in on_24_hours)
+        if bare_hours:
+            self._has_nights = bare_hours == "as-written"
         if self._has_nights or not bare:
             return
         unsure = []
         for row, (cells, room) in enumerate(zip(self._cells, table.text("room"), strict=True)):
             if cells.start in bare:
                 day = cells.date, cells.week, whens[cells.start]._replace(wall=None)
-                unsure.append(Start(row, day, room, hours[cells.start], _PADDED.search(cells.start) is not None))
+                is_padded = not bare_hours and _PADDED.search(cells.start) is not None
+                unsure.append(Start(row, day, room, hours[cells.start], is_padded))
         later = in_second_half(unsure, mixed=bool(on_24_hours))
         for row in later:
             self._cells[row] = self._cells[row]._replace(later=True)
-        if later:
+        if later and not bare_hours:
             log.warning(InFile(table.name, AfternoonsGuessed(self._cells[min(later)].start)))
 
     def _weeks(self, cells: Sequence[str]) -> list[int]:

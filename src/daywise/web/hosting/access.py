@@ -13,7 +13,7 @@ from daywise.web.organiser.access import open_session, organiser_static
 
 COOKIE = "daywise_host"
 router = APIRouter(prefix="/host")
-router.add_api_route("/static/organiser.{kind}", organiser_static)
+router.add_api_route("/static/{name}.{kind}", organiser_static)
 
 
 def is_host(request: Request) -> bool:

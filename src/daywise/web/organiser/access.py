@@ -13,7 +13,7 @@ from daywise.store import Store
 from daywise.store.organisers import SESSION_SECONDS
 from daywise.store.tokens import new_token
 from daywise.web.middleware import client_address
-from daywise.web.organiser.context import RequestContext
+from daywise.web.organiser.context import RequestContext, is_host
 
 BEFORE_A_PROGRAMME = ("setup", "questions")
 """The pages that are of use to an event that has none yet."""
@@ -25,7 +25,7 @@ router = APIRouter(prefix="/organiser")
 def is_organiser(request: Request) -> bool:
     """The host of a site is an organiser of each of its events."""
     context = RequestContext(request)
-    return getattr(request.state, "is_host", False) or context.store.organisers.admits(context.token)
+    return is_host(request) or context.store.organisers.admits(context.token)
 
 
 def signed_in(request: Request) -> RequestContext:

@@ -101,6 +101,8 @@ class RequestContext:
 
         html = _templates.get_template(f"{template}.html").render(
             snapshot=snapshot,
+            on_site=self.hosted is not None,
+            is_host=is_host(self.request),
             hosted=self.hosted,
             published=self.published,
             has_programme=self.has_programme,
@@ -140,6 +142,11 @@ class RequestContext:
         """Leads on to the preview of the proposal from this origin."""
         open_proposal(self.store, origin)
         return RedirectResponse(f"preview?of={origin}", 303)
+
+
+def is_host(request: Request) -> bool:
+    """Whether the event is one of a site's, and the site's host is asking."""
+    return getattr(request.state, "is_host", False)
 
 
 def _ago(timestamp: float) -> str:

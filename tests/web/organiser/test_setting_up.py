@@ -105,6 +105,7 @@ def test_columns_are_asked_for_with_examples_and_can_be_corrected(new):
     assert "Cc (Ann 0)" in new.words("questions")
     answer(new, first_day="", **{"column-title": "Cc", "column-start": "Aa", "column-room": "Dd"})
     assert timetable(new)["Ann 1"] == "2027-07-23 11:00+0100 12:00 Barn"
+    assert new.submit("programme", new.page("programme.csv").encode()) is None  # which has other headings
 
 
 def test_edits_move_with_other_answers_and_outlast_a_corrected_file(fair):

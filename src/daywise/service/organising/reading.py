@@ -1,4 +1,4 @@
-"""Reads a revision of the programme in the way that the server read its first file."""
+"""Reads a revision of the programme in the way that its first file was read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,17 +8,20 @@ from typing import Any
 
 from daywise.formats import Upload, read_programme
 from daywise.formats.files import Location, name_of
-from daywise.programme import Programme
+from daywise.formats.messages.places import causes
+from daywise.formats.messages.questions import UnknownFormat, UnnamedColumns
+from daywise.programme import DaywiseError, Programme
 from daywise.store import Store
 from daywise.store.documents import Document
 
+_NO_COLUMNS = (UnnamedColumns, UnknownFormat)
 _FILE_OPTIONS = {"rooms", "travel", "zone_changes"}
 """These name files, which other hosts may lack. The store carries rooms and walks from one revision to the next."""
 
 
 @dataclass(frozen=True, slots=True)
 class StoredReadOptions:
-    """The options of `read_programme` that the server was started with.
+    """The options of `read_programme` that the server was started with, or that the organiser's answers gave.
 
     Attributes:
         options: Those that JSON holds as they are.
@@ -55,7 +58,13 @@ def read_revision(store: Store, location: Location, running: Programme) -> Progr
         "zone_changes": Upload(stored.zone_changes.encode(), "zone changes") if stored.zone_changes else None,
         **stored.options,
     }
-    programme = read_programme(location, **options)
+    try:
+        programme = read_programme(location, **options)
+    except DaywiseError as error:
+        if not (options.get("columns") and any(isinstance(one, _NO_COLUMNS) for one in causes(error.message))):
+            raise
+        # Such as the programme's own CSV, which has other headings than its first file.
+        programme = read_programme(location, **options | {"columns": {}})
     title = running.title if _is_named_after_its_file(programme, location) else programme.title
     return replace(programme, title=title)
 

@@ -1,9 +1,10 @@
 """Finds all the questions that a file raises. A reader stops at the first, so each is answered on trial."""
 
 import logging
+import re
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from typing import Any, Literal, NamedTuple
@@ -20,6 +21,7 @@ from daywise.programme.messages import Message
 
 MAX_HEADINGS = 100
 MAX_EXAMPLE_LENGTH = 30
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _FOR_COLUMNS = (UnnamedColumns, UnknownFormat)
 
 
@@ -49,12 +51,13 @@ class Inquiry(NamedTuple):
     Attributes:
         programme: None while it rests on an answer that has not been given.
         remarks: The questions that were met and the guesses that the reader made.
-        zone: The programme's, with the trial answers; empty if even those gave none.
+        zone, first_day: The programme's, with the trial answers, unless even those gave none.
     """
 
     programme: Programme | None
     remarks: tuple[Message, ...]
     zone: str = ""
+    first_day: date | None = None
 
 
 def inquire(file: Upload, answers: Answers) -> Inquiry:
@@ -70,13 +73,14 @@ def inquire(file: Upload, answers: Answers) -> Inquiry:
                 return Inquiry(None, (*asked, question))
             if question and question.option != "columns" and not getattr(answers, question.option):
                 asked.append(question)
-                answers = replace(answers, **{question.option: _trial_answer(question)})
+                answers = replace(answers, **{question.option: _trial_answer(question, file.name)})
             elif asked:  # The trial answer may be to blame.
                 return Inquiry(None, tuple(asked))
             else:
                 raise
         else:
-            return Inquiry(None if asked else programme, (*asked, *guesses), programme.clock.zone)
+            remarks = (*asked, *guesses)
+            return Inquiry(None if asked else programme, remarks, programme.clock.zone, programme.days[0])
 
 
 def headings_of(file: Upload) -> dict[str, str]:
@@ -98,10 +102,16 @@ def headings_of(file: Upload) -> dict[str, str]:
     }
 
 
-def _trial_answer(question: Question) -> Any:
-    if question.option == "first_day":
-        return date.fromisoformat(question.suggestion) if question.suggestion else date.today()
-    return question.suggestion or {"timezone": "UTC", "date_order": "day-first"}[question.option]
+def _trial_answer(question: Question, file_name: str) -> Any:
+    if question.option != "first_day":
+        return question.suggestion or {"timezone": "UTC", "date_order": "day-first"}[question.option]
+    if not question.suggestion:
+        return date.today()
+    day = date.fromisoformat(question.suggestion)
+    if year := _YEAR.search(file_name):
+        with suppress(ValueError):  # 29 February
+            return day.replace(year=int(year[0]))
+    return day
 
 
 class _Collector(logging.Handler):

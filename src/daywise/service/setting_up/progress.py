@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from enum import Enum, auto
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -13,7 +14,7 @@ from daywise.formats.messages.questions import Question, UnknownFormat, UnnamedC
 from daywise.formats.programmes.links import fetch
 from daywise.programme import DaywiseError
 from daywise.programme.messages import Message
-from daywise.service.organising.polling import StoredMessage, check_address
+from daywise.service.organising.polling import StoredMessage, check_address, current_feed, stop_polling
 from daywise.service.organising.reading import remember_read_options
 from daywise.service.setting_up.inquiry import Answers, headings_of, inquire
 from daywise.service.setting_up.messages import NoFileYet, NotATable, OtherFileMeanwhile
@@ -35,6 +36,7 @@ class Progress:
         headings: Those of its table, each with an example of what is under it.
         remarks: Its questions, answered or not, and the reader's guesses.
         zone: The one that the file names, if any.
+        first_day: The likeliest, where the file leaves it open.
         version: The number under which its programme was stored; 0 until it is.
     """
 
@@ -44,6 +46,7 @@ class Progress:
     headings: Mapping[str, str] = field(default_factory=dict)
     remarks: tuple[StoredMessage, ...] = ()
     zone: str = ""
+    first_day: date | None = None
     answers: Answers = field(default_factory=Answers)
     version: int = 0
 
@@ -81,13 +84,16 @@ def choose_file(store: Store, file: Upload, url: str = "") -> None:
     before = progress(store)
     digest = sha256(file.content).hexdigest()
     if digest == before.digest:
-        PROGRESS.put(store.documents, replace(before, name=file.name, url=url))
+        version = 0 if _is_superseded(store, before) else before.version
+        PROGRESS.put(store.documents, replace(before, name=file.name, url=url, version=version))
         return
     found = inquire(file, Answers())
     headings = headings_of(file) or _headings_named_in(found.remarks)
-    chosen = Progress(file.name, digest, url, headings, found.remarks, found.zone)
+    chosen = Progress(file.name, digest, url, headings, found.remarks, found.zone, found.first_day)
     if "timezone" in chosen.questions:
         chosen = replace(chosen, zone="")
+    if url != before.url:
+        _leave_link(store, before)
     answers = _still_of_use(before.answers, chosen)
     store.documents.put({_CONTENT: file.content, PROGRESS.name: PROGRESS.dump(replace(chosen, answers=answers))})
 
@@ -107,6 +113,7 @@ def choose_example(store: Store) -> None:
     festival = example()
     store.programmes.start_over(festival, name="the example", reread=False)
     remember_read_options(store, {}, festival)
+    _leave_link(store, progress(store))
     store.documents.put({_CONTENT: None, PROGRESS.name: None})
 
 
@@ -118,15 +125,17 @@ def answer(store: Store, digest: str, title: str, answers: Answers, *, live: boo
         raise DaywiseError(NoFileYet())
     if digest != before.digest:
         raise DaywiseError(OtherFileMeanwhile())
-    found = inquire(Upload(content, before.name), answers)
     store.programmes.retitle(title)
+    if live and before.version and answers == before.answers:
+        return Outcome.TAKEN
+    found = inquire(Upload(content, before.name), answers)
     answered = [one for option, one in before.questions.items() if getattr(answers, option)]
     after = replace(before, remarks=tuple(dict.fromkeys([*answered, *found.remarks])), answers=answers)
     if found.programme is None:
         PROGRESS.put(store.documents, after)
         return Outcome.MORE_QUESTIONS
 
-    if before.version and before.version != store.programmes.state().version:
+    if _is_superseded(store, before):
         outcome = Outcome.KEPT_FOR_LATER
     elif live:
         store.proposals.offer(found.programme, "upload", before.name)
@@ -138,6 +147,16 @@ def answer(store: Store, digest: str, title: str, answers: Answers, *, live: boo
     remember_read_options(store, answers.options(), found.programme)
     PROGRESS.put(store.documents, after)
     return outcome
+
+
+def _is_superseded(store: Store, chosen: Progress) -> bool:
+    return chosen.version not in (0, store.programmes.state().version)
+
+
+def _leave_link(store: Store, before: Progress) -> None:
+    """Following it would bring its programme back."""
+    if before.url and current_feed(store).url == before.url:
+        stop_polling(store)
 
 
 def _headings_named_in(remarks: Iterable[Message]) -> dict[str, str]:

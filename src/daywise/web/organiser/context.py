@@ -29,7 +29,7 @@ CONFIRMATIONS = {
     "removed": "The session is removed. You can take that back under Changes.",
     "gone": "That session is no longer in the programme.",
     "more": "Saved. That leaves something more to settle below.",
-    "answered": "Saved. A later version has replaced that file, so your answers hold from the next one that you bring.",
+    "answered": "Your answers hold from the next version. To apply them now, upload the latest file again.",
     "published": "It is published.",
     "withdrawn": "It is offline. Attendees' plans are kept.",
 }

@@ -4,7 +4,8 @@ from ipaddress import ip_address
 from typing import Any
 
 import segno
-from babel.dates import format_date
+from babel import Locale
+from babel.dates import format_interval
 from fastapi import APIRouter, Response
 
 from daywise.programme import DaywiseError
@@ -32,10 +33,15 @@ def publish(context: SignedIn, form: PostedForm) -> Response:
     if "withdraw" in form:
         context.hosted.unpublish()
         return context.redirect("share", "withdrawn")
-    if "follow" in form and (url := progress(context.store).url):
-        polling.start_polling(context.store, url, None, automatic=True)
     context.hosted.publish(listed="listed" in form)
-    return context.redirect("share", "saved" if "save" in form else "published")
+    if "save" in form:
+        return context.redirect("share", "saved")
+    if url := progress(context.store).url:
+        if "follow" in form:
+            polling.start_polling(context.store, url, None, automatic=True)
+        else:
+            polling.stop_polling(context.store)
+    return context.redirect("share", "published")
 
 
 @router.get("/poster")
@@ -43,10 +49,8 @@ def poster_page(context: SignedIn, lang: str = "") -> Response:
     """Attendees read it, so it comes in each of their languages."""
     with speaking(lang if lang in codes() else ENGLISH):
         days = context.programme.days
-        first, last = (format_date(day, "long", current().locale) for day in (days[0], days[-1]))
-        return context.render(
-            "setup/poster", dates=first if first == last else f"{first} – {last}", **_address(context)
-        )
+        dates = format_interval(days[0], days[-1], "yMMMd", locale=Locale.parse(current().tag, sep="-"))
+        return context.render("setup/poster", dates=dates, **_address(context))
 
 
 def _address(context: RequestContext) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from daywise.service.setting_up.inquiry import Answers
 from daywise.service.setting_up.progress import Outcome, Progress
 from daywise.web.organiser import forms
 from daywise.web.organiser.access import PostedForm, SignedIn
+from daywise.web.organiser.context import RequestContext
 
 COLUMNS = {
     "title": "Title",
@@ -34,14 +35,14 @@ router = APIRouter()
 
 @router.get("/setup")
 def source_page(context: SignedIn) -> Response:
-    if context.published:
+    if _is_live(context):
         return context.redirect("timetable")
     return context.render("setup/source", progress=setting_up.progress(context.store))
 
 
 @router.post("/setup")
 def choose_source(context: SignedIn, form: PostedForm) -> Response:
-    if context.published:
+    if _is_live(context):
         raise DaywiseError("the event is published; upload a new version on the page Programme")
     if "example" in form:
         setting_up.choose_example(context.store)
@@ -67,7 +68,7 @@ def answer_questions(context: SignedIn, form: PostedForm) -> Response:
     if not title:
         raise DaywiseError("give the event a name")
     answers = _answers(form, setting_up.progress(context.store))
-    match setting_up.answer(context.store, forms.text(form, "digest"), title, answers, live=context.published):
+    match setting_up.answer(context.store, forms.text(form, "digest"), title, answers, live=_is_live(context)):
         case Outcome.MORE_QUESTIONS:
             return context.redirect("questions", "more")
         case Outcome.WAITS:
@@ -76,6 +77,11 @@ def answer_questions(context: SignedIn, form: PostedForm) -> Response:
             return context.redirect("programme", "answered")
         case Outcome.TAKEN:
             return context.redirect("timetable")
+
+
+def _is_live(context: RequestContext) -> bool:
+    """The history can lead a published event back to before its first file."""
+    return context.published and context.has_programme
 
 
 def _answers(form: FormData, progress: Progress) -> Answers:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Response
 
-from daywise.programme import Skipped
+from daywise.programme import Showing, Skipped
 from daywise.programme.model import Listed
 from daywise.service.setting_up.guesses import guessed
 from daywise.service.setting_up.progress import progress
@@ -59,28 +59,38 @@ def _title_of(skipped: Skipped) -> str:
 
 
 def _grid(sessions: Sequence[Listed]) -> Grid | None:
-    """They are in order of time. A room has as many lanes as it has sessions at once."""
+    """They are in order of time. A room has as many lanes as sessions at once, and a break for all spans them."""
     showings = [listed.showing for listed in sessions]
     moments = sorted({moment for showing in showings for moment in (showing.opens, showing.closes)})
     rows = {moment: row for row, moment in enumerate(moments, 2)}
+    for_all = {one.id for one in showings if not one.room and _is_alone(one, showings)}
     free_from: defaultdict[str, list[datetime]] = defaultdict(list)
     lanes = {}
     for showing in showings:
-        ends = free_from[showing.room]
-        lane = next((lane for lane, end in enumerate(ends) if end <= showing.opens), len(ends))
-        ends[lane : lane + 1] = [showing.closes]
-        lanes[showing.id] = lane
+        if showing.id not in for_all:
+            ends = free_from[showing.room]
+            lane = next((lane for lane, end in enumerate(ends) if end <= showing.opens), len(ends))
+            ends[lane : lane + 1] = [showing.closes]
+            lanes[showing.id] = lane
 
     columns = {}
-    column = 1
+    width = 0
     for room in sorted(free_from, key=lambda room: (not room, room.casefold())):
-        columns[room] = column
-        column += len(free_from[room])
-    if column > MAX_LANES:
+        columns[room] = width + 1
+        width += len(free_from[room])
+    if not 0 < width <= MAX_LANES:
         return None
-    return Grid(
-        rooms={room: f"1/{first}/2/span {len(free_from[room])}" for room, first in columns.items()},
-        showings={
-            one.id: f"{rows[one.opens]}/{columns[one.room] + lanes[one.id]}/{rows[one.closes]}" for one in showings
-        },
+
+    def area(showing: Showing) -> str:
+        if showing.id in for_all:
+            return f"{rows[showing.opens]}/1/{rows[showing.closes]}/span {width}"
+        return f"{rows[showing.opens]}/{columns[showing.room] + lanes[showing.id]}/{rows[showing.closes]}"
+
+    headings = {room: f"1/{first}/2/span {len(free_from[room])}" for room, first in columns.items()}
+    return Grid(headings, {showing.id: area(showing) for showing in showings})
+
+
+def _is_alone(showing: Showing, showings: Sequence[Showing]) -> bool:
+    return not any(
+        other is not showing and other.opens < showing.closes and showing.opens < other.closes for other in showings
     )

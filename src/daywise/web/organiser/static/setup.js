@@ -1,7 +1,17 @@
 // What the pages for setting up need beyond their forms.
 
+const DOUBLE_TAP_MS = 400;
+
+// Each step has its button where the last one's was, so the second half of a double tap could publish.
+addEventListener("click", (event) => {
+  if (!event.detail || !event.target.closest(".footer")) return;
+  const now = performance.timeOrigin + event.timeStamp;
+  if (now - Number(sessionStorage.getItem("tapped")) < DOUBLE_TAP_MS) event.preventDefault();
+  else sessionStorage.setItem("tapped", now);
+});
+
 // The content security policy allows no style attributes.
-for (const cell of document.querySelectorAll("[data-area]")) cell.style.gridArea = cell.dataset.area;
+for (const cell of document.querySelectorAll("[data-area]")) cell.style.setProperty("--area", cell.dataset.area);
 
 const zone = document.querySelector("[data-zone][required]");
 if (zone) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -23,7 +23,9 @@ _ELISION = re.compile(r"\b([cdjlmnst]|qu)['’](?=\w{3})")
 _CONTRACTION = re.compile(r"\b(?:\w+n['’]t|cannot|dont)\b", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"""\b(?: (?:any|every)thing\ but | (?:other|rather)\ than | apart\ from | instead\ of | (?:sick|tired|bored)\ of
-            | (?:I|we|but|and)\ (?:really\ )?(?:hate|dislike|can.?t\ stand) | (?<!how\ to\ )(?:avoid|skip) )\b(?=\ )""",
+            | (?: (?:I|we|s?he|but|and)\ | ^ | (?<=[,.;!]\ ) ) (?:(?:really|absolutely|just)\ )?
+              (?:hates?|dislikes?|detests?|can.?t\ stand) (?!\ (?:speech|crimes?|groups?|mail|and|on|in|online)\b)
+            | (?<!how\ to\ )(?:avoid|skip) )\b(?=\ )""",
     re.IGNORECASE | re.VERBOSE,
 )
 """Other ways to say "except". Their words alone are not enough: "hate speech" is a subject."""

@@ -6,7 +6,7 @@ from datetime import date, time, timedelta
 import pytest
 from samples import event, frab
 
-from daywise.formats import parse_programme, write_programme
+from daywise.formats import write_programme
 from daywise.formats.programmes.corrections import Correction, corrected
 from daywise.programme import DaywiseError, State, Walks
 
@@ -270,24 +270,30 @@ def test_a_bad_correction_names_its_cause(correction, cause, read):
         ("Moon Heist, 1st showing", "Moon Heist - showing 2"),
     ],
 )
-def test_numbered_runs_are_one_thing_whatever_their_descriptions(titles):
+def test_numbered_runs_are_one_thing_whatever_their_descriptions(titles, read):
     rows = [(title, f"2{day} 10:00-12:00", "Hall", "Larp", f"Run {day}.") for day, title in enumerate(titles, 3)]
-    first, second = of(parse_programme(listing(*rows).encode(), "p.csv", timezone="UTC"), "one_of")
+    first, second = of(read(listing(*rows)), "one_of")
     assert first == second != ""
 
 
 @pytest.mark.parametrize(("later_price", "is_series"), [(0, True), (2, False)])
-def test_rounds_that_are_each_paid_for_are_heats_and_no_series(later_price, is_series):
+def test_rounds_that_are_each_paid_for_are_heats_and_no_series(later_price, is_series, read):
     table = f"""Event name,Begins,Ends,Price,Details
 Quick Draw Round 1,2027-07-23 10:00,2027-07-23 11:00,2,Draw fast.
 Quick Draw Round 2,2027-07-23 12:00,2027-07-23 13:00,{later_price},Draw fast.
 """
-    contest = parse_programme(table.encode(), "p.csv", timezone="UTC")
+    contest = read(table)
     assert all(of(contest, "series")) == is_series
     assert all(of(contest, "one_of")) != is_series
 
 
-def test_the_crews_preparations_are_fillers():
+def test_the_crews_preparations_are_fillers(read):
     titles = ["Room setup for the ball", "Ball tech checks and warm-up", "Stage setup on a budget", "Sound check tips"]
     rows = [(title, "23 10:00-11:00") for title in titles]
-    assert of(parse_programme(listing(*rows).encode(), "p.csv", timezone="UTC"), "filler") == [True, True, False, False]
+    assert of(read(listing(*rows)), "filler") == [True, True, False, False]
+
+
+def test_the_closing_of_a_side_stage_is_no_plenary(read):
+    rows = [("Opening", "23 09:00-09:30", "Barn"), ("Closing session", "24 16:00-16:30", "Loft")]
+    assert of(read(listing(*rows)), "plenary") == [True, True]
+    assert of(read(listing(*rows, ("Closing", "24 17:00-17:30", "Barn"))), "plenary") == [True, False, True]

@@ -14,7 +14,8 @@ _KEYNOTE_TITLE = re.compile(
     r"\W*(?:keynote|plenary (?:session|talk|lecture))\b|"
     rf"\W*(?:\w+ (?:& |and )?){{0,2}}{_KEYNOTE}(?: #?\d)? ?(?:$|[-–—:\])]|by |with )|.*\W[-–(\[] ?(?:\w+ )?keynote\W*$"
 )
-_CEREMONY_WORDS = word_set("opening closing welcome eroffnung ouverture cloture")
+_CLOSING_WORDS = word_set("closing cloture")
+_CEREMONY_WORDS = _CLOSING_WORDS | word_set("opening welcome eroffnung ouverture")
 _CEREMONY_COMPANIONS = word_set("ceremony ceremonies session remarks address to the and of conference summit en de fr")
 # An opening of one stage or track is told from the event's by how much else goes on meanwhile.
 MAX_RIVAL_SHARE = 0.25  # of the rooms that are in use on its day
@@ -37,7 +38,7 @@ def guess_plenaries(drafts: Sequence[Draft], event: str) -> None:
     else:
         doubtful += labelled
     if len(doubtful) <= MAX_DOUBTFUL:
-        found += [draft for draft in doubtful if _has_few_rivals(draft.bookings[0], drafts)]
+        found += _on_the_main_stage([draft for draft in doubtful if _has_few_rivals(draft.bookings[0], drafts)])
     if len(set(found)) <= MAX_PLENARY_SHARE * max(len(drafts), MIN_FOR_SHARE):
         for draft in found:
             draft.fields.setdefault("plenary", True)
@@ -50,6 +51,14 @@ def _is_labelled_keynote(draft: Draft) -> bool:
 
 def _is_ceremony(draft: Draft, allowed: frozenset[str]) -> bool:
     return not _CEREMONY_WORDS.isdisjoint(draft.words) and draft.words <= allowed and len(draft.bookings) == 1
+
+
+def _on_the_main_stage(ceremonies: list[Draft]) -> list[Draft]:
+    """Where one room has both an opening and a closing, the closings of other rooms are their own."""
+    closings = {draft for draft in ceremonies if not _CLOSING_WORDS.isdisjoint(draft.words)}
+    closing_rooms = {draft.entry.room for draft in closings}
+    main_rooms = {draft.entry.room for draft in ceremonies if draft not in closings} & closing_rooms
+    return [draft for draft in ceremonies if not main_rooms or draft.entry.room in main_rooms or draft not in closings]
 
 
 def _has_few_rivals(own: Booking, drafts: Sequence[Draft]) -> bool:

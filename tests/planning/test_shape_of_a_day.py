@@ -268,3 +268,13 @@ def test_suggestions_leave_time_for_a_walk_that_a_stop_without_a_room_would_hide
     found = plan(event, [0.9, 0.8, 0.6, 0.9], Attendee.of(event, like=liked))
     assert ids(found) == expected
     assert found.score <= found.bound
+
+
+@pytest.mark.parametrize("formality", [{"state": State.NEEDS_BOOKING}, {"price": 30}])
+def test_a_stand_in_for_a_daily_dinner_is_one_to_walk_into_if_there_is_any(formality):
+    usual = activity("usual", showing("18:00-19:00"), meal="dinner")
+    grill = activity("grill", replace(showing("42:00-43:00"), **formality), meal="dinner")
+    buffet = activity("buffet", showing("42:00-43:00"), meal="dinner")
+    diner = Attendee(picks=(Pick("usual", daily=True),))
+    assert ids(plan(programme(usual, grill, buffet), [1, 0.9, 0.1], diner)) == ["usual", "buffet"]
+    assert ids(plan(programme(usual, grill), [1, 0.9], diner)) == ["usual", "grill"]

@@ -11,7 +11,7 @@ from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
 from daywise.planning.problem.progress import Progress
 from daywise.planning.problem.relations import Relations
 from daywise.planning.problem.timetable import NONE, Timetable
-from daywise.programme import Attendee, ConflictError, DaywiseError, Level, Showing, Situation, Visit
+from daywise.programme import Attendee, ConflictError, DaywiseError, Level, Showing, Situation, State, Visit
 from daywise.solver import Floats, Ints, Problem, Quota, Quotas, SideConstraints, TooManyBreaksError, order_breaks
 
 # How much of a previous visit a stop keeps. Zero is nothing.
@@ -251,9 +251,19 @@ def _add_stand_ins(
         if picks.levels[position] == Level.SKIP or timetable.daily_set[position] == NONE:
             continue
         for day in set(days).difference(stops.day[is_open & (activity == position)].tolist()):
-            stand_ins = picks.stand_ins(position, day, stops, activity)
+            stand_ins = _without_formalities(
+                timetable, stops, picks.stand_ins(position, day, stops, activity) & is_open
+            )
             group[stand_ins] = len(timetable.programme.activities) + number * len(timetable.days) + day
             wanted[stand_ins] = LIKE
+
+
+def _without_formalities(timetable: Timetable, stops: Stops, choices: Mask) -> Mask:
+    """Those of these stops that are free and need no booking, if any are; else all of them."""
+    easy = choices.copy()
+    rows = stops.row[choices].tolist()
+    easy[choices] = [timetable.showings[row].state is State.OPEN and not timetable.price[row] for row in rows]
+    return easy if easy.any() else choices
 
 
 def _among(timetable: Timetable, stops: Stops, showings: Collection[Showing]) -> Mask:

@@ -12,15 +12,19 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import http_ece
 import pytest
 from attending import Person, revise, set_clock
-from builders import showing
+from builders import at, showing
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from icalendar import Calendar
 from py_vapid import Vapid
 
+from daywise.formats.plans.ical import lead_time
 from daywise.service.reminding import push
+from daywise.service.reminding.messages import LeaveNow
 from daywise.service.worker import BackgroundWorker
 from daywise.store import backup, restore
+from daywise.web.languages import language
+from daywise.web.wording import phrase_in
 
 KNOWN_SERVICES = push.KNOWN_SERVICES
 
@@ -81,12 +85,12 @@ def me(app, service):
 def sent(event, service):
     """What one turn of a new worker sends at a time of the first day."""
 
-    def at(clock):
+    def turn(clock):
         set_clock(event, clock)
         BackgroundWorker(event.store, shift=event.shift).remind()
         return service.read()
 
-    return at
+    return turn
 
 
 LEAVE = ("Leave now for B", "“Jazz drums” starts at 11:00")
@@ -99,6 +103,20 @@ def test_a_reminder_comes_at_the_time_to_leave_and_only_once(me, sent):
     assert sent("10:57") == [LEAVE]
     me.pick(brass="like")
     assert sent("10:58") == []
+
+
+def test_it_is_worded_in_the_language_of_the_browser(me, event, service):
+    assert me.put("/api/me/reminders", json=service.subscription(), headers={"Accept-Language": "de-AT"}).is_success
+    set_clock(event, "10:57")
+    BackgroundWorker(event.store, shift=event.shift, word=phrase_in).remind()
+    [(title, body)] = service.read()
+    assert title == language("de").phrase(LeaveNow("B"))
+    assert "Jazz drums" in body
+
+
+def test_the_walk_comes_before_a_break_that_leaves_no_time_for_it():
+    assert lead_time(at("13:00"), 5, 1, [(at("12:00"), at("12:55"))]) == timedelta(minutes=6)
+    assert lead_time(at("13:00"), 5, 1, [(at("12:15"), at("13:00"))]) == timedelta(minutes=51)
 
 
 def test_it_is_signed_with_the_key_that_the_browser_got_and_expires_at_the_start(me, event, service):

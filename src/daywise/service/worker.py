@@ -18,7 +18,7 @@ from daywise.programme import Programme
 from daywise.service.organising.forecasting import update_figures
 from daywise.service.organising.polling import poll_feed
 from daywise.service.organising.previews import update_preview
-from daywise.service.reminding.sending import ReminderSender
+from daywise.service.reminding.sending import ReminderSender, Wording, in_english
 from daywise.store import Edition, Store
 from daywise.store.database import trouble
 from daywise.store.documents import TRANSIENT, Document
@@ -53,11 +53,17 @@ _PACKING = Document(f"{TRANSIENT}packing", _Packing)
 class BackgroundWorker:
     """Runs the jobs. What is due and what is done are in the database, so any host can take the next step."""
 
-    def __init__(self, store: Store, refit_seconds: float = REFIT_SECONDS, shift: timedelta = timedelta(0)) -> None:
+    def __init__(
+        self,
+        store: Store,
+        refit_seconds: float = REFIT_SECONDS,
+        shift: timedelta = timedelta(0),
+        word: Wording = in_english,
+    ) -> None:
         self._store = store
         self._refit_seconds = refit_seconds
         self._edition: Edition | None = None
-        self.remind = ReminderSender(store, lambda message, _: str(message), shift).send_due
+        self.remind = ReminderSender(store, word, shift).send_due
         self._jobs = (
             _Job(0, lambda: poll_feed(store)),
             _Job(1, lambda: update_preview(store, self._fit_guide)),

@@ -13,7 +13,7 @@ from starlette.types import Lifespan
 
 from daywise.service.event import Event
 from daywise.service.hosting import HostedEvent
-from daywise.web import api, organiser, pages
+from daywise.web import api, embedding, organiser, pages
 from daywise.web.assets import Assets
 from daywise.web.errors import handle_errors
 from daywise.web.languages import LanguageMiddleware
@@ -58,6 +58,7 @@ def create_app(event: Event, limits: Limits = Limits(), hosted: HostedEvent | No
     app.include_router(api.router)
     app.include_router(organiser.router)
     app.include_router(pages.router)
+    app.include_router(embedding.router)
     return app
 
 

@@ -28,6 +28,7 @@ from daywise.web.app import create_app
 from daywise.web.hosting import SiteApp
 from daywise.web.limits import Limits
 from daywise.web.supervisor import Job, supervising
+from daywise.web.wording import phrase_in
 
 GRACE_SECONDS = 10
 """For requests that are under way when the server is stopped."""
@@ -132,7 +133,7 @@ def _work_in_background(store: Store, settings: Settings) -> None:
         os.nice(BACKGROUND_NICENESS)
 
     def worker_for(store: Store) -> BackgroundWorker:
-        return BackgroundWorker(store, settings.refit_seconds, settings.shift)
+        return BackgroundWorker(store, settings.refit_seconds, settings.shift, phrase_in)
 
     if store.programmes.revision():
         worker_for(store).run()

@@ -15,6 +15,11 @@ def phrase(message: Message) -> str:
     return languages.current().phrase(message)
 
 
+def phrase_in(message: Message, code: str) -> str:
+    """Outside any request, in the language with this code."""
+    return languages.language(code).phrase(message)
+
+
 def full_sentence(message: Message) -> str:
     """With a capital and a full stop."""
     return sentence(phrase(message))

@@ -1,7 +1,7 @@
 """Writes a plan as iCalendar."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
@@ -28,9 +28,18 @@ class Issue(NamedTuple):
     modified: datetime
 
 
-def lead_time(walk: int, buffer: int) -> timedelta:
-    """How long before its start someone is reminded of a visit: when to leave, by the minutes to walk and to spare."""
-    return timedelta(minutes=walk + buffer) if walk else max(NOTICE_WITHOUT_WALK, timedelta(minutes=buffer))
+def lead_time(start: datetime, walk: int, buffer: int, breaks: Iterable[tuple[datetime, datetime]]) -> timedelta:
+    """How long before its start to leave for a visit, by the minutes to walk and to spare.
+
+    The walk comes before any break that leaves no time for it.
+    """
+    if not walk:
+        return max(NOTICE_WITHOUT_WALK, timedelta(minutes=buffer))
+    arrival = start
+    for begins, ends in sorted(breaks, reverse=True):
+        if arrival - timedelta(minutes=walk) < ends <= arrival:
+            arrival = begins
+    return start - arrival + timedelta(minutes=walk + buffer)
 
 
 def calendar(
@@ -50,12 +59,13 @@ def calendar(
     result.add("prodid", "-//Daywise//Plan//EN")
     result.add("version", "2.0")
     result.add("x-wr-calname", _CONTROL.sub(" ", say(entries.CalendarName(" ".join(programme.title.split())))))
+    breaks = [(rest.start, rest.end) for rest in plan.breaks]
     for visit in plan.visits:
         event = _event(
             f"{visit.activity.id}:{visit.day}",
             visit.start,
             visit.end,
-            lead_time(visit.walk, buffer),
+            lead_time(visit.start, visit.walk, buffer, breaks),
             summary=visit.activity.title,
             location=visit.showing.place,
             description="\n".join(map(say, _description(visit))).strip(),
@@ -64,7 +74,7 @@ def calendar(
         result.add_component(event)
     for own in plan.appointments:
         key = f"own:{own.title}:{own.start.astimezone(UTC)}"
-        lead = lead_time(plan.appointment_walks.get(own, 0), buffer)
+        lead = lead_time(own.start, plan.appointment_walks.get(own, 0), buffer, breaks)
         result.add_component(_event(key, own.start, own.end, lead, summary=own.title, location=own.room))
     if issue:
         result.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})

@@ -46,7 +46,7 @@ class StartsAt(Message, kind="reminder.starts-at"):
 
 @dataclass(frozen=True)
 class PlannedFor(Message, kind="reminder.planned-for"):
-    template = "“{title}”: {start:%a} {start:%H:%M}"
+    template = "“{title}”: {start:%a %H:%M}"
     title: str
     start: datetime
 

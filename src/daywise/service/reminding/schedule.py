@@ -39,27 +39,30 @@ def reminders(account: Account, sent: Mapping[str, str], now: datetime) -> list[
     if account.plan is None:
         return []
     plan = load_plan(account.plan)
-    buffer = account.wishes.buffer
+    breaks = [(_start(rest), datetime.fromisoformat(rest["end"])) for rest in plan["breaks"]]
+
+    def lead(stop: StoredVisit | PeriodRecord) -> timedelta:
+        return lead_time(_start(stop), stop.get("walk", 0), account.wishes.buffer, breaks)
+
     found = [
         *_news(plan["visits"], account.replanning.changes, sent),
-        *(_departure(visit["showing"], _slot(visit), visit, buffer) for visit in plan["visits"]),
-        *(_departure(f"own {own['start']}", own["room"], own, buffer) for own in plan["appointments"]),
+        *(_departure(visit["showing"], _slot(visit), visit, lead(visit)) for visit in plan["visits"]),
+        *(_departure(f"own {own['start']}", own["room"], own, lead(own)) for own in plan["appointments"]),
     ]
     return [one for one in found if now < one.until and sent.get(one.subject) != one.state]
 
 
-def _departure(name: str, state: str, stop: StoredVisit | PeriodRecord, buffer: int) -> Reminder:
+def _departure(name: str, state: str, stop: StoredVisit | PeriodRecord, lead: timedelta) -> Reminder:
     start = _start(stop)
-    walk = stop.get("walk", 0)
     title: Message
     body: Message
-    if walk and stop["room"]:
+    if stop.get("walk") and stop["room"]:
         title = messages.LeaveNow(stop["room"])
         body = messages.StartsAt(stop["title"], start)
     else:
         title = messages.StartsSoon(start)
         body = _in_room(Text(stop["title"]), stop["room"])
-    return Reminder(f"leave {name}", state, title, body, start - lead_time(walk, buffer) - EARLY, start)
+    return Reminder(f"leave {name}", state, title, body, start - lead - EARLY, start)
 
 
 def _news(visits: list[StoredVisit], changes: tuple[Change, ...], sent: Mapping[str, str]) -> Iterator[Reminder]:

@@ -30,6 +30,10 @@ Wording = Callable[[Message, str], str]
 """Puts a message into the language with this code."""
 
 
+def in_english(message: Message, _: str) -> str:
+    return str(message)
+
+
 class _Notification(NamedTuple):
     title: Message
     body: Message

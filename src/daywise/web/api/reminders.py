@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from daywise.service.reminding import push
 from daywise.store.subscriptions import Device
+from daywise.web import languages
 from daywise.web.api.session import CurrentSession
 from daywise.web.api.views import json_response
 
@@ -46,7 +47,8 @@ def reminders(session: CurrentSession) -> Response:
 def turn_on_reminders(request: Request, session: CurrentSession, body: PushSubscriptionIn) -> None:
     """Sends this device reminders by Web Push, in the language of this request."""
     session.account()
-    device = Device(body.endpoint, body.keys.p256dh, body.keys.auth, "en", f"https://{request.url.hostname}")
+    contact = f"https://{request.url.hostname}"
+    device = Device(body.endpoint, body.keys.p256dh, body.keys.auth, languages.current().code, contact)
     push.check(device)
     session.event.store.subscriptions.put(session.token, device)
 

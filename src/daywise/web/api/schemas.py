@@ -7,6 +7,7 @@ from typing_extensions import TypedDict  # Pydantic reads the standard one only 
 from daywise.formats.plans.records import Named, PlanRecord, Stop
 from daywise.programme import Level, Wishes
 from daywise.programme.model import State
+from daywise.service.look.colours import Palette
 from daywise.store.replanning import Change
 from daywise.web.errors import Problem
 
@@ -244,6 +245,25 @@ class DaySpan(TypedDict):
     end: str
 
 
+class FloorPlanJson(TypedDict):
+    """Its size is in metres, as are the rooms' `x` and `y` from its top left."""
+
+    picture: str
+    width: float
+    height: float
+
+
+class LookJson(TypedDict):
+    """What the organiser has chosen; empty or null where nothing. Pictures' paths are relative to the app's root."""
+
+    palette: Palette | None
+    logo: str | None
+    welcome: str
+    site: str
+    privacy: str
+    floor_plan: FloorPlanJson | None
+
+
 class EventJson(TypedDict):
     """The event as a whole.
 
@@ -270,3 +290,4 @@ class EventJson(TypedDict):
     cohorts: list[str]
     offers: list[str]
     rooms: list[RoomJson]
+    look: LookJson

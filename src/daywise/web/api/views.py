@@ -10,6 +10,9 @@ from daywise.formats.plans.records import category, web_link
 from daywise.programme import Activity, Programme, Room
 from daywise.programme.clock import Clock
 from daywise.service.browsing import Hit
+from daywise.service.look.colours import palette
+from daywise.service.look.floor_plan import size_in_metres
+from daywise.service.look.settings import Look
 from daywise.service.snapshot import Snapshot
 from daywise.web.api import schemas
 from daywise.web.wording import phrase
@@ -23,7 +26,7 @@ def json_response(body: object, status: int = 200) -> Response:
     return Response(orjson.dumps(body), status, media_type="application/json")
 
 
-def event(snapshot: Snapshot, now: datetime) -> schemas.EventJson:
+def event(snapshot: Snapshot, now: datetime, look: Look) -> schemas.EventJson:
     programme = snapshot.programme
     overview = snapshot.overview
     return {
@@ -46,6 +49,21 @@ def event(snapshot: Snapshot, now: datetime) -> schemas.EventJson:
         "cohorts": list(programme.cohorts),
         "offers": list(overview.details),
         "rooms": [_room(room) for room in programme.rooms],
+        "look": _look(look),
+    }
+
+
+def _look(look: Look) -> schemas.LookJson:
+    floor_plan: schemas.FloorPlanJson | None = None
+    if look.floor_plan and (size := size_in_metres(look)):
+        floor_plan = {"picture": look.floor_plan.path, "width": size[0], "height": size[1]}
+    return {
+        "palette": palette(look.colour) if look.colour else None,
+        "logo": look.logo.path if look.logo else None,
+        "welcome": look.welcome,
+        "site": look.site,
+        "privacy": look.privacy,
+        "floor_plan": floor_plan,
     }
 
 

@@ -23,6 +23,7 @@ ATTENDEES_MODULES = (
     "daywise.scoring.messages",
     "daywise.service.attending.messages",
     "daywise.service.messages",
+    "daywise.service.reminding.messages",
     "daywise.web.messages",
     "daywise.web.validation",
 )

@@ -5,9 +5,21 @@ They only show figures that the background worker has worked out, so that they c
 
 from fastapi import APIRouter, Depends
 
-from daywise.web.organiser import access, changes, details, doors, downloads, figures, privacy, revising, setup, venue
+from daywise.web.organiser import (
+    access,
+    changes,
+    details,
+    doors,
+    downloads,
+    figures,
+    look,
+    privacy,
+    revising,
+    setup,
+    venue,
+)
 
 router = APIRouter(include_in_schema=False)
 router.include_router(access.router)
-for module in (setup, figures, downloads, doors, revising, changes, details, venue, privacy):
+for module in (setup, figures, downloads, doors, revising, changes, details, venue, look, privacy):
     router.include_router(module.router, prefix="/organiser", dependencies=[Depends(access.set_up)])

@@ -119,5 +119,5 @@ def sign_out(context: SignedIn) -> Response:
 
 
 @router.get("/static/{name}.{kind}")
-def organiser_static(name: Literal["organiser", "setup"], kind: Literal["css", "js"]) -> Response:
+def organiser_static(name: Literal["organiser", "setup", "look"], kind: Literal["css", "js"]) -> Response:
     return FileResponse(Path(__file__).with_name("static") / f"{name}.{kind}")

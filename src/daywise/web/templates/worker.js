@@ -19,3 +19,21 @@ addEventListener("fetch", (event) => {
   if (event.request.url.endsWith("?renew")) return; // the language switch wants the server's page
   event.respondWith(caches.match(path, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)));
 });
+
+// A reminder comes in words already. A later one on the same subject takes the earlier one's place.
+addEventListener("push", (event) => {
+  const { title, body, lang, tag, page } = event.data.json();
+  const options = { body, lang, tag, renotify: true, icon: {{ icon|tojson }}, data: `${registration.scope}#/${page}` };
+  event.waitUntil(registration.showNotification(title, options));
+});
+
+addEventListener("notificationclick", (event) => {
+  const address = event.notification.data;
+  const show = async () => {
+    const tabs = await clients.matchAll({ type: "window" });
+    const app = tabs.find((tab) => tab.url.split(/[?#]/)[0] === registration.scope);
+    return app ? (await app.focus()).navigate(address) : clients.openWindow(address);
+  };
+  event.notification.close();
+  event.waitUntil(show());
+});

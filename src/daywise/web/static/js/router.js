@@ -9,6 +9,7 @@ import { state } from "./core/state.js";
 import { welcomePage } from "./pages/welcome.js";
 import { dotted, heading, noConnection, noPlanYet } from "./parts/basics.js";
 import { languageButton } from "./parts/languages.js";
+import { logo, paint } from "./parts/look.js";
 
 const TABS = { now: _("Now"), day: _("My day"), browse: _("Browse"), friends: _("Friends"), settings: _("Settings") };
 
@@ -111,17 +112,12 @@ function networkNote() {
 }
 
 export function startRouting() {
-  const { href } = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]"));
+  paint();
   const brand = live(".brand", () => [
     h("b", state.event.title),
     h("small", state.event.simulated ? _("Daywise demo · simulated crowd") : "Daywise"),
   ]);
-  fill(
-    document.getElementById("masthead"),
-    h("img", { src: href, alt: "", width: 32, height: 32 }),
-    brand,
-    languageButton(),
-  );
+  fill(document.getElementById("masthead"), logo(), brand, languageButton());
   fill(
     document.getElementById("banner"),
     live("div", () => networkNote() && h("p", networkNote())),
@@ -133,6 +129,7 @@ export function startRouting() {
     show();
   });
   addEventListener("redraw", follow);
+  addEventListener("redraw", paint);
   addEventListener("click", () => loadPages().catch(() => {}), { once: true }); // while there is a network
   addEventListener("click", () => history.replaceState({ scrolled: scrollY }, ""), { capture: true });
 }

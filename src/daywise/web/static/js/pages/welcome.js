@@ -9,6 +9,7 @@ import { length, shortDay } from "../core/time.js";
 import { heading, loading } from "../parts/basics.js";
 import { check, checkOrder, chosenDays, field, form, select, submitButton, timeInput } from "../parts/forms.js";
 import { interestPicker } from "../parts/interests.js";
+import { eventLinks, welcomeText } from "../parts/look.js";
 import { pickButton, row, rows } from "../parts/showings.js";
 import { cohortField, fullnessField } from "../parts/wishes.js";
 
@@ -52,10 +53,12 @@ function interestsStep() {
     { activities },
   );
   return [
+    welcomeText(),
     heading(_("What are you here for?")),
     h("p.intro", size, " ", _("Pick a few interests, and get a day that you can really walk. No account needed.")),
     picker.element,
     !state.me && h("p", h("a.text", { href: "#/recover" }, _("I have a plan already"))),
+    eventLinks(),
     h(
       ".footer",
       h("a.button.quiet", { href: "#/browse" }, _("Just browse")),

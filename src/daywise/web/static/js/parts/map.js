@@ -1,13 +1,16 @@
-// The day's route as a drawing, from the rooms' coordinates alone. Sizes are in the drawing's own units.
+// The day's route as a drawing, on the floor plan or from the rooms' coordinates. Sizes are in the drawing's own units.
 
 import { h, svg } from "../core/dom.js";
 import { _, pgettext } from "../core/i18n.js";
 import { state } from "../core/state.js";
 import { clock } from "../core/time.js";
+import { outsideLink } from "./basics.js";
+import { look } from "./look.js";
 
 const WIDTH = 340;
 const HEIGHT = 260;
 const MARGIN = 38;
+const PICTURE_MARGIN = 8;
 const COMPASS_HEIGHT = 20;
 const SCALE_BAR_HEIGHT = 30;
 const MAX_SCALE_BAR_WIDTH = 90;
@@ -32,18 +35,35 @@ const BOW = 0.16; // of a leg's length
 export const buildingName = (building) =>
   building && building.length < 4 ? _("Building {building}", { building }) : building;
 
-/** Rooms with the same coordinates are one spot. */
-const spotOf = (room) => `${room.latitude} ${room.longitude}`;
+/** Rooms in the same place are one spot. */
+const spotOf = (room) => `${room.x} ${room.y}`;
 
-/** Null unless the route has a place with coordinates. @param {{room: string, start: string}[]} visits */
+/** Null unless the route has a room whose place is known. @param {{room: string, start: string}[]} visits */
 export function routeMap(visits) {
+  const floorPlan = look().floor_plan;
+  const placed = state.event.rooms.filter((room) => room.x != null);
+  return (floorPlan && drawRoute(visits, placed, floorPlan)) || drawRoute(visits, roomsOnEarth());
+}
+
+/** With metres to the east as `x` and to the south as `y`, by an equirectangular projection. */
+function roomsOnEarth() {
   const rooms = state.event.rooms.filter((room) => room.latitude != null);
+  const squeeze = Math.cos((rooms[0]?.latitude * Math.PI) / 180);
+  return rooms.map((room) => ({
+    ...room,
+    x: room.longitude * squeeze * METRES_PER_DEGREE,
+    y: -room.latitude * METRES_PER_DEGREE,
+  }));
+}
+
+/** @param {Schemas["FloorPlanJson"]} [floorPlan] */
+function drawRoute(visits, rooms, floorPlan) {
   const stops = stopsOf(visits, rooms);
   if (!stops.length) return null;
 
   // The whole venue gives bearings, unless the route would be lost in it.
   const close = projection(stops.map((stop) => stop.room));
-  const whole = projection(rooms);
+  const whole = floorPlan ? projection(cornersOf(floorPlan), PICTURE_MARGIN) : projection(rooms);
   const { project, scale } = stops.length === 1 || whole.scale > close.scale / MAX_SHRINKING ? whole : close;
   const locate = (room) => ({ ...project(room), name: spotName(room, rooms) });
 
@@ -51,7 +71,7 @@ export function routeMap(visits) {
   const pins = [...pinAt.values()];
   separate(pins);
   const unvisited = rooms.filter((room) => !pinAt.has(spotOf(room)));
-  const landmarks = landmarksOf(unvisited, locate);
+  const landmarks = floorPlan ? [] : landmarksOf(unvisited, locate);
   const taken = pins.map(pinBox);
   const drawing = svg(
     "svg",
@@ -60,17 +80,25 @@ export function routeMap(visits) {
       role: "img",
       "aria-label": _("A map of the route, which the list below repeats"),
     },
+    floorPlan && picture(floorPlan, project, scale),
     landmarks.map(({ x, y }) => svg("circle.other", { cx: x, cy: y, r: LANDMARK_RADIUS })),
     stops.slice(1).map((stop, k) => leg(pinAt.get(stops[k].spot), pinAt.get(stop.spot))),
     pins.map(drawPin),
     pins.map((pin) => label("name", pin, taken)),
     landmarks.slice(0, MAX_NAMED_LANDMARKS).map((landmark) => label("name.faint", landmark, taken)),
     scaleBar(scale),
-    svg("text.key", { x: WIDTH - 28, y: 16 }, pgettext("north on a map", "N ↑")),
+    !floorPlan && svg("text.key", { x: WIDTH - 28, y: 16 }, pgettext("north on a map", "N ↑")),
   );
   const legend = stops.map(({ room, visit }) => h("li", h("b", clock(visit.start)), " ", spotName(room, rooms)));
-  return h("figure.map", drawing, h("ol.legend", legend));
+  const enlarged = floorPlan && outsideLink(floorPlan.picture, _("Open the floor plan"));
+  return h(floorPlan ? "figure.map.pictured" : "figure.map", drawing, h("ol.legend", legend), enlarged);
 }
+
+const TOP_LEFT = { x: 0, y: 0 };
+const cornersOf = ({ width, height }) => [TOP_LEFT, { x: width, y: height }];
+
+const picture = ({ picture: href, width, height }, project, scale) =>
+  svg("image", { href, ...project(TOP_LEFT), width: width * scale, height: height * scale });
 
 /** The visits at which the attendee comes to another spot. */
 function stopsOf(visits, rooms) {
@@ -87,17 +115,14 @@ function spotName(room, rooms) {
   return (isShared && buildingName(room.building)) || room.name;
 }
 
-/** An equirectangular projection that centres these rooms. `scale` is in units per metre. */
-function projection(rooms) {
-  const squeeze = Math.cos((rooms[0].latitude * Math.PI) / 180);
-  const east = (room) => room.longitude * squeeze * METRES_PER_DEGREE;
-  const south = (room) => -room.latitude * METRES_PER_DEGREE;
-  const across = extent(rooms.map(east));
-  const down = extent(rooms.map(south));
-  const scale = Math.min((WIDTH - 2 * MARGIN) / across.size, (HEIGHT - 2 * MARGIN) / down.size, MAX_UNITS_PER_METRE);
-  const project = (room) => ({
-    x: WIDTH / 2 + (east(room) - across.middle) * scale,
-    y: HEIGHT / 2 + (south(room) - down.middle) * scale,
+/** From metres to the drawing, with these points in its centre. `scale` is in units per metre. */
+function projection(points, margin = MARGIN) {
+  const across = extent(points.map(({ x }) => x));
+  const down = extent(points.map(({ y }) => y));
+  const scale = Math.min((WIDTH - 2 * margin) / across.size, (HEIGHT - 2 * margin) / down.size, MAX_UNITS_PER_METRE);
+  const project = ({ x, y }) => ({
+    x: WIDTH / 2 + (x - across.middle) * scale,
+    y: HEIGHT / 2 + (y - down.middle) * scale,
   });
   return { scale, project };
 }

@@ -7,8 +7,10 @@ import { state } from "../../core/state.js";
 import { heading, panel } from "../../parts/basics.js";
 import { field } from "../../parts/forms.js";
 import { interestPicker } from "../../parts/interests.js";
+import { eventLinks } from "../../parts/look.js";
 import { dataPanel, devicesPanel } from "./devices.js";
 import { appointmentsPanel, breaksPanel } from "./lists.js";
+import { remindersPanel } from "./reminders.js";
 import { choosingPanel, hoursPanel, shapePanel, walkingPanel } from "./wishes.js";
 
 export function settingsPage() {
@@ -28,8 +30,9 @@ export function settingsPage() {
         appointmentsPanel(),
         starsPanel(),
       ),
-      h(".stack", shapePanel(), walkingPanel(), choosingPanel(), devicesPanel(), dataPanel()),
+      h(".stack", remindersPanel(), shapePanel(), walkingPanel(), choosingPanel(), devicesPanel(), dataPanel()),
     ),
+    eventLinks(),
   ];
 }
 

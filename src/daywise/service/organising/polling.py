@@ -88,7 +88,8 @@ def start_polling(store: Store, url: str, minutes: int | None, *, automatic: boo
     check_address(url)
 
     def changed(old: Feed) -> Feed:
-        feed = Feed(url, minutes or DEFAULT_MINUTES, automatic, guarded=is_guarded())
+        guarded = is_guarded() or (old.guarded and old.url == url)  # The host may just save another's form again.
+        feed = Feed(url, minutes or DEFAULT_MINUTES, automatic, guarded=guarded)
         if old.url != url or old.declined:  # Asking by hand brings a discarded version up again.
             return replace(feed, declined=old.declined and old.url == url)
         return replace(feed, digest=old.digest, file_digest=old.file_digest)

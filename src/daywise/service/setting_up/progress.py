@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from daywise.formats import Upload, example
 from daywise.formats.files import blaming
+from daywise.formats.guard import is_guarded
 from daywise.formats.messages.questions import Question, UnknownFormat, UnnamedColumns
 from daywise.formats.programmes.links import fetch
 from daywise.programme import DaywiseError
@@ -38,6 +39,7 @@ class Progress:
         zone: The one that the file names, if any.
         first_day: The likeliest, where the file leaves it open.
         version: The number under which its programme was stored; 0 until it is.
+        guarded: Whether whoever gave the `url` could reach only public addresses.
     """
 
     name: str = ""
@@ -49,6 +51,7 @@ class Progress:
     first_day: date | None = None
     answers: Answers = field(default_factory=Answers)
     version: int = 0
+    guarded: bool = False
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -85,11 +88,13 @@ def choose_file(store: Store, file: Upload, url: str = "") -> None:
     digest = sha256(file.content).hexdigest()
     if digest == before.digest:
         version = 0 if _is_superseded(store, before) else before.version
-        PROGRESS.put(store.documents, replace(before, name=file.name, url=url, version=version))
+        PROGRESS.put(store.documents, replace(before, name=file.name, url=url, version=version, guarded=is_guarded()))
         return
     found = inquire(file, Answers())
     headings = headings_of(file) or _headings_named_in(found.remarks)
-    chosen = Progress(file.name, digest, url, headings, found.remarks, found.zone, found.first_day)
+    chosen = Progress(
+        file.name, digest, url, headings, found.remarks, found.zone, found.first_day, guarded=is_guarded()
+    )
     if "timezone" in chosen.questions:
         chosen = replace(chosen, zone="")
     if url != before.url:

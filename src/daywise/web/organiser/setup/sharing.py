@@ -8,6 +8,7 @@ from babel import Locale
 from babel.dates import format_interval
 from fastapi import APIRouter, Response
 
+from daywise.formats.guard import guarding
 from daywise.programme import DaywiseError
 from daywise.service.organising import polling
 from daywise.service.setting_up.progress import progress
@@ -38,7 +39,8 @@ def publish(context: SignedIn, form: PostedForm) -> Response:
         return context.redirect("share", "saved")
     if url := progress(context.store).url:
         if "follow" in form:
-            polling.start_polling(context.store, url, None, automatic=True)
+            with guarding(progress(context.store).guarded):  # as whoever gave the link, not whoever publishes
+                polling.start_polling(context.store, url, None, automatic=True)
         else:
             polling.stop_polling(context.store)
     return context.redirect("share", "published")

@@ -5,6 +5,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from daywise.programme.messages import Message
+from daywise.programme.wishes import Break
 
 # Why a visit is in the plan, where no scorer suggested it.
 
@@ -79,6 +80,20 @@ class YourBreak(Message, kind="your-break"):
 class YourNamedBreak(Message, kind="your-named-break"):
     template = "your break {name!r}"
     name: str
+
+
+LUNCH = "Lunch"
+"""The name that the app gives to a break. Unlike a name that someone has typed, it is translated."""
+
+
+class YourLunch(Message, kind="your-lunch"):
+    template = "your break 'Lunch'"
+
+
+def name_of_break(wish: Break) -> Message:
+    if wish.name == LUNCH:
+        return YourLunch()
+    return YourNamedBreak(wish.name) if wish.name else YourBreak(wish.since, wish.until, wish.minutes)
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,11 @@ class UnnamedBreak(Message, kind="web.unnamed-break"):
 
 
 @dataclass(frozen=True)
+class LunchBreak(Message, kind="web.lunch"):
+    template = "Lunch"
+
+
+@dataclass(frozen=True)
 class AppDescription(Message, kind="web.app-description"):
     template = "Learns what you like, and builds the best day that you can really walk."
 

@@ -25,6 +25,12 @@ def full_sentence(message: Message) -> str:
     return sentence(phrase(message))
 
 
+def break_name(title: str) -> str:
+    """The names that Daywise gives are stored in English. Any other is the attendee's own."""
+    given = (messages.UnnamedBreak(), messages.LunchBreak())
+    return next((phrase(name) for name in given if str(name) == title), title)
+
+
 def difference_in_words(difference: Difference) -> list[str]:
     """A sentence for each visit that came, went or moved."""
     said: list[Message] = [messages.VisitCame(visit["title"], _day_and_time(visit)) for visit in difference.came]

@@ -251,11 +251,7 @@ class Candidates:
                 timetable.seconds, timetable.programme.clock.span(timetable.days[day], wish.since, wish.until)
             )
             length = min(60 * wish.minutes, until - since)  # the clocks may skip an hour
-            name = (
-                messages.YourNamedBreak(wish.name)
-                if wish.name
-                else messages.YourBreak(wish.since, wish.until, wish.minutes)
-            )
+            name = messages.name_of_break(wish)
             breaks.append(
                 RequiredBreak(name, BreakWindow(since, until - length, length), day, is_appointment=False, wish=wish)
             )

@@ -24,8 +24,8 @@ from daywise.store.accounts import WISHES
 from daywise.web import languages
 from daywise.web.api import schemas
 from daywise.web.api.views import entry
-from daywise.web.messages import OwnShareLabel, UnnamedBreak, UnnamedFriend
-from daywise.web.wording import change_in_words, difference_in_words, full_sentence, phrase
+from daywise.web.messages import OwnShareLabel, UnnamedFriend
+from daywise.web.wording import break_name, change_in_words, difference_in_words, full_sentence, phrase
 
 
 def me(plans: PlanService, report: schemas.Report | None = None) -> dict[str, object]:
@@ -60,10 +60,7 @@ def me(plans: PlanService, report: schemas.Report | None = None) -> dict[str, ob
 def _plan(plans: PlanService) -> PlanRecord[str]:
     """Without the fallbacks for which it is too late to set off."""
     plan = in_words(plans.stored, languages.current().phrase)  # which keeps each language's words apart
-    unnamed = UnnamedBreak()
-    plan["breaks"] = [
-        {**one, "title": phrase(unnamed)} if one["title"] == str(unnamed) else one for one in plan["breaks"]
-    ]
+    plan["breaks"] = [{**pause, "title": break_name(pause["title"])} for pause in plan["breaks"]]
     if plans.now:
         now = max(plans.now, plans.account.replanning.free_from or plans.now)
         for visit in plan["visits"]:

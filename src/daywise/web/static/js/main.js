@@ -4,7 +4,7 @@ import { flush } from "./actions/picks.js";
 import { ApiError } from "./core/api.js";
 import { fill, h, redraw } from "./core/dom.js";
 import { _ } from "./core/i18n.js";
-import { loadEvent, loadFriends, loadLinks, loadMe } from "./core/loading.js";
+import { loadEvent, loadFriends, loadLinks, loadMe, loadProposals } from "./core/loading.js";
 import { state } from "./core/state.js";
 import { noConnection } from "./parts/basics.js";
 import { startRouting } from "./router.js";
@@ -35,7 +35,15 @@ async function sync(...first) {
   redraw();
   if (state.friends.length) loadFriends();
   if (Object.values(state.links).some(Boolean)) loadLinks();
+  // Only someone who shares their plan can be invited, and the rest of a venue need not keep asking.
+  if (state.links.share || state.validLinks?.share) loadProposals();
   await flush();
+}
+
+/** Another device may have made a share link meanwhile. */
+function comeBack() {
+  if (!document.hidden) loadProposals();
+  return sync();
 }
 
 /** No event says when a dead Wi-Fi has come back to life. */
@@ -60,11 +68,12 @@ async function start() {
   startRouting();
   addEventListener("online", () => sync());
   addEventListener("offline", () => sync());
-  document.addEventListener("visibilitychange", () => sync());
+  document.addEventListener("visibilitychange", comeBack);
   setInterval(sync, REFRESH_MS);
   setInterval(() => main.dataset.tab === "now" && redraw(), TICK_MS);
   setTimeout(retry, RETRY_MS);
   navigator.serviceWorker?.register("worker.js").catch(() => {}); // without it, only opening offline is lost
+  loadProposals();
   if (isKnown) await sync(loadEvent);
   else await Promise.all([loadFriends(), flush()]);
 }

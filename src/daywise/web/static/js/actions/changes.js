@@ -27,8 +27,30 @@ export async function attempt(act) {
   }
 }
 
-/** @param {{picks?: object[], interests?: string[], wishes?: object}} body */
+/** @typedef {{picks?: {activity: string}[], interests?: string[], wishes?: object}} FirstAnswers */
+
+/** A pick may have been cancelled since it was made, and is then nowhere to be taken back. @param {FirstAnswers} body */
 export async function signUp(body = {}) {
+  try {
+    await sendFirstAnswers(body);
+  } catch (error) {
+    if (error.status !== 422 || !body.picks) throw error;
+    const listed = await Promise.all(body.picks.map(isListed));
+    if (listed.every(Boolean)) throw error;
+    await sendFirstAnswers({ ...body, picks: body.picks.filter((_pick, k) => listed[k]) });
+    toast(_("Something that you chose has left the programme, so your plan was made without it."));
+  }
+}
+
+/** @param {{activity: string}} pick */
+const isListed = ({ activity }) =>
+  api("GET", `activities/${encodeURIComponent(activity)}`).then(
+    () => true,
+    (error) => error.isTransient && Promise.reject(error),
+  );
+
+/** @param {FirstAnswers} body */
+async function sendFirstAnswers(body) {
   // Another tab may have signed up meanwhile; a second cookie would orphan its plan.
   await loadMe();
   if (!state.me) {

@@ -69,6 +69,13 @@ export async function loadFriends() {
   redraw();
 }
 
+export async function loadProposals() {
+  const version = state.me?.version;
+  const proposals = await fetchOwn("joint");
+  if (proposals && version === state.me.version) persist({ proposals }); // their offers hold for one version
+  redraw();
+}
+
 /** Forgets the links that have been revoked, on whichever device. */
 export async function loadLinks() {
   const known = Object.values(state.links).map((link) => link?.id);

@@ -19,6 +19,10 @@ const PRIVATE = {
   validLinks: null,
   /** @type {Schemas["Friend"][]} */
   friends: [],
+  /** The joint plans by or for the attendee. @type {Schemas["JointPlanJson"][]} */
+  proposals: [],
+  /** The ids of those that the attendee has put off. @type {string[]} */
+  putOff: [],
   /** The first visit's answers so far. @type {Answers} */
   answers: null,
   declinedRecovery: false,

@@ -2,8 +2,9 @@
 
 import { change, take } from "../actions/changes.js";
 import { api } from "../core/api.js";
-import { button, h, live, redraw } from "../core/dom.js";
+import { button, h, live } from "../core/dom.js";
 import { _, ngettext, percent } from "../core/i18n.js";
+import { loadProposals } from "../core/loading.js";
 import { choice, sheet } from "../core/overlay.js";
 import { state } from "../core/state.js";
 import { badge, loading, panel } from "../parts/basics.js";
@@ -24,7 +25,7 @@ export function proposalSheet(friends) {
     dayByDay(visits),
     h(
       "p.muted",
-      _("Your friends find the proposal on their Friends page. Your own picks are kept for when you leave it."),
+      _("Your friends see the proposal beside their own plan. Your own picks are kept for when you leave it."),
     ),
     visits.length && h(".footer", choice(".button.primary", _("Propose this plan"), propose)),
   ];
@@ -34,17 +35,10 @@ export function proposalSheet(friends) {
 /** The proposals by or to the attendee. They are fetched again with each answer about the attendee's own state. */
 export function jointPlans() {
   let asked = null;
-  /** @type {Joint[]} */
-  let proposals = [];
-  const ask = async () => {
-    const me = (asked = state.me);
-    const found = await api("GET", "me/joint").catch(() => proposals);
-    if (me === asked) proposals = found;
-    redraw();
-  };
   return live(".stack", () => {
-    if (asked !== state.me) ask();
-    return proposals.map(proposal);
+    if (asked !== state.me) loadProposals();
+    asked = state.me;
+    return state.proposals.map(proposal);
   });
 }
 

@@ -1,15 +1,27 @@
 // What the attendee must know before they rely on the plan.
 
 import { attempt } from "../actions/changes.js";
-import { button, h } from "../core/dom.js";
+import { button, h, redraw } from "../core/dom.js";
 import { _ } from "../core/i18n.js";
 import { icon } from "../core/icons.js";
 import { exchange } from "../core/loading.js";
-import { state } from "../core/state.js";
+import { persist, state } from "../core/state.js";
 import { dayAndSpan } from "../core/time.js";
-import { activityAddress, notice } from "./basics.js";
+import { activityAddress, notice, panel } from "./basics.js";
 
-export const notices = () => [state.me.warnings.map(notice), changes()];
+export const notices = () => [state.me.warnings.map(notice), changes(), state.proposals.map(invitation)];
+
+/** @param {Schemas["JointPlanJson"]} joint */
+function invitation({ id, proposer, mine, joined }) {
+  if (mine || joined || state.putOff.includes(id)) return null;
+  const putOff = () => {
+    persist({ putOff: [...state.putOff, id] });
+    redraw();
+  };
+  const look = h("a.button.primary", { href: "#/friends" }, _("See it"));
+  const title = _("{name} proposes a joint plan", { name: proposer });
+  return panel(title, h(".tiles", look, button(".button.quiet", _("Not now"), putOff)));
+}
 
 /** What revisions of the programme did to the plan, until the attendee has seen it. */
 function changes() {

@@ -20,3 +20,6 @@ export function cohortField(chosen) {
   const options = [["", _("Go by my picks")], ...cohorts];
   return cohorts.length && field(_("Your group"), select(options, chosen, { name: "cohort" }));
 }
+
+/** The name under which the first visit's break is stored. It is shown in whichever language asks. */
+export const LUNCH = "Lunch";

@@ -19,6 +19,7 @@ import {
   submitButton,
   timeInput,
 } from "../../parts/forms.js";
+import { LUNCH } from "../../parts/wishes.js";
 
 const REQUIRED = { required: true };
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -48,7 +49,7 @@ function listPanel(name, { title, adding, describe, controls, read }) {
 function describeBreak({ name, since, until, minutes, except_days }) {
   const values = { length: length(minutes), since: wallClock(since), until: wallClock(until) };
   const exceptions = except_days?.length && _("not on {days}", { days: list(except_days.map(shortDay)) });
-  return dotted(name, _("{length} between {since} and {until}", values), exceptions);
+  return dotted(name === LUNCH ? _("Lunch") : name, _("{length} between {since} and {until}", values), exceptions);
 }
 
 export const breaksPanel = () =>

@@ -51,8 +51,8 @@ def new_device(chromium, site, size):
     """Opens browsers that share nothing. Whatever they log as an error fails the test."""
     devices = []
 
-    def open_one():
-        devices.append(Device(chromium, site, SIZES[size]))
+    def open_one(**options):
+        devices.append(Device(chromium, site, SIZES[size] | options))
         return devices[-1]
 
     yield open_one

@@ -19,13 +19,15 @@ def test_a_joint_plan_is_proposed_joined_and_left(new_device):
     befriend(kim, lee)
     befriend(lee, kim)
     own = lee.planned
+    lee.open("day")
     kim.open("friends")
     kim.press("Plan together")
     kim.press("Propose this plan")
     kim.sees("Lee has not joined")
 
-    lee.open("friends")
+    lee.come_back()
     lee.sees("Kim proposes a joint plan")
+    lee.follow("See it")
     lee.press("See it and join")
     lee.check_page()
     lee.press("Join this plan")
@@ -36,6 +38,21 @@ def test_a_joint_plan_is_proposed_joined_and_left(new_device):
     lee.press("Leave it")
     lee.sees("back on your own plan", "#toast")
     assert (lee.me["joint"], lee.me["picks"]) == (None, [])
+
+
+def test_a_first_visit_goes_on_without_a_like_that_was_cancelled_meanwhile(site, device):
+    device.open("welcome/2")
+    likes = device.page.get_by_role("button", name="Like:")
+    gone, kept = (likes.nth(k).get_attribute("aria-label").removeprefix("Like: ") for k in (0, 1))
+    for title in (gone, kept):
+        device.press(f"Like: {title}")
+    device.press("Next")
+    site.revise(lambda one: None if one.title == gone else one)
+    device.expect_refusal("(410|422)")
+    device.press("Plan my day")
+    device.sees("has left the programme", "#toast")
+    device.sees("My day", "main")
+    assert [pick["title"] for pick in device.me["picks"]] == [kept]
 
 
 def test_a_friend_who_has_gone_is_gone_from_now(site, new_device):

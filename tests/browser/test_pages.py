@@ -120,14 +120,16 @@ def test_a_star_import_names_what_it_could_not_match(device):
     device.sees("Dentist", "#toast")
 
 
-def test_the_first_page_is_light(device):
+@pytest.mark.parametrize(("locale", "question"), [("en", "What are you here for?"), ("fr", "vous amène")])
+def test_the_first_page_is_light(new_device, locale, question):
+    device = new_device(locale=locale)
     sizes = []  # as sent, with the headers
     network = device.context.new_cdp_session(device.page)
     network.send("Network.enable")
     network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     with device.page.expect_response("**/*.woff2"):
         device.open()
-    device.sees("What are you here for?")
+    device.sees(question)
     device.page.wait_for_load_state("networkidle")
     assert 50_000 < sum(sizes) < 150_000
 

@@ -1,73 +1,131 @@
-"""The pages can be translated, and served below a path."""
+"""An attendee in German, the switch between languages, and the app below a path."""
 
-import json
 import re
 
-from babel.messages.extract import extract_from_dir
+import pytest
+from browsing import SIZES
 from playwright.sync_api import expect
 
-from daywise.web.assets import STATIC
+from daywise.web.languages.catalogues import MESSAGES, PAGES, read_catalogue
+from daywise.web.languages.sources import forms
 
-CALLS = {"_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
-
-
-def extracted():
-    return list(extract_from_dir(STATIC / "js", [("**.js", "javascript")], keywords=CALLS))
-
-
-def marked_catalogue():
-    """Each text in brackets, so that what is outside them came from elsewhere."""
-    catalogue = {}
-    for _file, _line, text, _comments, context in extracted():
-        if isinstance(text, tuple):
-            catalogue[text[0]] = {"one": f"⟦{text[0]}⟧", "other": f"⟦{text[1]}⟧"}
-        else:
-            catalogue[f"{context}\x04{text}" if context else text] = f"⟦{text}⟧"
-    return catalogue
+MIN_PHRASE = 7  # shorter English also occurs in the festival's own titles
+ALL_TEXT = """() => [
+  document.body.innerText,
+  ...[...document.querySelectorAll('[aria-label], [placeholder], [title]')].flatMap((one) =>
+    [one.ariaLabel, one.placeholder, one.title]),
+].join('\\n')"""
+CUT_OFF = """() => [...document.querySelectorAll('.button, .chip, .badge, nav a, h1, .field > span, .controls button')]
+  .filter((one) => one.checkVisibility() && one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 1)
+  .map((one) => one.textContent)"""
 
 
-def test_babel_finds_every_call():
-    sources = [path.read_text() for path in (STATIC / "js").rglob("*.js")]
-    calls = [call for source in sources for call in re.findall(r"\b(?:_|[np]gettext)\(\s*[\"']", source)]
-    assert len(extracted()) == len(calls) > 300
+def english_phrases():
+    """The stretches between placeholders that the German has no use for."""
+    entries = [entry for domain in (PAGES, MESSAGES) for entry in read_catalogue("de", domain) if entry.id]
+    german = " ".join(text for entry in entries for text in forms(entry.string))
+    pieces = {piece.strip() for entry in entries for text in forms(entry.id) for piece in re.split(r"\{\w+\}", text)}
+    return {piece for piece in pieces if len(piece) >= MIN_PHRASE and piece not in german}
 
 
-def test_the_pages_take_their_language_from_the_page_and_work_below_a_path(site, device):
-    """A proxy in the browser strips the path, and gives the page a language and a catalogue."""
+@pytest.mark.parametrize("size", SIZES)
+def test_an_attendee_in_german(site, new_device, tmp_path):
+    device = new_device(locale="de-AT")
+    page = device.page
+    programmes_own = repr(site.programme.activities)
+    english = {phrase for phrase in english_phrases() if phrase not in programmes_own}
+
+    def look(name):
+        device.check_page()
+        page.screenshot(path=tmp_path / f"{name}.png", full_page=not page.locator("dialog[open]").count())
+        text = page.evaluate(ALL_TEXT)
+        assert [phrase for phrase in english if re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text)] == []
+        assert page.evaluate(CUT_OFF) == []
+
+    device.open()
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    page.get_by_label("Ein Interesse").fill("jazz")
+    look("interests")
+    device.press("Weiter")
+    device.tap(page.get_by_role("button", name="Favorit:").first)
+    look("reactions")
+    device.press("Weiter")
+    device.sees("Wann bist du da?")
+    look("hours")
+    device.press("Meinen Tag planen")
+    device.sees("Freitag, 23. Juli", "h1")
+    for text in ("Mittagessen", "Min. zu Fuß", "zu „jazz“"):
+        device.sees(text, ".timeline")
+
+    device.call("POST", "me/picks", picks=[{"activity": "black-holes", "level": "must"}, {"activity": "swim"}])
+    site.revise(lambda one: None if one.id == "swim" else one)
+    device.come_back()
+    device.sees("Abgesagt. Der Termin war am Fr., 23. Juli")
+    look("day")
+    device.tap(page.get_by_role("button", name="Tauschen:").first)
+    device.sees("Statt „", "#sheet")
+    look("swap")
+    site.set_clock("09:00")
+    pages = {
+        "now": "Als Nächstes",
+        "browse": "Nach Zeit",
+        "activity/gravity": "Ähnliches",
+        "picks": "Ein Muss",
+        "friends": "Teile deinen Plan",
+        "settings": "Gehtempo",
+    }
+    for route, text in pages.items():
+        device.open(route)
+        device.come_back()
+        device.sees(text, "main")
+        look(route.partition("/")[0])
+
+
+def test_the_switch_overrules_the_browser_and_lasts_offline(new_device):
+    device = new_device(locale="de-DE")
+    device.join(
+        "black-holes", wishes={"breaks": [{"name": "Lunch", "since": "12:00", "until": "14:00", "minutes": 30}]}
+    )
+    device.open("day")
+    device.sees("ein Favorit")
+    device.page.wait_for_function("() => navigator.serviceWorker.controller")
+    device.press("Sprache: DE")
+    device.sees("von einem Sprachmodell", "#sheet")
+    device.check_page()
+    device.press("Français")
+    device.sees("n de vos favoris")
+    device.sees("Déjeuner", ".timeline")
+    expect(device.page.locator("html")).to_have_attribute("lang", "fr")
+
+    device.expected = "Failed to load resource"
+    device.context.set_offline(True)
+    device.page.reload()
+    device.sees("Hors ligne", "#banner")
+    device.press("Langue\u00a0: FR")
+    device.press("English")
+    device.sees("pas de connexion", "#toast")
+
+    device.context.set_offline(False)
+    device.press("Langue\u00a0: FR")
+    device.press("Comme mon navigateur")
+    device.sees("ein Favorit")
+
+
+def test_the_pages_work_below_a_path(site, device):
+    """A proxy in the browser strips the path."""
     below = f"{site.url}events/fair/"
-    catalogue = f'<script type="application/json" id="catalogue">{json.dumps(marked_catalogue())}</script>'
     asked = []
 
     def proxy(route):
         asked.append(route.request.url)
-        answer = route.fetch(url=route.request.url.replace(below, site.url))
-        if route.request.resource_type != "document":
-            return route.fulfill(response=answer)
-        html = answer.text().replace('lang="en-GB"', 'lang="de"').replace("</head>", f"{catalogue}</head>")
-        return route.fulfill(response=answer, body=html)
+        route.fulfill(response=route.fetch(url=route.request.url.replace(below, site.url)))
 
     device.join("black-holes")
     device.page.add_init_script("delete Navigator.prototype.serviceWorker")  # its requests would pass the proxy by
     device.page.route("**/*", proxy)
-    controls = (
-        "button, label, legend, nav a, h1, h2:not(.hero *, thead *), .lead, .muted:not(.side *), .badge, th[scope]"
-    )
-    for route in ("day", "now", "picks", "friends", "recover", "welcome/3", "settings"):
+    for route, title in (("picks", "My picks"), ("friends", "Friends"), ("settings", "Settings"), ("day", "Friday")):
         device.page.goto(f"{below}#/{route}")
-        expect(device.page.locator("main")).to_contain_text("⟦")
-        texts = device.page.locator(controls).evaluate_all("(all) => all.map((one) => one.textContent)")
-        given = {
-            site.programme.title,
-            "Englisch",
-            "Spanisch",
-            *(topic.replace(" > ", " › ") for topic in site.event.snapshot().topics),
-        }
-        dates = re.compile(r"\d+\. Juli|^(Fr|Sa|So) \d+")
-        assert [
-            text for text in texts if text and "⟦" not in text and text not in given and not dates.search(text)
-        ] == []
-    device.page.goto(f"{below}#/day")
-    device.sees("Freitag, 23. Juli", "h1")
+        device.sees(title, "h1")
     assert all(url.startswith(below) for url in asked)
     device.page.goto("about:blank")  # or it would go on asking without the proxy
     device.page.unroute_all(behavior="ignoreErrors")

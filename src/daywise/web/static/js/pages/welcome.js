@@ -11,7 +11,7 @@ import { check, checkOrder, chosenDays, field, form, select, submitButton, timeI
 import { interestPicker } from "../parts/interests.js";
 import { eventLinks, welcomeText } from "../parts/look.js";
 import { pickButton, row, rows } from "../parts/showings.js";
-import { cohortField, fullnessField } from "../parts/wishes.js";
+import { LUNCH, cohortField, fullnessField } from "../parts/wishes.js";
 
 const STEPS = [interestsStep, reactionsStep, hoursStep];
 const LUNCH_MINUTES = [30, 45, 60, 90];
@@ -135,7 +135,7 @@ async function plan(values) {
   const wishes = {
     days: days.length > 1 ? chosenDays(/** @type {string[]} */ (values.getAll("day"))) : [],
     hours: isAllDay ? [] : [{ since, until }],
-    breaks: lunch ? [{ name: _("Lunch"), since: from, until: to, minutes: Number(minutes) }] : [],
+    breaks: lunch ? [{ name: LUNCH, since: from, until: to, minutes: Number(minutes) }] : [],
     fullness,
     cohort,
   };

@@ -37,6 +37,7 @@ STORE_REMEDIES = {
     "no-such-database": "; name it with --database",
     "other-event-stored": "; give another --database",
     "event-stored-already": "; --replace overwrites it",
+    "holds-many-events": "; name one with --event",
     "not-a-backup": "; make one with daywise backup",
 }
 """By the names of their kinds, since importing the store would make every warning wait for SQLAlchemy."""

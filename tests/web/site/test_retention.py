@@ -38,6 +38,7 @@ def test_data_is_deleted_on_the_day_at_one_event_and_no_restore_brings_it_back(s
     host.post("/host/restore/fair", files=earlier).raise_for_status()
     go_round(site)
     assert client.get("/fair/api/me").status_code == 200
+    assert [client.get(f"/{slug}/api/event").json()["deletion_day"] for slug in ("fair", "gala")] == [str(day), None]
 
     with closing(site.open(fair)) as store:
         assert RETENTION.get(store.documents).begins == PROGRAMME.clock.span(day)[0].timestamp()

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 
 from daywise.service import browsing, search_index
 from daywise.service.look.settings import look_of
+from daywise.service.organising.retention import current_retention
 from daywise.web.api import views
 from daywise.web.api.inputs import MAX_INTERESTS, Line, RoomName, distinct
 from daywise.web.api.schemas import ActivityPage, Entry, EventJson, Listing
@@ -19,7 +20,8 @@ router = APIRouter(prefix="/api", tags=["programme"])
 @router.get("/event", response_model=EventJson)
 def event(event: CurrentEvent) -> Response:
     """The event's days, rooms, categories, clock and look."""
-    return json_response(views.event(event.snapshot(), event.now(), look_of(event.store)))
+    deletion_day = current_retention(event.store).day
+    return json_response(views.event(event.snapshot(), event.now(), look_of(event.store), deletion_day))
 
 
 @router.get("/showings", response_model=Listing)

@@ -268,7 +268,8 @@ class EventJson(TypedDict):
     """The event as a whole.
 
     `hours` are the earliest start and the latest end of any day. `offers` says which of `price`, `min_age` and
-    `recorded` the programme states. `day_spans` covers each of the `days` and the day before it.
+    `recorded` the programme states. `day_spans` covers each of the `days` and the day before it. On `deletion_day`,
+    every attendee's data is deleted.
     """
 
     uid: str
@@ -289,5 +290,6 @@ class EventJson(TypedDict):
     languages: list[str]
     cohorts: list[str]
     offers: list[str]
+    deletion_day: str | None
     rooms: list[RoomJson]
     look: LookJson

@@ -1,7 +1,7 @@
 """Turns the programme into the shapes of `schemas`."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import orjson
 from fastapi import Response
@@ -26,7 +26,7 @@ def json_response(body: object, status: int = 200) -> Response:
     return Response(orjson.dumps(body), status, media_type="application/json")
 
 
-def event(snapshot: Snapshot, now: datetime, look: Look) -> schemas.EventJson:
+def event(snapshot: Snapshot, now: datetime, look: Look, deletion_day: date | None) -> schemas.EventJson:
     programme = snapshot.programme
     overview = snapshot.overview
     return {
@@ -48,6 +48,7 @@ def event(snapshot: Snapshot, now: datetime, look: Look) -> schemas.EventJson:
         "languages": list(overview.languages),
         "cohorts": list(programme.cohorts),
         "offers": list(overview.details),
+        "deletion_day": deletion_day.isoformat() if deletion_day else None,
         "rooms": [_room(room) for room in programme.rooms],
         "look": _look(look),
     }

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import count, islice
 
 import pytest
@@ -8,6 +10,21 @@ from daywise.machine import JOBS_PER_THREAD, cache_folder, cores, map_batches, m
 @pytest.mark.parametrize("items", [0, 1, 2, 100])
 def test_batches_come_back_whole_and_in_order(items):
     assert list(map_batches(lambda batch: [-item for item in batch], range(items), 7)) == [-k for k in range(items)]
+
+
+FORKING = """
+import os
+from daywise.machine import map_batches
+shared = [object(), object()]
+done = list(map_batches(lambda batch: [(k, shared[k % 2], os.getpid()) for k in batch], range(100), 7, shared))
+assert [(k, value) for k, value, _ in done] == [(k, shared[k % 2]) for k in range(100)]
+print(done[-1][2] != os.getpid())
+"""
+
+
+def test_forks_give_back_the_shared_objects_themselves():
+    forked = subprocess.check_output([sys.executable, "-c", FORKING], text=True, timeout=60)
+    assert forked.strip() == str(sys.platform == "linux" and cores() > 1)
 
 
 def test_only_a_few_items_are_read_ahead():

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, lru_cache, partial
+from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from daywise.machine import map_batches
+from daywise.machine import batched, map_batches
 from daywise.planning import (
     Concessions,
     Effort,
@@ -38,6 +40,14 @@ _OWN_REASONS = {
     Level.ATTENDED: messages.Attended(),
     Level.SKIP: NO_REASON,
 }
+
+
+class _Taste(NamedTuple):
+    """What a plan needs of the scorer: scores, the subjects of typed interests, and each activity's match to those."""
+
+    scores: Floats
+    subjects: tuple[str, ...] = ()
+    matches: NDArray[np.floating] | None = None
 
 
 class Guide:
@@ -117,8 +127,8 @@ class Guide:
         """
 
         def attempt(attendee: Attendee, wishes: Wishes) -> Plan:
-            scores = self._scores([attendee])[0]
-            return self._plan(scores, attendee, wishes, situation, solver=solver, effort=effort, explain=explain)
+            [taste] = self._tastes([attendee])
+            return self._plan(taste, attendee, wishes, situation, solver=solver, effort=effort, explain=explain)
 
         if concessions is None:
             return attempt(attendee, wishes)
@@ -139,16 +149,21 @@ class Guide:
         One person's conflicting must-gos do not stop the rest: some count as likes, and the plan's notes say which.
         """
 
-        def plan(scores: Floats, attendee: Attendee) -> Plan:
-            attempt = partial(self._plan, scores, solver=solver, effort=effort, explain=explain)
+        def plan(taste: _Taste, attendee: Attendee) -> Plan:
+            attempt = partial(self._plan, taste, solver=solver, effort=effort, explain=explain)
             found = Concessions().plan(attempt, self.programme, attendee, wishes)
             return _naming_attendee(found) if found.waived else found
 
-        def plan_batch(batch: list[Attendee]) -> list[Plan]:
-            return list(map(plan, self._scores(batch), batch))
+        def plan_batch(batch: list[tuple[_Taste, Attendee]]) -> list[Plan]:
+            return list(starmap(plan, batch))
 
         # With a time limit each plan is slow, and a batch would keep the first ones waiting.
-        return map_batches(plan_batch, attendees, 1 if effort.seconds else BATCH_SIZE)
+        size = 1 if effort.seconds else BATCH_SIZE
+        scored = (pair for batch in batched(attendees, size) for pair in zip(self._tastes(batch), batch, strict=True))
+        # Reasons may call on a language model, whose threads do not survive a fork. Ctrl-C has to reach a timed search.
+        in_threads = explain or effort.seconds
+        shared = None if in_threads else [*self.programme.activities, *self._timetable.showings]
+        return map_batches(plan_batch, scored, size, shared)
 
     def plan_together(
         self,
@@ -207,9 +222,17 @@ class Guide:
         allowance.require()
         return self._objective.adjusted(np.array(self.scorer.score(attendees), float), attendees, self._timetable)
 
+    def _tastes(self, attendees: Sequence[Attendee]) -> Iterator[_Taste]:
+        for scores, attendee in zip(self._scores(attendees), attendees, strict=True):
+            if not attendee.interests:
+                yield _Taste(scores)
+                continue
+            subjects = self.scorer.subjects(attendee)
+            yield _Taste(scores, subjects, self.scorer.interest_matches(replace(attendee, interests=subjects)))
+
     def _plan(
         self,
-        scores: Floats,
+        taste: _Taste,
         attendee: Attendee,
         wishes: Wishes,
         situation: Situation = Situation(),
@@ -219,23 +242,21 @@ class Guide:
         explain: bool,
     ) -> Plan:
         reasons = partial(self._reasons, attendee)
-        interests = None
         if attendee.interests:
-            attendee = replace(attendee, interests=self.scorer.subjects(attendee))
-            interests = self.scorer.interest_matches(attendee)
+            attendee = replace(attendee, interests=taste.subjects)
         transitions = None
         if solver == "ils-tp":
             from daywise.scoring.papers.transitions import transition_matrix
 
             transitions = transition_matrix(self.programme, attendee)
         return self.planner(wishes).plan(
-            scores,
+            taste.scores,
             attendee,
             situation,
             solver=solver,
             effort=effort,
             transitions=transitions,
-            interests=interests,
+            interests=taste.matches,
             similarities=self.scorer.similarities,
             explain=explain,
             reasons=reasons,

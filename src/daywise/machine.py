@@ -1,12 +1,18 @@
 """What Daywise uses of the machine that it runs on: its cores, and a folder for what can be made again."""
 
+import multiprocessing
 import os
+import pickle
+import signal
+import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
@@ -15,6 +21,11 @@ Result = TypeVar("Result")
 
 JOBS_PER_THREAD = 2
 """Enough under way that no thread idles while the caller takes a result, and few enough to bound the memory."""
+MIN_FORKED_BATCHES = 4
+"""Fewer do not repay the start of the processes."""
+
+_forked_work: list[Callable[[Any], bytes]] = []
+"""In a fork, what it is there to do: a closure can be inherited, but not sent."""
 
 
 def cache_folder(name: str = "") -> Path:
@@ -38,25 +49,88 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 def map_on_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, with a thread for each core. Unlike an executor's `map`, it reads only a few items ahead."""
-    threads = cores()
+    return _map_in(ThreadPoolExecutor(cores()), work, items)
+
+
+def map_batches(
+    work: Callable[[list[Item]], Iterable[Result]],
+    items: Iterable[Item],
+    size: int,
+    shared: Sequence[object] | None = None,
+) -> Iterator[Result]:
+    """The results of `work` on batches of the items, in order, made on all cores and in constant memory.
+
+    Threads run only one's Python at a time. So if `shared` is given, forked processes do the work where that is safe.
+    Items and results are then pickled, but the shared objects in a result come back as themselves.
+    """
+    waiting = iter(items)
+    # The first is done here, so that the others do not race to fit a model or to load compiled code.
+    if first := list(islice(waiting, 1)):
+        yield from work(first)
+    batches = batched(waiting, size)
+    ahead = list(islice(batches, MIN_FORKED_BATCHES if shared else 0))
+    if shared and len(ahead) == MIN_FORKED_BATCHES and _can_fork():
+        done = _map_in_forks(work, chain(ahead, batches), shared)
+    else:
+        done = map_on_cores(work, chain(ahead, batches))
+    for results in done:
+        yield from results
+
+
+def _map_in(pool: Executor, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     running: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(threads)
     try:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > JOBS_PER_THREAD * threads:
+            if len(running) > JOBS_PER_THREAD * cores():
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=not running, cancel_futures=True)
 
 
-def map_batches(work: Callable[[list[Item]], Iterable[Result]], items: Iterable[Item], size: int) -> Iterator[Result]:
-    """The results of `work` on batches of the items, in order, made on all cores and in constant memory."""
-    waiting = iter(items)
-    # The first is done here, so that threads do not race to fit a model or to load compiled code.
-    if first := list(islice(waiting, 1)):
-        yield from work(first)
-    for results in map_on_cores(work, batched(waiting, size)):
-        yield from results
+def _can_fork() -> bool:
+    """Not on macOS, whose own libraries may crash; nor beside other threads, whose locks would stay held."""
+    is_alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    return sys.platform == "linux" and cores() > 1 and is_alone
+
+
+def _map_in_forks(work: Callable[[Item], Result], items: Iterable[Item], shared: Sequence[object]) -> Iterator[Result]:
+    by_address = {id(value): value for value in shared}  # a fork has each at the same address
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, value: object) -> int | None:
+            return id(value) if id(value) in by_address else None
+
+    class Unpickler(pickle.Unpickler):
+        persistent_load = staticmethod(by_address.__getitem__)
+
+    def pickled_work(item: Item) -> bytes:
+        Pickler(content := BytesIO()).dump(work(item))
+        return content.getvalue()
+
+    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _start_fork, (pickled_work,))
+    for content in _map_in(pool, _work_in_fork, items):
+        yield Unpickler(BytesIO(content)).load()
+
+
+def _start_fork(work: Callable[[Any], bytes]) -> None:
+    """A fork leaves Ctrl-C to its parent, and ends with it even if that is killed."""
+    from threadpoolctl import threadpool_limits
+
+    _forked_work.append(work)
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _work_in_fork(item: object) -> bytes:
+    return _forked_work[0](item)
+
+
+def exit_with_parent() -> None:
+    """Waits for the end of the process that started this one, and then ends this one."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

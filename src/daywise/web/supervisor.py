@@ -11,6 +11,8 @@ from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
+from daywise.machine import exit_with_parent
+
 RESTART_SECONDS = 2
 """Also the pause between tries of a child that fails at once."""
 
@@ -72,12 +74,6 @@ def _kept_running(job: Job, process: BaseProcess | None) -> BaseProcess:
 
 
 def _run_child(job: Job) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    job.run()
-
-
-def _exit_with_parent() -> None:
     """Even after kill -9 of the parent, nothing is left to hold the port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    job.run()

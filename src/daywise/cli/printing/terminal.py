@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from operator import length_hint
+from time import monotonic
 from typing import TypeVar
 
 import orjson
@@ -12,6 +14,7 @@ from rich.text import Text
 
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130  # The shell's code for Ctrl-C.
+REDRAW_SECONDS = 0.1
 
 Item = TypeVar("Item")
 # Control characters and the marks that reorder text; line feeds stay.
@@ -61,5 +64,13 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         return
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total, description=label)
+    # Drawn from this thread, since beside another the work could not be forked.
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=total or length_hint(items) or None)
+        drawn = monotonic()
+        for item in items:
+            yield item
+            bar.advance(task)
+            if monotonic() > drawn + REDRAW_SECONDS:
+                bar.refresh()
+                drawn = monotonic()

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
 
 from daywise.evaluation.results import divide_or_nan
 from daywise.evaluation.splitting import Mask
@@ -61,6 +60,8 @@ def auc(predictions: Predictions) -> Floats:
 
     This is the Mann-Whitney U statistic, divided by the number of pairs.
     """
+    from scipy.stats import rankdata  # slow to import, and the simulator's users do not need it
+
     not_offered = (~predictions.offered).sum(axis=1, keepdims=True)
     ranks = rankdata(predictions.ranking_scores, axis=1) - not_offered
     positives = predictions.truth.sum(axis=1)

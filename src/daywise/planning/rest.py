@@ -174,7 +174,7 @@ def _meals(committed: Commitments, value: Floats) -> Iterator[RequiredBreak]:
     eaten.update((timetable.days.index(visit.day), visit.activity.meal) for visit in builder.progress.past)
     possible = builder.open & (value > 0)
     possible[committed.route] = True
-    walk = builder.candidates.walks.farthest
+    walk = builder.travel.farthest
     starts = stops.earliest[possible] - walk
     ends = (stops.latest + stops.duration)[possible] + walk
 

@@ -11,6 +11,7 @@ from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
 from daywise.planning.problem.progress import Progress
 from daywise.planning.problem.relations import Relations
 from daywise.planning.problem.timetable import NONE, Timetable
+from daywise.planning.problem.travel import Travel, shortlist
 from daywise.programme import Attendee, ConflictError, DaywiseError, Level, Showing, Situation, State, Visit
 from daywise.solver import Floats, Ints, Problem, Quota, Quotas, SideConstraints, TooManyBreaksError, order_breaks
 
@@ -37,6 +38,8 @@ class ProblemBuilder:
         sitting: By stop, a number that those share which one visit takes in together, or NONE. They are one group.
         quotas: What keeps alternatives, series and the money budget.
         cohort: The one that the attendee is taken to be in, or "" to leave all open.
+        travel: The walks among the places of the open stops.
+        passed_over: By stop, whether it is closed only because its place is not on the shortlist.
     """
 
     candidates: Candidates
@@ -54,11 +57,18 @@ class ProblemBuilder:
     sitting: Ints
     quotas: Sequence[Quota]
     cohort: str
+    travel: Travel
+    passed_over: Mask
 
     @staticmethod
     def of(
-        candidates: Candidates, attendee: Attendee = Attendee(), situation: Situation = Situation(), cohort: str = ""
+        candidates: Candidates,
+        attendee: Attendee = Attendee(),
+        situation: Situation = Situation(),
+        cohort: str = "",
+        scores: Floats | None = None,
     ) -> "ProblemBuilder":
+        """In a very large venue the `scores`, by position, decide which places are open to suggestions."""
         timetable = candidates.timetable
         picks = Picks(timetable, attendee)
         previous = _standing_visits(timetable, picks, situation.previous)
@@ -78,6 +88,15 @@ class ProblemBuilder:
             allowed &= np.isin(timetable.cohort, ("", cohort))[activity] | mandatory | (wanted == MUST)
         is_open = allowed & (stops.earliest <= stops.latest) & ~_among(timetable, stops, situation.full)
         _add_stand_ins(timetable, picks, stops, activity, is_open, group, wanted)
+        travel = timetable.travel(candidates.wishes.pace)
+        passed_over = np.zeros_like(is_open)
+        if travel is None:
+            places = np.append(stops.place[(wanted > 0) | (kept > 0) | mandatory], progress.origin)
+            merit = np.zeros(len(activity)) if scores is None else scores[activity]
+            places = np.append(places, shortlist(stops.place, stops.earliest, merit, is_open))
+            travel = Travel.among(candidates.walks, places)
+            passed_over = is_open & ~np.isin(stops.place, places) & (stops.place != timetable.nowhere)
+            is_open &= ~passed_over
         relations = Relations(candidates, picks, progress.past, stops, group, wanted, is_open)
         quotas = relations.quotas()
         sitting, group = relations.sittings(quotas)
@@ -97,6 +116,8 @@ class ProblemBuilder:
             sitting=sitting,
             quotas=quotas,
             cohort=cohort,
+            travel=travel,
+            passed_over=passed_over,
         )
 
     @property
@@ -151,7 +172,7 @@ class ProblemBuilder:
             budget=progress.budget,
             first_day=progress.day,
             grain=self.candidates.grain,
-            farthest=self.candidates.walks.farthest,
+            farthest=self.travel.farthest,
             quotas=Quotas.of(self.quotas, len(self.open)),
         )
 
@@ -163,15 +184,15 @@ class ProblemBuilder:
         last_end = int((stops.latest + stops.duration).max(initial=0))
         return Problem(
             score=np.where(self.open, self.pooled(value), 0.0),
-            place=stops.place,
+            place=self.travel.row[stops.place],
             earliest=stops.earliest,
             latest=np.where(self.open, stops.latest, stops.earliest - 1),
             duration=stops.duration,
             group=self.group,
             required=required_groups,
-            travel=self.candidates.walks.seconds,
-            origin=self.progress.origin,
-            destination=self.timetable.nowhere,
+            travel=self.travel.seconds,
+            origin=int(self.travel.row[self.progress.origin]),
+            destination=int(self.travel.row[self.timetable.nowhere]),
             begin=self.progress.begin,
             end=max(last_end, self.progress.begin, int(self.candidates.day_end.max())) + END_SLACK,
             travel_cost=float(travel_cost),

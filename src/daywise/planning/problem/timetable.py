@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daywise.programme import Activity, Pick, Programme, Showing, State, Visit, Walks
+from daywise.planning.problem.travel import Travel
+from daywise.programme import Activity, Pace, Pick, Programme, Showing, State, Visit, Walks
 from daywise.programme.identity import picked_showings, visited_showing
 from daywise.solver import Ints
 
@@ -40,6 +41,7 @@ class Timetable:
         rows: Each activity's rows, by its position.
         nowhere: The place of whatever has no room. It is no walk from anywhere.
         walks: Gives the walking times at a pace.
+        travel: Gives them as the solver takes them, or None in a venue that is too large for that.
         local: Gives the local date and time of a time.
     """
 
@@ -48,6 +50,7 @@ class Timetable:
         clock = programme.clock
         self.epoch, _ = clock.span(min(programme.days, default=date(2000, 1, 1)))
         self.walks = lru_cache(CACHED_PACES)(partial(Walks, programme))
+        self.travel = lru_cache(CACHED_PACES)(self._travel)
         self.local = lru_cache(CACHED_TIMES)(self._local)
 
         rows = list(_rows(programme))
@@ -122,6 +125,10 @@ class Timetable:
 
     def seconds(self, instant: datetime) -> int:
         return round((instant - self.epoch).total_seconds())
+
+    def _travel(self, pace: Pace) -> Travel | None:
+        seconds = self.walks(pace).seconds
+        return Travel.of(np.arange(len(seconds)), seconds) if isinstance(seconds, np.ndarray) else None
 
     def _local(self, seconds: int) -> datetime:
         return self.programme.clock.local(self.epoch + timedelta(seconds=seconds))

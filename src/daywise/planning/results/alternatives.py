@@ -62,7 +62,7 @@ def fallbacks(itinerary: Itinerary, merit: Floats) -> tuple[Ints, TimedStops]:
     slots = _Slots(steps, steps + 1, itinerary.constraints.day[timed.stop], timed.start, timed.free, doors, timed.start)
     best, _ = _best_in(itinerary, slots, merit)
     arrivals = time_route(itinerary.problem, itinerary.constraints.breaks, itinerary.route).arrivals
-    early = slots._replace(at_door=np.maximum(arrivals, builder.progress.reach[doors]))
+    early = slots._replace(at_door=np.maximum(arrivals, builder.progress.reach[builder.stops.place[timed.stop]]))
     if_early, _ = _best_in(itinerary, early, merit)
     wanted = np.append(builder.wanted, NOTHING)  # NOTHING indexes the extra one, which any stop beats
     is_better = wanted[if_early.stop] > wanted[best.stop]

@@ -14,13 +14,7 @@ from daywise.formats.messages.places import At, EntriesSkipped, EntrySkipped, In
 from daywise.formats.programmes.assembling import assemble
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import RawProgramme
-from daywise.formats.programmes.readers import conclar, frab, sessionize
-from daywise.formats.programmes.readers.feeds.documents import linked_events, parse_data, parse_yaml
-from daywise.formats.programmes.readers.feeds.paging import check_whole
-from daywise.formats.programmes.readers.feeds.reading import read_document
-from daywise.formats.programmes.readers.listings.reading import read_file
 from daywise.formats.programmes.tidying import on_ships_clocks, without_doubles
-from daywise.formats.values.text import without_controls
 from daywise.formats.venue import read_zone_changes, with_rooms, with_travel
 from daywise.programme import Programme, Skipped
 from daywise.programme.messages import Text
@@ -87,33 +81,25 @@ def _link_follower(location: Location) -> Fetch | None:
 
 
 def _read_raw(stream: BinaryIO, name: str, options: ReadOptions) -> RawProgramme:
-    match syntax_of(stream):
-        case "xml":
-            return frab.read_xml(stream)
-        case "calendar":
-            from daywise.formats.programmes.readers.ical import read_calendar
+    """Only the reader that the file needs is imported."""
+    syntax = syntax_of(stream)
+    if syntax == "xml":
+        from daywise.formats.programmes.readers.frab import read_xml
 
-            return read_calendar(stream.read())
-        case "json":
-            return _read_data(parse_data(stream.read().decode("utf-8-sig")), name, options)
-        case "yaml":
-            return _read_data(parse_yaml(without_controls(stream.read()).decode("utf-8-sig")), name, options)
-        case "page" if events := linked_events(stream.read()):
-            return read_document(events, name, options)
-        case _:
-            stream.seek(0)
-            return read_file(stream, name, options)
+        return read_xml(stream)
+    if syntax == "calendar":
+        from daywise.formats.programmes.readers.ical import read_calendar
 
+        return read_calendar(stream.read())
+    if syntax in ("json", "yaml", "page"):
+        from daywise.formats.programmes.readers.data import read_data
 
-def _read_data(document: Any, name: str, options: ReadOptions) -> RawProgramme:
-    check_whole(document)
-    if frab.recognises(document):
-        return frab.read_json(document)
-    if sessionize.recognises(document):
-        return sessionize.read_json(document)
-    if conclar.recognises(document) and not options.columns:
-        return conclar.read_json(document)
-    return read_document(document, name, options)
+        if raw := read_data(stream.read(), syntax, name, options):
+            return raw
+        stream.seek(0)
+    from daywise.formats.programmes.readers.listings.reading import read_file
+
+    return read_file(stream, name, options)
 
 
 def _warn_of_skipped(name: str, skipped: Sequence[Skipped]) -> None:

@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any, BinaryIO
 
@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from daywise.formats.limits import MAX_BYTES, MEGABYTE
 from daywise.formats.messages.faults import DamagedWorkbook, SheetTooLarge, WorkbookTooLarge
-from daywise.formats.tables.sheets import Row, Sheet, batched
+from daywise.formats.tables.sheets import BATCH_ROWS, Batch, Column, ColumnBatch, Sheet
 from daywise.programme import DaywiseError
 
 MAX_CELLS = 30_000_000  # in the rectangle around a sheet's cells, all of which is held in memory
@@ -82,18 +82,22 @@ def _sheet(book: Any, title: str, any_merged: bool) -> Sheet:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row):
                 row[column] = rows[top][column]
-    return Sheet(batched(_as_text(rows)), title, merged=merged_ranges)
+    return Sheet(_batches(rows), title, merged=merged_ranges)
 
 
-def _as_text(rows: Sequence[Sequence[Any]]) -> Iterator[Row]:
-    columns = zip(*rows, strict=True)
-    return zip(*map(_column_as_text, columns), strict=True)
+def _batches(rows: Sequence[Sequence[Any]]) -> Iterator[Batch]:
+    """The rows that may hold the header, and then the rest at once: it is all in memory already."""
+    for part in filter(None, (rows[:BATCH_ROWS], rows[BATCH_ROWS:])):
+        if part[0]:
+            yield ColumnBatch([_column_as_text(column) for column in zip(*part, strict=True)])
 
 
-def _column_as_text(column: Sequence[Any]) -> Iterable[str]:
+def _column_as_text(column: Sequence[Any]) -> Column:
     """Columns repeat their values, so each distinct one is converted once."""
+    if set(map(type, column)) == {str}:
+        return column
     texts = {cell: cell if type(cell) is str else _cell_as_text(cell) for cell in set(column)}
-    return map(texts.__getitem__, column)
+    return list(map(texts.__getitem__, column))
 
 
 def _cell_as_text(cell: Any) -> str:

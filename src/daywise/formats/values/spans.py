@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from functools import lru_cache
 
 from daywise.formats.values.times import parse_when
 from daywise.programme import DaywiseError
@@ -34,6 +35,7 @@ def split_span(cell: str) -> tuple[str, str]:
     return start, end
 
 
+@lru_cache(4096)
 def without_remarks(cell: str) -> str:
     """Without the likes of "from", "(30 min)" and "CET"."""
     if len(cell) > MAX_LENGTH or _ISO.fullmatch(cell):

@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 
+from daywise.formats.messages.questions import ColumnGuessed
+from daywise.formats.programmes.layouts.canvas import letters
 from daywise.formats.programmes.layouts.labels import day_in, has_day, is_room, people_in, start_in
 from daywise.formats.programmes.readers.listings.columns import field_of, heading_words
 from daywise.formats.tables.sheets import Column, Row
+from daywise.programme.messages import Message
 
 SAMPLE_ROWS = 300
 MOST = 0.7  # of a column's filled cells
@@ -48,6 +51,19 @@ _HOLDS: dict[str, Callable[[str], bool]] = {
 }
 
 
+def more_columns(
+    headings: Row, columns: Sequence[Column], known: Mapping[str, int], say: Callable[[Message], None]
+) -> dict[str, int]:
+    """The columns of a list that have no usual heading. The guesses that matter are said."""
+    worded = by_words(headings, columns, known)
+    guessed = _by_contents(columns, {**known, **worded})
+    for field, k in guessed.items():
+        if field in ("title", "room"):
+            heading = headings[k].strip()
+            say(ColumnGuessed(heading or letters(k), field, f"{field}={heading}" if heading else ""))
+    return worded | guessed
+
+
 def by_words(headings: Row, columns: Sequence[Column], known: Mapping[str, int]) -> dict[str, int]:
     """More columns, whose headings have a usual one as a word, as "Heure de début" has, and whose cells agree."""
     found: dict[str, int] = {}
@@ -61,7 +77,7 @@ def by_words(headings: Row, columns: Sequence[Column], known: Mapping[str, int])
     return found
 
 
-def by_contents(columns: Sequence[Column], known: Mapping[str, int]) -> dict[str, int]:
+def _by_contents(columns: Sequence[Column], known: Mapping[str, int]) -> dict[str, int]:
     """More columns, by their cells alone. Beyond the room, only a list whose titles or starts are unnamed has any."""
     found = dict(known)
 

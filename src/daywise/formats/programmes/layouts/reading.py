@@ -1,49 +1,36 @@
-"""Gives the tables of a programme's sheets: as they are if they are plain lists, and otherwise block by block."""
+"""Gives the tables of sheets that are not plain lists, block by block."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from daywise.formats.limits import MAX_SHOWINGS, check_showings
 from daywise.formats.messages.places import InFile
-from daywise.formats.messages.questions import ColumnGuessed, DaysInOrder, ReadAsGrid
+from daywise.formats.messages.questions import DaysInOrder, ReadAsGrid
 from daywise.formats.programmes.layouts.blocks import Block, blocks
-from daywise.formats.programmes.layouts.canvas import Canvas, letters
+from daywise.formats.programmes.layouts.canvas import Canvas
 from daywise.formats.programmes.layouts.cells import Record
-from daywise.formats.programmes.layouts.contents import SAMPLE_ROWS, by_contents, by_words
+from daywise.formats.programmes.layouts.contents import SAMPLE_ROWS, by_words, more_columns
 from daywise.formats.programmes.layouts.grids import grid_records
-from daywise.formats.programmes.layouts.labels import has_day, is_room, start_in
+from daywise.formats.programmes.layouts.labels import start_in
 from daywise.formats.programmes.layouts.lanes import judge, lanes_of, time_columns
 from daywise.formats.programmes.layouts.lists import blocks_by_day, list_records, stand_in_for_title
 from daywise.formats.programmes.layouts.parts import Part, name_rooms, number_days
 from daywise.formats.programmes.options import ReadOptions
-from daywise.formats.programmes.readers.listings.sights import columns_of_sights
-from daywise.formats.tables import Columns, Table, column_key
-from daywise.formats.tables.columns import MAX_COLUMNS, Header
+from daywise.formats.tables import Columns, Table
+from daywise.formats.tables.columns import MAX_COLUMNS
 from daywise.formats.tables.reading import sheet_chunks
-from daywise.formats.tables.sheets import Column, Row, Sheet
+from daywise.formats.tables.sheets import Sheet
 from daywise.programme.messages import Message
 
 MIN_RUN = 4  # rows
 log = logging.getLogger(__name__)
 
 
-def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns, options: ReadOptions) -> Iterable[Table]:
-    """Beside a plain list, a grid is taken for another view of it, and left out."""
-    tops = [list(next(sheet.batches, ())) for sheet in sheets]
-    sheets = [sheet._replace(batches=chain([top], sheet.batches)) for sheet, top in zip(sheets, tops, strict=True)]
+def block_tables(sheets: Sequence[Sheet], name: str, columns: Columns, options: ReadOptions) -> Iterable[Table]:
+    """A table for each block of sessions."""
     reader = _Reader(name, columns)
-    for top in tops:
-        header = columns.find_header(top)
-        body = _sample(top, header)
-        if of_sights := columns_of_sights(columns, header, body):
-            return sheet_chunks(sheets, name, of_sights)
-        if not columns.missing(header.positions) and _is_plain(header, body):
-            is_timed = "start" in header.positions
-            more = reader.more_columns(header.cells, body, header.positions) if is_timed else {}
-            return sheet_chunks(sheets, name, replace(columns, aliases=_with_headings(columns, header, more)))
-
     whole = [[row for batch in sheet.batches for row in batch] for sheet in sheets]
     parts: list[Part] = []
     for sheet, rows in zip(sheets, whole, strict=True):
@@ -61,29 +48,6 @@ def programme_tables(sheets: Sequence[Sheet], name: str, columns: Columns, optio
     return tables or sheet_chunks(unread, name, columns)
 
 
-def _sample(top: Sequence[Row], header: Header) -> list[Column]:
-    rows = top[header.rows_above + 1 :][:SAMPLE_ROWS]
-    return [[row[k].strip() if k < len(row) else "" for row in rows] for k in range(len(header.cells[:MAX_COLUMNS]))]
-
-
-def _is_plain(header: Header, body: Sequence[Column]) -> bool:
-    """Whether each row says all about one session, its day included."""
-    positions = header.positions
-    if "start" not in positions:
-        return False
-    headings = [cell.strip() for cell in header.cells]
-    others = [heading for k, heading in enumerate(headings) if k not in positions.values()]
-    if "room" not in positions and (sum(map(is_room, others)) > 1 or headings[positions["title"]] in others):
-        return False
-    starts = body[positions["start"]]
-    if "date" in positions:
-        days = [day for day, start in zip(body[positions["date"]], starts, strict=True) if start]
-        filled = list(filter(None, days))
-        return len(filled) == len(days) or len(set(filled)) < len(filled)
-    timed = [start for start in starts if start_in(start) is not None]
-    return not timed or any(map(has_day, timed))
-
-
 def _table(part: Part, name: str) -> Table:
     sessions = part.sessions
     filled = sorted({field for session in sessions for field, text in session.items() if text})
@@ -97,10 +61,6 @@ def _runs(block: Block) -> list[Block]:
     gaps = [k for k in range(1, len(block.rows)) if block.rows[k] > block.rows[k - 1] + 1]
     runs = [block.rows[first:stop] for first, stop in pairwise([0, *gaps, len(block.rows)])]
     return [block] if min(map(len, runs)) < MIN_RUN else [replace(block, rows=rows) for rows in runs]
-
-
-def _with_headings(columns: Columns, header: Header, more: Mapping[str, int]) -> dict[str, str]:
-    return {**columns.aliases, **{field: column_key(header.cells[k]) for field, k in more.items()}}
 
 
 class _Reader:
@@ -136,16 +96,6 @@ class _Reader:
             for run in [block] if "date" in positions else _runs(block):
                 yield Part(self._counted(list_records(run, positions)), by_field, block.label)
 
-    def more_columns(self, headings: Row, body: Sequence[Column], named: Mapping[str, int]) -> dict[str, int]:
-        """The columns of a list that have no usual heading."""
-        worded = by_words(headings, body, named)
-        guessed = by_contents(body, {**named, **worded})
-        for field, k in guessed.items():
-            if field in ("title", "room"):
-                heading = headings[k].strip()
-                self._say(ColumnGuessed(heading or letters(k), field, f"{field}={heading}" if heading else ""))
-        return worded | guessed
-
     def _list_columns(self, block: Block, named: Mapping[str, int]) -> dict[str, int]:
         body = [block.column(k)[:SAMPLE_ROWS] for k in range(block.canvas.width)]
         positions = {field: k for field, k in named.items() if k != block.time or field == "start"}
@@ -154,7 +104,7 @@ class _Reader:
         positions |= by_words(block.headings, body, positions)
         if block.time is not None and block.time not in positions.values():
             positions.setdefault("start", block.time)
-        positions |= self.more_columns(block.headings, body, positions)
+        positions |= more_columns(block.headings, body, positions, self._say)
         if "title" not in positions and (stand_in := stand_in_for_title(positions)) is not None:
             positions["title"] = stand_in
         return positions

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from daywise.formats.tables import column_key
@@ -68,15 +68,41 @@ def name_in(value: Any, depth: int = 3) -> str:
         return line(value)
     if not depth:
         return ""
-    by_key = {_plain(key): item for key, item in islice(value.items(), _MAX_KEYS) if item}
-    if family := by_key.get("lastname") or by_key.get("familyname") or by_key.get("surname"):
-        given = by_key.get("firstname") or by_key.get("givenname") or by_key.get("name")
-        return line(given) if line(family) in line(given) else f"{line(given)} {line(family)}".strip()
-    translations = sorted(
-        filter(_LANGUAGE.fullmatch, islice(value, _MAX_KEYS)), key=lambda key: not key.startswith("en")
+    keys = _naming_keys(tuple(islice(value, _MAX_KEYS)))
+    if keys.family and (family := _first_filled(value, keys.family, depth)):
+        given = _first_filled(value, keys.given, depth)
+        return given if family in given else f"{given} {family}".strip()
+    return _first_filled(value, keys.whole, depth)
+
+
+class _NamingKeys(NamedTuple):
+    """Those that may hold an object's name or a part of it, the likeliest first."""
+
+    whole: list[str]
+    given: list[str]
+    family: list[str]
+
+
+@lru_cache(1024)  # most objects of a feed have the same keys
+def _naming_keys(keys: tuple[str, ...]) -> _NamingKeys:
+    by_plain = {_plain(key): key for key in keys}
+
+    def among(*wanted: str) -> list[str]:
+        return [by_plain[key] for key in wanted if key in by_plain]
+
+    translations = sorted(filter(_LANGUAGE.fullmatch, keys), key=lambda key: not key.startswith("en"))
+    return _NamingKeys(
+        among(*_NAME_KEYS) + translations,
+        among("firstname", "givenname", "name"),
+        among("lastname", "familyname", "surname"),
     )
-    candidates = [*(by_key[key] for key in _NAME_KEYS if key in by_key), *(value[key] for key in translations)]
-    return next(filter(None, (name_in(candidate, depth - 1) for candidate in candidates)), "")
+
+
+def _first_filled(value: dict[str, Any], keys: list[str], depth: int) -> str:
+    for key in keys:
+        if value[key] and (name := name_in(value[key], depth - 1)):
+            return name
+    return ""
 
 
 _plain = lru_cache(4096)(column_key)
@@ -88,6 +114,8 @@ def is_opaque(name: str) -> bool:
 
 
 def _moment(value: Any) -> str:
+    if isinstance(value, str):
+        return _written_moment(value[:200])
     if isinstance(value, dict):
         parts = {_plain(key): line(part) for key, part in value.items()}
         value = next(filter(None, map(parts.get, _MOMENT_KEYS)), "")
@@ -99,7 +127,12 @@ def _moment(value: Any) -> str:
                 return moment.replace(tzinfo=ZoneInfo(zone)).isoformat()
     if isinstance(value, list):
         return "-".join(map(line, value[:2]))
-    return _ZONE_REMARK.sub("", line(unescape(line(value)[:200])))
+    return _written_moment(line(value)[:200])
+
+
+@lru_cache(4096)
+def _written_moment(text: str) -> str:
+    return _ZONE_REMARK.sub("", line(unescape(text)))
 
 
 def zone_in(moment: Any) -> str:

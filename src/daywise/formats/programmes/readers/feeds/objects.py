@@ -17,6 +17,7 @@ from daywise.formats.values.json import as_list
 from daywise.programme import DaywiseError
 
 Row = dict[str, str]
+_CONTAINERS = (dict, list)
 _MAX_PART_DEPTH = 3
 _TIME = re.compile(r"\d\d?:\d\d(?: ?[ap]m)?(?: ?[-–] ?\d\d?:\d\d(?: ?[ap]m)?)?", re.IGNORECASE)
 _TIME_KEY = re.compile(r"\d\d?[:.h]\d\d|\d{4}-\d\d-\d\d[T ]\d|[012]\d[0-5][05]$")
@@ -62,6 +63,12 @@ def is_time_key(key: str) -> bool:
     return _TIME_KEY.match(key) is not None and has_clock(key)
 
 
+@lru_cache(4096)
+def _is_ordinary(key: str) -> bool:
+    """Whether a plain value under this key can be neither a session nor the id of one."""
+    return not (is_time_key(key) or stem(key) in SESSIONS or is_reference(key))
+
+
 class ObjectReader:
     """Reads the objects of one document, in which the user has `chosen` the keys of some fields."""
 
@@ -78,6 +85,9 @@ class ObjectReader:
         by_place = stem(under) in PLACES and "name" not in node and all(map(_is_container, node.values()))
         own.map_of = stem(under) if by_place else ""
         for key, value in self._items(node, 0 if by_place else _MAX_PART_DEPTH):
+            if not isinstance(value, _CONTAINERS) and _is_ordinary(key):
+                values.setdefault(key, value)
+                continue
             if isinstance(value, str) and is_time_key(key):
                 value = {"title": value}
             elif _is_bare_slot(value) and not self.keys.field(key):  # "Welcome": ["2027-07-23", "10:00", "11:00"]
@@ -100,7 +110,7 @@ class ObjectReader:
                 own.keys[name] = key
             if name == "start" and (zone := zone_in(value)):
                 own.row.setdefault("timezone", zone)
-        own.others = {key: str(value) for key, value in values.items() if not isinstance(value, dict | list)}
+        own.others = {key: str(value) for key, value in values.items() if not isinstance(value, _CONTAINERS)}
         if "start" not in own.row and not own.children:
             _times_by_content(own)
         if "date" not in own.row and (day := day_in(own.others.get("data", "")[:40])):
@@ -195,7 +205,7 @@ def _is_container(value: Any) -> bool:
 
 
 def _has_objects(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+    return isinstance(value, list) and any(isinstance(item, _CONTAINERS) for item in value)
 
 
 def _unknown_id(key: str, value: Any) -> str:

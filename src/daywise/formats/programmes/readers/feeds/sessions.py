@@ -81,6 +81,7 @@ class Finder:
         results = []
         above = None
         under_day: Row = {}
+        are_people = self._field(around.key) in LISTS
         for position, item in enumerate(items):
             inner = around._replace(row=around.row | under_day) if under_day else around
             if are_days:
@@ -90,7 +91,7 @@ class Finder:
             elif above and isinstance(item, dict) and item.get(above.keys["date"]) == "":  # left blank, as in a table
                 inner = around._replace(row=around.row | {"date": above.row["date"]})
             found = self._visit(item, inner)
-            if found.partial and (day := _day_headed(found.partial)):
+            if found.partial and not are_people and (day := _day_headed(found.partial)):
                 under_day = {"date": day}
                 continue
             results.append(found)

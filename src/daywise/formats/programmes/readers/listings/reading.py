@@ -13,11 +13,11 @@ from daywise.formats.messages.entries import CancelledEntry, NotTakingPlace
 from daywise.formats.messages.faults import OverlongRow, RowsDiffer
 from daywise.formats.messages.places import InFile
 from daywise.formats.messages.questions import RoomsNotFound, UnknownFormat, UnnamedColumns
-from daywise.formats.programmes.layouts.reading import programme_tables
 from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listings.columns import programme_columns
 from daywise.formats.programmes.readers.listings.ranges import with_row_per_showing
+from daywise.formats.programmes.readers.listings.sheets import programme_tables
 from daywise.formats.programmes.readers.listings.sights import lists_sights, visits
 from daywise.formats.programmes.readers.listings.small_hours import on_true_dates
 from daywise.formats.programmes.readers.listings.terms import terms, warn_of_unclear_terms

@@ -15,6 +15,7 @@ const timeOfDay = format({ timeStyle: "short" });
 export const weekday = format({ weekday: "short" });
 export const dayOfMonth = format({ day: "numeric" });
 export const shortDay = format({ weekday: "short", day: "numeric", month: "short" });
+export const fullDate = format({ dateStyle: "long" });
 export const longDay = format({ weekday: "long", day: "numeric", month: "long" });
 
 /** @param {string} time */

@@ -6,7 +6,7 @@ import { button, h, live, redraw } from "../core/dom.js";
 import { _, ngettext } from "../core/i18n.js";
 import { persist, state } from "../core/state.js";
 import { length, shortDay } from "../core/time.js";
-import { heading, loading } from "../parts/basics.js";
+import { deletionNote, heading, loading } from "../parts/basics.js";
 import { check, checkOrder, chosenDays, field, form, select, submitButton, timeInput } from "../parts/forms.js";
 import { interestPicker } from "../parts/interests.js";
 import { eventLinks, welcomeText } from "../parts/look.js";
@@ -57,6 +57,7 @@ function interestsStep() {
     heading(_("What are you here for?")),
     h("p.intro", size, " ", _("Pick a few interests, and get a day that you can really walk. No account needed.")),
     picker.element,
+    deletionNote(),
     !state.me && h("p", h("a.text", { href: "#/recover" }, _("I have a plan already"))),
     eventLinks(),
     h(

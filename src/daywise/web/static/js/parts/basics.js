@@ -5,7 +5,7 @@ import { button, fill, h } from "../core/dom.js";
 import { _, capitalised } from "../core/i18n.js";
 import { icon } from "../core/icons.js";
 import { state, today } from "../core/state.js";
-import { dayOfMonth, longDay, weekday } from "../core/time.js";
+import { dayOfMonth, fullDate, longDay, weekday } from "../core/time.js";
 
 const HUES = [255, 35, 160, 320, 85, 205, 5, 290, 130, 230, 60, 345];
 
@@ -22,6 +22,12 @@ export const activityAddress = ({ activity }) => `#/activity/${encodeURIComponen
 export function linkTo({ activity, title }, key = "link") {
   if (!activity) return title;
   return h("a", { href: activityAddress({ activity }), "data-key": `${key} ${activity}`, dir: "auto" }, title);
+}
+
+/** The organiser's promise, if there is one. */
+export function deletionNote() {
+  const day = state.event.deletion_day;
+  return day && h("p.muted", _("Your picks and your plan will be deleted on {date}.", { date: fullDate(day) }));
 }
 
 export const outsideLink = (href, label) =>

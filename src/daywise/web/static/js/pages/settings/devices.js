@@ -7,7 +7,7 @@ import { _ } from "../../core/i18n.js";
 import { loadLinks } from "../../core/loading.js";
 import { choice, sheet, toast } from "../../core/overlay.js";
 import { forget, state } from "../../core/state.js";
-import { loading, panel } from "../../parts/basics.js";
+import { deletionNote, loading, panel } from "../../parts/basics.js";
 import { check } from "../../parts/forms.js";
 import { recoverySheet, showLink } from "../../parts/links.js";
 
@@ -57,6 +57,7 @@ export function dataPanel() {
   return panel(
     _("Your data"),
     h("p.muted", _("Your picks are private. They count in totals and in everyone’s suggestions, never by name.")),
+    deletionNote(),
     live("div", consent),
     h(
       ".tiles",

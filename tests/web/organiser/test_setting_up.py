@@ -108,6 +108,16 @@ def test_columns_are_asked_for_with_examples_and_can_be_corrected(new):
     assert new.submit("programme", new.page("programme.csv").encode()) is None  # which has other headings
 
 
+def test_a_guess_of_the_reader_is_a_question_and_can_be_overruled(new):
+    new.submit("setup", FAIR.replace(b"11:00,12:00", b"1:30,2:30"))
+    assert "When is “1:30”?" in new.words("questions")
+    answer(new, bare_hours="")
+    assert "13:30" in timetable(new)["Comets"]
+    answer(new, bare_hours="as-written")
+    assert "01:30" in timetable(new)["Comets"]
+    assert "When is “1:30”?" in new.words("questions")
+
+
 def test_edits_move_with_other_answers_and_outlast_a_corrected_file(fair):
     fair.submit("session", **QUIZ)
     fair.submit("session", **form_of(fair, "Comets") | {"title": "Meteors", "start": "11:30"})

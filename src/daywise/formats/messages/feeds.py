@@ -32,7 +32,7 @@ class RoomsOnlyById(Question, kind="rooms-only-by-id"):
 
 
 class DaysByOrder(Question, kind="days-by-order"):
-    option = "columns"
+    option = "undated"
     template = "its lists of sessions have no dates and overlap in time, so they are read as one day after another"
 
 

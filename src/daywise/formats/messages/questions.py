@@ -112,14 +112,14 @@ class ReadAsGrid(Question, kind="read-as-grid"):
     rooms: tuple[str, ...]
 
 
-class DaysInOrder(Message, kind="days-in-order"):
-    """`undated` overrules this guess, and `bare_hours` the next."""
-
+class DaysInOrder(Question, kind="days-in-order"):
+    option = "undated"
     template = "its blocks name no days, and are read as one day after another"
 
 
 @dataclass(frozen=True)
-class AfternoonsGuessed(Message, kind="afternoons-guessed"):
+class AfternoonsGuessed(Question, kind="afternoons-guessed"):
+    option = "bare_hours"
     template = "times such as {example!r} have no am or pm, and are read as after noon"
     example: str
 

@@ -34,6 +34,8 @@ class Answers:
     last_day: date | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     small_hours: Literal["as-dated", "next-day"] | None = None
+    bare_hours: Literal["as-written"] | None = None
+    undated: Literal["same-day"] | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     zone_changes: str = ""
 

@@ -137,7 +137,7 @@ def answer(store: Store, digest: str, title: str, answers: Answers, *, live: boo
     answered = [one for option, one in before.questions.items() if getattr(answers, option)]
     after = replace(before, remarks=tuple(dict.fromkeys([*answered, *found.remarks])), answers=answers)
     if found.programme is None:
-        PROGRESS.put(store.documents, after)
+        PROGRESS.put(store.documents, replace(after, first_day=before.first_day or found.first_day))
         return Outcome.MORE_QUESTIONS
 
     if _is_superseded(store, before):

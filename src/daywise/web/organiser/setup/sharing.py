@@ -10,6 +10,8 @@ from fastapi import APIRouter, Response
 
 from daywise.formats.guard import guarding
 from daywise.programme import DaywiseError
+from daywise.service.look.colours import palette
+from daywise.service.look.settings import look_of
 from daywise.service.organising import polling
 from daywise.service.setting_up.progress import progress
 from daywise.web.api.links import MAX_QR_LENGTH
@@ -49,10 +51,12 @@ def publish(context: SignedIn, form: PostedForm) -> Response:
 @router.get("/poster")
 def poster_page(context: SignedIn, lang: str = "") -> Response:
     """Attendees read it, so it comes in each of their languages."""
+    look = look_of(context.store)
+    colour = palette(look.colour).light if look.colour else ""
     with speaking(lang if lang in codes() else ENGLISH):
         days = context.programme.days
         dates = format_interval(days[0], days[-1], "yMMMd", locale=Locale.parse(current().tag, sep="-"))
-        return context.render("setup/poster", dates=dates, **_address(context))
+        return context.render("setup/poster", dates=dates, logo=look.logo, colour=colour, **_address(context))
 
 
 def _address(context: RequestContext) -> dict[str, Any]:

@@ -94,6 +94,8 @@ def _answers(form: FormData, progress: Progress) -> Answers:
         last_day=forms.day(last_day) if last_day else None,
         date_order=_choice(form, "date_order", "day-first", "month-first"),
         small_hours=_choice(form, "small_hours", "as-dated", "next-day"),
+        bare_hours=_choice(form, "bare_hours", "as-written"),
+        undated=_choice(form, "undated", "same-day"),
         columns={field: heading for field in COLUMNS if (heading := forms.text(form, f"column-{field}"))},
         zone_changes=forms.text(form, "zone_changes")[:MAX_ZONE_CHANGES_LENGTH],
     )

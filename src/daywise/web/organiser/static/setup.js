@@ -12,6 +12,7 @@ addEventListener("click", (event) => {
 
 // The content security policy allows no style attributes.
 for (const cell of document.querySelectorAll("[data-area]")) cell.style.setProperty("--area", cell.dataset.area);
+for (const poster of document.querySelectorAll("[data-ink]")) poster.style.setProperty("--printed", poster.dataset.ink);
 
 const zone = document.querySelector("[data-zone][required]");
 if (zone) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;

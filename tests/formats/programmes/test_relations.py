@@ -297,3 +297,10 @@ def test_the_closing_of_a_side_stage_is_no_plenary(read):
     rows = [("Opening", "23 09:00-09:30", "Barn"), ("Closing session", "24 16:00-16:30", "Loft")]
     assert of(read(listing(*rows)), "plenary") == [True, True]
     assert of(read(listing(*rows, ("Closing", "24 17:00-17:30", "Barn"))), "plenary") == [True, False, True]
+
+
+def test_a_description_may_have_paragraphs(read):
+    table = listing(("Pottery", "23 10:00-11:00", "Barn", "Workshop", '"Bring clay.\n\nWear an apron."'))
+    table = table.replace("2027-07-23 11:00", "11:00")
+    [description] = of(read(table), "description")
+    assert description.split() == ["Bring", "clay.", "Wear", "an", "apron."]

@@ -109,7 +109,7 @@ def _are_rows(lines: Sequence[str], separator: str) -> bool:
 def _mended(line: str, separator: str) -> Row:
     """The cells of a line with a stray quotation mark. One that is never closed quotes nothing."""
     [cells] = csv.reader([line.rstrip("\r\n") + "\n"], delimiter=separator, skipinitialspace=True)
-    if cells[-1].endswith("\n"):
+    if cells and cells[-1].endswith("\n"):
         return [*cells[:-1], *cells[-1].rstrip("\n").split(separator)]
     return cells
 

@@ -172,6 +172,13 @@ def test_changes_are_told_without_the_app_being_opened(me, event, sent):
     assert "drums" not in str(sent("10:57"))
 
 
+def test_many_changes_at_once_are_one_message(me, event, sent):
+    me.pick(brass="like")
+    revise(event, piano=None, drums=None, choir=None, brass=None)
+    assert [title for title, _ in sent("08:00")] == ["The programme has changed"]
+    assert sent("08:01") == []
+
+
 def test_a_busy_service_is_tried_again_and_one_that_has_lost_the_device_is_not(me, service, sent):
     service.status = 503
     assert sent("10:57") == [LEAVE]

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from daywise.programme.model import Activity, Programme, Room
 
-_POSITION = {"latitude", "longitude"}
+_POSITIONS = ({"latitude", "longitude"}, {"x", "y"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +60,9 @@ class Edits:
 
 
 def _changed_details(old: Room, new: Room) -> dict[str, Any]:
-    """Latitude and longitude change together, since half of a position is none."""
+    """The two halves of a position change together, since half of one is none."""
     changed = {name for name, value in asdict(new).items() if value != getattr(old, name)}
-    if changed & _POSITION:
-        changed |= _POSITION
+    for position in _POSITIONS:
+        if changed & position:
+            changed |= position
     return {name: getattr(new, name) for name in sorted(changed)}

@@ -19,6 +19,7 @@ SUBCATEGORY = " > "
 """Joins a category's two levels, as in "Music > Jazz"."""
 NO_TIME = timedelta(0)
 MAX_WALK_MINUTES = 24 * 60
+MAX_FLOOR_PLAN = 10_000  # metres across
 ID_BYTES = 6  # short enough for a form, and long enough that two of a million showings hardly ever need a second draw
 MEALS = ("breakfast", "lunch", "dinner")
 
@@ -60,6 +61,9 @@ class Room:
             raise DaywiseError(faults.HalfAPosition(self.name))
         if not (abs(self.latitude or 0) <= 90 and abs(self.longitude or 0) <= 180):
             raise DaywiseError(faults.NotOnEarth(self.name, self.latitude or 0.0, self.longitude or 0.0))
+        on_floor_plan = all(metres is not None and 0 <= metres <= MAX_FLOOR_PLAN for metres in (self.x, self.y))
+        if not on_floor_plan and (self.x, self.y) != (None, None):
+            raise DaywiseError(faults.NotOnEarth(self.name, self.x or 0.0, self.y or 0.0))
         if self.capacity is not None and self.capacity < 0:
             raise DaywiseError(faults.NegativeCapacity(self.name))
 

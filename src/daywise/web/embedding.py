@@ -5,6 +5,7 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import Annotated
 
+from babel import Locale
 from babel.dates import format_skeleton, format_time
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
@@ -33,13 +34,13 @@ def timetable(
     snapshot = event.snapshot()
     programme = snapshot.programme
     clock = programme.clock
-    language = languages.current()
+    locale = Locale.parse(languages.current().tag, sep="-")
     look = look_of(event.store)
     shown = next(one for one in (day, clock.day_of(event.now()), programme.days[0]) if one in programme.days)
     results = browsing.search(snapshot, search_index.Query(day=shown), slice(offset, offset + PAGE_SIZE))
 
     def time(moment: datetime) -> str:
-        return format_time(clock.local(moment).time(), "short", locale=language.locale)
+        return format_time(clock.local(moment).time(), "short", locale=locale)
 
     nonce = secrets.token_urlsafe()
     html = templates.get_template("embed.html").render(
@@ -49,7 +50,7 @@ def timetable(
         nonce=nonce,
         look=look,
         palette=look.colour and palette(look.colour),
-        days={one: format_skeleton("MMMEd", one, locale=language.locale) for one in programme.days},
+        days={one: format_skeleton("MMMEd", one, locale=locale) for one in programme.days},
         shown=shown,
         slots=groupby(results.hits, lambda hit: time(hit.showing.opens)),
         time=time,

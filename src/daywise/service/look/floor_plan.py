@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from daywise.programme import DaywiseError, Programme, Room
+from daywise.programme.model import MAX_FLOOR_PLAN
 from daywise.service.look import pictures
 from daywise.service.look.messages import ImplausibleScale, NoFloorPlan, ScaleTooShort
 from daywise.service.look.settings import Look, Point, Scale, StoredPicture, change, look_of
 from daywise.store import Edits, Store
 
 MIN_METRES = 5
-MAX_METRES = 10_000
-"""A picture's width beyond these is a slip in the scale."""
+"""A picture that covers less has a slip in its scale."""
 MIN_SCALE = 0.02
 """Of the picture's width. On a shorter line, a click's error would spoil every walk."""
 
@@ -65,8 +65,8 @@ def save_places(store: Store, scale: Scale, points: Mapping[str, Point], *, seen
     if size is None:
         raise DaywiseError(NoFloorPlan())
     width, height = size
-    if not MIN_METRES <= width <= MAX_METRES:
-        raise DaywiseError(ImplausibleScale(width, MIN_METRES, MAX_METRES))
+    if not MIN_METRES <= max(size) <= MAX_FLOOR_PLAN:
+        raise DaywiseError(ImplausibleScale(max(size), MIN_METRES, MAX_FLOOR_PLAN))
     metres = {name: (round(across * width, 2), round(down * height, 2)) for name, (across, down) in points.items()}
     _lay_over(store, metres, seen)
     change(store, lambda look: replace(look, scale=scale))

@@ -53,7 +53,7 @@ class ScaleTooShort(Message, kind="look.scale-too-short"):
 
 @dataclass(frozen=True)
 class ImplausibleScale(Message, kind="look.implausible-scale"):
-    template = "at this scale the picture would be {metres:,.0f} m wide; it must be from {least} to {most:,} m"
+    template = "at this scale the picture would be {metres:,.0f} m across; it must be from {least} to {most:,} m"
     metres: float
     least: int
     most: int

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -58,16 +57,26 @@ class ReminderSender:
         return datetime.now(UTC) + self._shift
 
     def _caught_up(self, due: list[Subscription]) -> Iterator[Subscription]:
-        """A plan follows a revision only when it is opened, and these attendees' phones are in their pockets."""
+        """A plan follows a revision only when it is opened, and these attendees' phones are in their pockets.
+
+        A failure is raised only at the end, so that one plan costs nobody else their reminders.
+        """
         event = None
+        failure = None
         for subscription in due:
             account = self._store.accounts.get(subscription.attendee)
             if account and account.revision != self._store.programmes.revision():
                 event = event or Event(self._store, self._shift)
                 event.refresh()
-                with suppress(StaleError):  # They have just deleted their data.
+                try:
                     open_plan(event, account)
+                except StaleError:  # They have just deleted their data.
+                    continue
+                except Exception as error:
+                    failure = error
             yield subscription
+        if failure:
+            raise failure
 
     def _remind(self, subscription: Subscription) -> None:
         subscriptions = self._store.subscriptions

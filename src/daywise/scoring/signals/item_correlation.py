@@ -1,6 +1,7 @@
 """What two activities share: a weighted sum of the cosines of their words, meanings, people and labels."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +57,11 @@ class ItemCorrelation:
         squares = row_dots(self._dense, self._dense) + self._rare.power(2).sum(1) + UNIQUE_VARIANCE
         variances = squares - 2 * self._means + self._means.mean()
         self._scales = 1 / np.sqrt(variances.clip(MIN_VARIANCE))
+
+    @property
+    def parts(self) -> list[NDArray[Any]]:
+        """The arrays from which all the correlations follow."""
+        return [self._dense, self._rare.data, self._rare.indices, self._rare.indptr, self._means, self._scales]
 
     def times(self, vectors: Floats32) -> Floats32:
         """The correlations times these columns, in time that grows only with the programme's text."""

@@ -4,17 +4,21 @@ Pairs are kept one by one only within clusters of like activities, and as factor
 grow with the programme and not with its square. Most programmes are one cluster.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
+from inspect import getfile
 from math import ceil
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from daywise.scoring.algebra import Floats32, Positions, low_rank_factors, row_dots, scaled
 from daywise.scoring.signals import kernels
 from daywise.scoring.signals.item_correlation import MIN_VARIANCE, ItemCorrelation
 from daywise.scoring.signals.item_features import ItemFeatures
+from daywise.scoring.signals.kept_arrays import Arrays, kept
 
 RANK = 128
 """Factors enough for the subjects of a large programme."""
@@ -22,6 +26,8 @@ RANK_ACROSS = 256
 """Twice as many, since between clusters the factors are all that there is."""
 MAX_CLUSTER = 3000
 """Activities. Each costs this many bytes."""
+MIN_KEPT = 1500
+"""Activities. Fewer are fitted about as quickly as they are read from the cache."""
 SPLIT_ROUNDS = 8
 """Of 2-means, for each cut of a cluster in two."""
 QUANTISATION = 127
@@ -52,6 +58,16 @@ class ItemSimilarity:
         size = features.size
         correlation = ItemCorrelation(features, weights)
         groupings = [(features.blocks, weights["block"]), (features.people, weights["colleagues"])]
+        fit = partial(self._fit, correlation, groupings, size)
+        arrays = fit() if size < MIN_KEPT else kept(_inputs(correlation, groupings), fit)
+        self._pairs = kernels.Pairs(*(arrays[name] for name in kernels.Pairs._fields))
+        cluster = self._pairs.cluster
+        self._clusters = [np.flatnonzero(cluster == number) for number in range(cluster.max() + 1)]
+        self.factors = arrays["factors"]
+        self.neighbour_factors = arrays["neighbour_factors"]
+        self.density = arrays["density"]
+
+    def _fit(self, correlation: ItemCorrelation, groupings: list[tuple[csr_array, float]], size: int) -> Arrays:
         across = _factors_across(correlation, groupings, size)
         self._clusters = _clusters(across, np.arange(size), ceil(size / MAX_CLUSTER))
         self._pairs = kernels.Pairs(
@@ -74,10 +90,14 @@ class ItemSimilarity:
             self._pairs.cluster[members] = number
             self._pairs.column[members] = np.arange(len(members))
 
-        self.factors = low_rank_factors(lambda vectors: self._times(vectors) + diagonal[:, None] * vectors, size, RANK)
-        self.neighbour_factors = self._times(self.factors)
+        factors = low_rank_factors(lambda vectors: self._times(vectors) + diagonal[:, None] * vectors, size, RANK)
         standardised = (lengths - lengths.mean()) / (lengths.std() + DENSITY_SLACK)
-        self.density = standardised.clip(-MAX_DENSITY, MAX_DENSITY)
+        return {
+            **self._pairs._asdict(),
+            "factors": factors,
+            "neighbour_factors": self._times(factors),
+            "density": standardised.clip(-MAX_DENSITY, MAX_DENSITY),
+        }
 
     @classmethod
     def of(cls, features: ItemFeatures, weights: Mapping[str, float]) -> Self:
@@ -131,6 +151,15 @@ class ItemSimilarity:
                 product[rows] = within @ own + across[rows] @ elsewhere
         product /= QUANTISATION
         return product
+
+
+def _inputs(correlation: ItemCorrelation, groupings: list[tuple[csr_array, float]]) -> Iterator[NDArray[Any]]:
+    """All that a fit depends on. That includes the code, so that another release fits afresh."""
+    yield from correlation.parts
+    for groups, share in groupings:
+        yield from (groups.indices, groups.indptr, np.array([share]))
+    for code in (ItemSimilarity, ItemCorrelation, kernels, low_rank_factors):
+        yield np.fromfile(getfile(code), np.uint8)
 
 
 def _factors_across(correlation: ItemCorrelation, groupings: list[tuple[csr_array, float]], size: int) -> Floats32:

@@ -86,7 +86,8 @@ def _with_nights(committed: Commitments, value: Floats) -> Commitments:
     narrowed = _narrowed(builder, _nights(builder, committed.route, value))
     settled = np.zeros(len(builder.open), bool)
     settled[committed.route] = True
-    settled |= np.isin(builder.sitting, builder.sitting[settled]) & (builder.sitting != NONE)
+    sittings = builder.sitting[committed.route]
+    settled |= np.isin(builder.sitting, sittings[sittings != NONE])
 
     def sparing(spared: Mask) -> ProblemBuilder:
         stops = builder.stops._replace(
@@ -107,9 +108,7 @@ def _narrowed(builder: ProblemBuilder, limits: _Limits) -> Stops:
     latest = np.minimum(stops.latest, limits.bed[stops.day] - length - stops.early)
 
     timetable = builder.timetable
-    daytime = np.array(
-        [[timetable.seconds(at) for at in timetable.programme.clock.span(day, *DAYTIME)] for day in timetable.days]
-    )
+    daytime = np.array([timetable.span(day, *DAYTIME) for day in range(len(timetable.days))])
     since = np.maximum(earliest, daytime[stops.day, 0])
     until = np.minimum(latest, daytime[stops.day, 1] - length)
     by_day = since <= until
@@ -131,21 +130,22 @@ def _nights(builder: ProblemBuilder, route: Ints, value: Floats) -> _Limits:
         tomorrow = timetable.days[day] + timedelta(days=1)
         if timetable.days[following] != tomorrow:
             continue
-        midnight = timetable.seconds(timetable.programme.clock.span(timetable.days[day], time(12), time(0))[1])
+        _, midnight = timetable.span(day, time(12), time(0))
         choices = midnight + BEDTIMES[np.argsort(abs(BEDTIMES), kind="stable")]
         choices = np.maximum(np.minimum(choices, own.rise[following] - night), own.bed[day])
         near = np.flatnonzero((ends > choices.min()) & (starts < choices.max() + night))
-        bed = min(choices, key=lambda bed: _loss(starts[near], ends[near], values[near], bed, bed + night))
+        bed = choices[_losses(starts[near], ends[near], values[near], choices, choices + night).argmin()]
         limits.bed[day] = bed
         limits.rise[following] = min(bed + night, own.rise[following])
     return limits
 
 
-def _loss(starts: Ints, ends: Ints, values: Floats, since: int, until: int) -> float:
-    """What a stretch of time rules out. Of those that start together, only the best could have been had."""
-    lost = np.flatnonzero((ends > since) & (starts < until))
-    lost = lost[np.argsort(values[lost])]
-    return sum(dict(zip(starts[lost].tolist(), values[lost].tolist(), strict=True)).values())
+def _losses(starts: Ints, ends: Ints, values: Floats, since: Ints, until: Ints) -> Floats:
+    """What each stretch of time rules out. Of those that start together, only the best could have been had."""
+    order = np.argsort(starts)
+    lost = values[order] * ((ends[order] > since[:, None]) & (starts[order] < until[:, None]))
+    firsts = np.flatnonzero(np.diff(starts[order], prepend=-FAR_OFF))
+    return np.maximum.reduceat(lost, firsts, axis=1).sum(axis=1)
 
 
 def _own_hours(builder: ProblemBuilder, route: Ints) -> _Limits:
@@ -179,9 +179,7 @@ def _meals(committed: Commitments, value: Floats) -> Iterator[RequiredBreak]:
     ends = (stops.latest + stops.duration)[possible] + walk
 
     for day, meal in product(builder.candidates.days, MEALTIMES):
-        since, until = map(
-            timetable.seconds, timetable.programme.clock.span(timetable.days[day], meal.since, meal.until)
-        )
+        since, until = timetable.span(day, meal.since, meal.until)
         window = BreakWindow(since, until - 60 * meal.minutes, 60 * meal.minutes)
         during = (starts < until) & (ends > since)
         free_before = starts[during].min(initial=FAR_OFF) >= max(since, builder.progress.begin) + window.length

@@ -42,6 +42,7 @@ class Timetable:
         nowhere: The place of whatever has no room. It is no walk from anywhere.
         walks: Gives the walking times at a pace.
         travel: Gives them as the solver takes them, or None in a venue that is too large for that.
+        span: Gives the times of `Clock.span` for a day's number.
         local: Gives the local date and time of a time.
     """
 
@@ -51,6 +52,7 @@ class Timetable:
         self.epoch, _ = clock.span(min(programme.days, default=date(2000, 1, 1)))
         self.walks = lru_cache(CACHED_PACES)(partial(Walks, programme))
         self.travel = lru_cache(CACHED_PACES)(self._travel)
+        self.span = lru_cache(CACHED_TIMES)(self._span)
         self.local = lru_cache(CACHED_TIMES)(self._local)
 
         rows = list(_rows(programme))
@@ -125,6 +127,10 @@ class Timetable:
 
     def seconds(self, instant: datetime) -> int:
         return round((instant - self.epoch).total_seconds())
+
+    def _span(self, day: int, since: time, until: time) -> tuple[int, int]:
+        first, last = self.programme.clock.span(self.days[day], since, until)
+        return self.seconds(first), self.seconds(last)
 
     def _travel(self, pace: Pace) -> Travel | None:
         seconds = self.walks(pace).seconds

@@ -22,7 +22,7 @@ from daywise.web.messages import EventArchived
 from daywise.web.middleware import SAFE_METHODS, SecurityMiddleware, route_path
 
 THREADS = 10
-"""Requests that a worker runs at once. Each may hold a solver's tables, so more would cost memory and gain no speed."""
+"""Requests that a worker runs at once, beside those that plan (`api.lanes`). More would gain no speed."""
 GZIP_LEVEL = 4
 """Every like is answered with a whole plan, and higher levels cost more time than they save bytes."""
 STILL_ALLOWED = re.compile(r"POST /api/sessions|DELETE /api/me(/links/\w+|/reminders)?")

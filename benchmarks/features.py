@@ -4,7 +4,8 @@
 
 The inputs are simulated. Python times one call on inputs that are already read and, where a guide is reused, fitted.
 The command is timed whole, start-up included. HTTP is the median of five requests to a running server. Memory is the
-peak of the whole process. Text is matched by words, since embedding a programme is done once.
+peak of the whole process. Text is matched by words, since embedding a programme is done once. So is fitting
+its similarities, which all but the first process find in a cache that starts empty.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import sys
 import time
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,6 +34,7 @@ SIZES = {
     "tenfold": (20_000, 10, 100_000),
 }  # activities, days, people
 PATIENCE = 60  # seconds
+EVERYONE = 1000  # attendees, whatever the size
 NOW = "2027-07-23T14:10"
 LUNCH = "12:00-14:00/45"
 
@@ -55,7 +58,7 @@ class Inputs:
         )
 
 
-# name: (the Python call, the command's words, the HTTP request)
+# name: (the Python call, the command's words, the HTTP request); None where an interface lacks it
 FEATURES = {
     "read": (Inputs.read, "inspect {programme} --json", "GET /api/showings?limit=100"),
     "diff": (lambda i: daywise.diff(i.programme, i.read("revised.csv")), "diff {programme} {revised} --json", None),
@@ -76,6 +79,17 @@ FEATURES = {
         "plan {event} --attendee={a} --attendee={b} --attendee={c} {lunch} --together",
         "POST /api/me/together",
     ),
+    "everyone": (
+        lambda i: sum(1 for _ in i.guide.plan_everyone(islice(i.crowd, EVERYONE))),
+        None,
+        None,
+    ),
+    "stored-plan": (None, None, "GET /api/me"),
+    "search": (None, None, "GET /api/showings?q={word}"),
+    "preview": (None, None, "GET /api/me/preview?activity={activity}"),
+    "alternatives": (None, None, "GET /api/me/alternatives?since=2027-07-24T14:00&until=2027-07-24T16:00"),
+    "calendar": (None, None, "GET /api/me/plan.ics"),
+    "embed": (None, None, "GET /embed"),
     "demand": (lambda i: insights.forecast(i.guide), "demand {event} --json", None),
     "stats": (lambda i: insights.statistics([i.crowd]), "stats {event} --json", None),
     "evaluate": (
@@ -149,16 +163,24 @@ def time_requests(words, folder, crowd, names):
             me.post("/api/me/friends", json={"token": friend.post("/api/me/links/share").json()["token"]})
         friends = [friend["id"] for friend in me.get("/api/me/friends").json()]
         bodies = {"replan": {"minutes": 10}, "together": {"friends": friends}}
+        last = crowd.programme.activities[-1]
+        values = {"activity": last.id, "word": last.title.split()[0]}
         times = {}
         for name in names:
             if request := FEATURES[name][2]:
-                answers = [me.request(*request.split(), json=bodies.get(name)).raise_for_status() for _ in range(5)]
+                method, path = request.format(**values).split()
+                answers = [me.request(method, path, json=bodies.get(name)).raise_for_status() for _ in range(5)]
                 times[name] = statistics.median(answer.elapsed.total_seconds() for answer in answers)
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
         return {name: (seconds, int(peak[1]) / 1024) for name, seconds in times.items()}
     finally:
         server.terminate()
         server.wait()
+
+
+def time_call(folder, name):
+    done, peak = run([__file__, "--call", folder, "--feature", name], folder / "out.txt")
+    return done and float((folder / "out.txt").read_text()), peak
 
 
 def cell(seconds, megabytes):
@@ -182,17 +204,18 @@ def main():
     print("| Size | Feature | Python | Command | HTTP |\n|---|---|---|---|---|")
     for size in options.size or SIZES:
         with TemporaryDirectory() as scratch:
-            folder, out = Path(scratch), Path(scratch) / "out.txt"
+            folder = Path(scratch)
+            os.environ["DAYWISE_CACHE"] = scratch
             words, crowd = prepare(folder, size, options.seed)
-            served = time_requests(words, folder, crowd, names)
+            served = time_requests(words, folder, crowd, names) if any(FEATURES[name][2] for name in names) else {}
             for name in names:
-                done, peak = run([__file__, "--call", folder, "--feature", name], out)
-                python = cell(done and float(out.read_text()), peak)
-                command = cell(*run(["-m", "daywise", *FEATURES[name][1].format(**words).split()], out))
-                print(
-                    f"| {size} | {name} | {python} | {command} | {cell(*served[name]) if name in served else ''} |",
-                    flush=True,
-                )
+                call, command, _ = FEATURES[name]
+                cells = [
+                    call and time_call(folder, name),
+                    command and run(["-m", "daywise", *command.format(**words).split()], folder / "out.txt"),
+                    served.get(name),
+                ]
+                print("|", " | ".join([size, name, *(cell(*one) if one else "" for one in cells)]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def main() -> None:
             with serving("-m", "daywise", *command) as port:
                 ours, theirs = map(statistics.median, time_likes(port, bare_port, list(programme.ids), options.likes))
                 print(f"Like and new plan, {label}: median {ours:.2f} ms; bare commit {theirs:.2f} ms;", end=" ")
-                print(f"ratio {ours / theirs:.1f} (goal: at most 10)")
+                print(f"ratio {ours / theirs:.1f} (goal: at most 3)")
                 weight = first_page(port)
     print(f"First page: {weight / 1000:.0f} KB (goal: under 150)")
     return None

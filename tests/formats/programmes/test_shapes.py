@@ -68,6 +68,7 @@ def test_a_cinemas_table():
         ("Ann Lee, CTO, Acme Widgets", "Ann Lee, CTO, Acme Widgets"),
         ("Ann Lee, CTO, Bo Ek, CEO", "Ann Lee, CTO|Bo Ek, CEO"),
         ("Ann Lee (Kew, London) & <b>Bo Ek</b>", "Ann Lee (Kew, London)|Bo Ek"),
+        ("Ann Lee, Acme", "Ann Lee, Acme"),
         ("Salt & Pepper", "Salt & Pepper"),
     ],
 )
@@ -86,6 +87,11 @@ def test_a_subtitle_is_no_speaker():
 def test_two_stray_quotes_swallow_no_row():
     text = 'title,time,room\n"Bees,10:00,Barn\nOwls,11:00,Barn\nVinyl 12",12:00,Barn'
     assert shown(text) == ["23 10:00 Bees@Barn", "23 11:00 Owls@Barn", '23 12:00 Vinyl 12"@Barn']
+
+
+def test_a_cell_of_several_lines_stays_whole():
+    [talk] = read('title,time,description\nBees,10:00,"Buzz\n\nthen, 10:30, honey"').activities
+    assert talk.description == "Buzz\n\nthen, 10:30, honey"
 
 
 def slots(first, second):
@@ -112,11 +118,18 @@ PLACED = [("Bees", "Barn", 10), ("Owls", "Mill", 10), ("Soil", "Barn", 11), ("Ja
             {"artistName": title, "venues": [{"venueSlugName": room, "dateTimeStartReal": f"2027-07-23T{hour}:00"}]}
             for title, room, hour in PLACED
         ],
+        "time,act,location_id\n10:00,Bees,Barn\n10:00,Owls,Mill\n11:00,Soil,Barn\n11:00,Jam,Mill",
         "Time,Barn_Title,Barn_Type,Mill_Title,Mill_Type\n10:00,Bees,a,Owls,b\n11:00,Soil,b,Jam,a",
     ],
 )
 def test_rooms_are_found(document):
     assert shown(document) == sorted(f"23 {hour}:00 {title}@{room}" for title, room, hour in PLACED)
+
+
+def test_staggered_stages_are_found_by_what_they_hold():
+    times = {"Barn": ["19:00", "20:00", "21:00", "22:00", "23:00"], "Mill": ["19:00", "20:30", "21:30", "22:00"]}
+    rows = [f"{stage}{time[:2]},{time},{stage}" for stage in times for time in times[stage]]
+    assert "23 20:30 Mill20@Mill" in shown("\n".join(["act,time,polo", *rows]))
 
 
 def test_rooms_are_not_lost_in_silence(caplog):
@@ -148,6 +161,7 @@ def test_afternoons_can_be_overruled():
     [
         "Time,Title\n10:00,Bees\n11:00,Owls\n\nTime,Title\n10:00,Soil\n11:00,Jam",
         [slots(BEES, OWLS), slots(SOIL, JAM)],
+        "Time,Title\n9:00,Figs\n10:00,Bees\n11:00,Owls\n16:00,Tea\n9:00,Moss\n10:00,Soil\n11:00,Jam\n16:00,Elms",
     ],
 )
 def test_days_in_order_can_be_overruled(document):

@@ -49,7 +49,7 @@ def _with_their_jobs(cell: str) -> list[str]:
     parts = [part.strip() for part in _COMMA.split(cell)]
     if len(parts) == 1:
         return parts
-    jobs = [False, *(_is_job(part, before) for before, part in pairwise(parts)), False]
+    jobs = [False, *(_is_job(part, before, len(parts) == 2) for before, part in pairwise(parts)), False]
     people: list[list[str]] = []
     for k, part in enumerate(parts):
         is_employer = k > 0 and jobs[k - 1] and not jobs[k + 1]
@@ -60,9 +60,10 @@ def _with_their_jobs(cell: str) -> list[str]:
     return [", ".join(person) for person in people]
 
 
-def _is_job(part: str, before: str) -> bool:
-    """Or an employer, which is what an acronym after a full name is."""
-    if part.isupper() and part.isalpha() and is_name(before) and not before.isupper():
+def _is_job(part: str, before: str, is_pair: bool) -> bool:
+    """Or an employer, which is what follows a full name as an acronym, or as the cell's only other word."""
+    is_brand = part.isalpha() and (part.isupper() or (is_pair and part[0].isupper()))
+    if is_brand and is_name(before) and not before.isupper():
         return True
     return _JOB.search(fold(part.partition("(")[0])) is not None and not part.lower().startswith("professor ")
 

@@ -14,7 +14,7 @@ UNTIL = r" ?(?:[-‐‑‒–—−~～→]+|to|till?|until|bis|à|a|tot|às|all
 _SPAN = re.compile(rf"((?:[^:]{{1,40}} )??{CLOCK})(?:{UNTIL}|(?<=[:.]\d\d) (?=\d\d?[:.]\d\d))({CLOCK})", re.IGNORECASE)
 _ENDS_IN_HALF = re.compile(rf"\d ?({_HALF})$", re.IGNORECASE)
 _REMARKS = re.compile(
-    r"\([^()]*\)|\*+|\b(?:ca|approx)\. ?|^(?i:from|ab|von|dès|de|à partir de|vanaf|dalle|ore|klo?\.?|ca|~) ?(?=\d)"
+    r"\([^()]*\)|\*+|\b(?:ca|approx)[.:] ?|^(?i:from|ab|von|dès|de|à partir de|vanaf|dalle|ore|klo?\.?|ca|~) ?(?=\d)"
     rf"| (?!GMT)[A-Z]{{1,3}}T$|(?i:(?:{UNTIL}| )(?:on|onwards?|late|close|finish|(?:open )?ende?|tb[acd]))$"
     r"|(?:[-–—~+…?]|\.\.)[-–—~+…?. ]*$"
 )

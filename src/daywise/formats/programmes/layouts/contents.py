@@ -17,6 +17,7 @@ MOST = 0.7  # of a column's filled cells
 MAX_CLASH_SHARE = 0.1  # of rows that share their room and start with another
 MAX_TITLE_LENGTH = 120  # at the median; longer texts are descriptions
 MAX_ROOM_LENGTH = 50
+_NUMBER_WORDS = {"id", "no", "nr", "number", "code"}
 _NOT_TEXT = re.compile(
     r"https?://|www\.|[\d\W]*$|(?i:true|false|yes|no)$|.+\.(?:jpe?g|png|svg|pdf|html?|md)$|[\da-f-]{20,}$"
 )
@@ -74,6 +75,12 @@ def by_words(headings: Row, columns: Sequence[Column], known: Mapping[str, int])
         if fitting := [k for k in free if field in fields[k] and mostly(holds, columns[k])]:
             # A job has a title too, but there are fewer of them.
             found[field] = max(fitting, key=lambda k: len(set(columns[k]))) if field == "title" else fitting[0]
+    for k in _free(columns, {**known, **found}):
+        words = heading_words(headings[k])
+        if "room" not in known and fields[k] >= {"room"} and words[-1] in _NUMBER_WORDS:
+            found.setdefault("room", k)
+        elif "people" not in known and "title" in known and words == ["name"] and mostly(people_in, columns[k]):
+            found.setdefault("people", k)
     return found
 
 
@@ -117,16 +124,19 @@ def _end(columns: Sequence[Column], start: int) -> int | None:
 def room_column(columns: Sequence[Column], free: Sequence[int], known: Mapping[str, int]) -> int | None:
     """The column whose few values sound like rooms, or tell apart the rows that start together."""
     starts = list(zip(*(columns[known[field]] for field in ("date", "start") if field in known), strict=True))
-    is_parallel = len(set(starts)) <= MOST * len(starts) or _often_overlap(columns, known)
+    beside = len(starts) - len(set(starts))
+    is_parallel = beside >= (1 - MOST) * len(starts) or _often_overlap(columns, known)
+    is_staggered = beside >= max(2, MAX_CLASH_SHARE * len(starts))  # as a festival's stages are
+    allowed_clashes = MAX_CLASH_SHARE * (len(starts) if is_parallel else beside)
     candidates = [k for k in free if mostly(_HOLDS["room"], columns[k])]
     tracks = [known[field] for field in ("block", "categories") if field in known]
     for k in [*candidates, *tracks]:
         if mostly(is_room, columns[k]) and ("title" in known or len(free) > 1):
             return k
-    for k in candidates if is_parallel else ():
+    for k in candidates if is_parallel or is_staggered else ():
         used = [(start, room) for start, room in zip(starts, columns[k], strict=True) if room]
         repeats = len({room for _, room in used}) <= len(used) / 2
-        if repeats and len(used) >= MOST * len(starts) and len(set(used)) >= (1 - MAX_CLASH_SHARE) * len(used):
+        if repeats and len(used) >= MOST * len(starts) and len(used) - len(set(used)) <= allowed_clashes:
             return k
     return None
 

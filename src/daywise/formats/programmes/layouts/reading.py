@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice, pairwise
 
 from daywise.formats.limits import MAX_SHOWINGS, check_showings
@@ -25,6 +26,7 @@ from daywise.formats.tables.sheets import Sheet
 from daywise.programme.messages import Message
 
 MIN_RUN = 4  # rows
+MIN_RESTART = timedelta(hours=4)  # a smaller step back is to the start of a parallel session
 log = logging.getLogger(__name__)
 
 
@@ -57,10 +59,15 @@ def _table(part: Part, name: str) -> Table:
 
 
 def _runs(block: Block) -> list[Block]:
-    """The block, cut at its empty rows if these part long runs: each may be a day."""
+    """The block, cut at its empty rows or else where its times begin again, if that parts long runs: days, maybe."""
     gaps = [k for k in range(1, len(block.rows)) if block.rows[k] > block.rows[k - 1] + 1]
-    runs = [block.rows[first:stop] for first, stop in pairwise([0, *gaps, len(block.rows)])]
-    return [block] if min(map(len, runs)) < MIN_RUN else [replace(block, rows=rows) for rows in runs]
+    timed = [(k, start) for k, row in enumerate(block.rows) if (start := block.start(row)) is not None]
+    restarts = [k for (_, before), (k, start) in pairwise(timed) if before - start >= MIN_RESTART]
+    for cuts in filter(None, (gaps, restarts)):
+        runs = [block.rows[first:stop] for first, stop in pairwise([0, *cuts, len(block.rows)])]
+        if min(map(len, runs)) >= MIN_RUN:
+            return [replace(block, rows=rows) for rows in runs]
+    return [block]
 
 
 class _Reader:

@@ -35,7 +35,16 @@ def with_row_per_showing(table: Table, options: ReadOptions) -> Table:
     day_first = options.day_first
     if day_first is None and "date" in table:
         day_first = day_comes_first(table.text("date"))
-    days = table.values("date", lambda cell: _days_listed(cell, day_first, options.first_day))
+    days_found = 0
+
+    def counted_days(cell: str) -> list[str]:
+        nonlocal days_found
+        listed = _days_listed(cell, day_first, options.first_day)
+        days_found += len(listed)
+        check_showings(days_found)  # before any more ranges are spelled out
+        return listed
+
+    days = table.values("date", counted_days)
     times = table.values("start", times_listed)
     if max(map(len, times), default=1) == 1 and [day[0] for day in days if len(day) == 1] == table.text("date"):
         return table

@@ -83,7 +83,7 @@ def test_the_timetable_shows_in_a_named_site_and_in_no_other(site, device, tmp_p
     with other_origin(folder) as named, other_origin(folder) as stranger:
         settings.save_embedders(site.event.store, named)
         device.page.goto(named)
-        timetable.get_by_role("link", name="Sat,").click()
+        timetable.locator("nav").get_by_role("link", name="Sat").click()
         expect(timetable.locator("[aria-current]")).to_contain_text("Sat")
         first = timetable.locator("h3 a").first
         with device.context.expect_page() as opened:

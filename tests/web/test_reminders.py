@@ -110,7 +110,7 @@ def test_it_is_worded_in_the_language_of_the_browser(me, event, service):
     set_clock(event, "10:57")
     BackgroundWorker(event.store, shift=event.shift, word=phrase_in).remind()
     [(title, body)] = service.read()
-    assert title == language("de").phrase(LeaveNow("B"))
+    assert title == language("de").phrase(LeaveNow("B")) != LEAVE[0]
     assert "Jazz drums" in body
 
 

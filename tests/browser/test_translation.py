@@ -54,13 +54,15 @@ def test_an_attendee_in_german(site, new_device, tmp_path):
     look("hours")
     device.press("Meinen Tag planen")
     device.sees("Freitag, 23. Juli", "h1")
-    for text in ("Mittagessen", "Min. zu Fuß", "zu „jazz“"):
-        device.sees(text, ".timeline")
+    device.sees("Mittagessen", ".timeline")
 
+    device.call("PATCH", "me", interests=["music"], wishes={"fill": True})
     device.call("POST", "me/picks", picks=[{"activity": "black-holes", "level": "must"}, {"activity": "swim"}])
     site.revise(lambda one: None if one.id == "swim" else one)
     device.come_back()
-    device.sees("Abgesagt. Der Termin war am Fr., 23. Juli")
+    device.sees("Abgesagt. Der Termin war am Sa., 24. Juli, 07:30.")
+    for text in ("Min. zu Fuß", "zu „music“"):
+        device.sees(text, ".timeline")
     look("day")
     device.tap(page.get_by_role("button", name="Tauschen:").first)
     device.sees("Statt „", "#sheet")

@@ -36,11 +36,12 @@ def test_an_attendee_in_german(site, new_device, tmp_path):
     english = {phrase for phrase in english_phrases() if phrase not in programmes_own}
 
     def look(name):
-        device.check_page()
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
         page.screenshot(path=tmp_path / f"{name}.png", full_page=not page.locator("dialog[open]").count())
         text = page.evaluate(ALL_TEXT)
         assert [phrase for phrase in english if re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text)] == []
         assert page.evaluate(CUT_OFF) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
     device.open()
     expect(page.locator("html")).to_have_attribute("lang", "de")
@@ -98,6 +99,7 @@ def test_the_switch_overrules_the_browser_and_lasts_offline(new_device):
     device.sees("n de vos favoris")
     device.sees("Déjeuner", ".timeline")
     expect(device.page.locator("html")).to_have_attribute("lang", "fr")
+    assert device.page.evaluate(CUT_OFF) == []
 
     device.expected = "Failed to load resource"
     device.context.set_offline(True)

@@ -8,7 +8,7 @@ const MIN_MINUTES_AS_DAYS = 48 * 60;
 /** @param {Intl.DateTimeFormatOptions} options @returns {(date: string) => string} */
 function format(options) {
   const formatter = new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC" });
-  return (date) => formatter.format(new Date(date));
+  return (date) => formatter.format(new Date(date)).replace(/(\d\.) /, "$1\u00a0"); // "23. Juli" stays on one line
 }
 
 const timeOfDay = format({ timeStyle: "short" });

@@ -25,6 +25,14 @@ def test_one_line_per_file(daywise, clash, solver):
     assert all(line["bound"] >= 11 and line["seconds"] >= 0 for line in lines)
 
 
+@pytest.mark.parametrize("solver", ["default", "ils"])
+def test_two_routes_share_what_clashes(daywise, clash, solver):
+    (line,) = daywise("solve", clash, "--routes", 2, "--solver", solver, "--json").lines
+    assert line["score"] == line["bound"] == 7 + 9 + 2
+    assert sorted(vertex for route in line["routes"] for vertex in route) == [1, 2, 3]
+    assert [1, 2] not in [sorted(route)[:2] for route in line["routes"]]
+
+
 def test_prints_the_route_for_people(daywise, clash):
     out = daywise("solve", clash, "--time-limit", 0.01).out
     assert out.startswith("clash: score 11, 2 visits")
@@ -36,6 +44,7 @@ def test_prints_the_route_for_people(daywise, clash):
     [
         (["--decimals", 7], "decimals must be between 0 and 6"),
         (["--time-limit", 0], "above zero"),
+        (["--routes", 0], "from 1 to 100"),
         (["--solver", "best"], "unknown solver"),
         (["--solver", "ils-tp"], "needs transition probabilities"),
         (["missing.txt"], "missing.txt: No such file"),

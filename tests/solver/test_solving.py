@@ -9,7 +9,6 @@ from daywise.solver import (
     InfeasibleError,
     MissingTransitionsError,
     TooManyBreaksError,
-    UnsupportedBudgetError,
     breaks_taken,
     optw,
     order_breaks,
@@ -41,12 +40,11 @@ def test_a_break_displaces_the_cheapest_stop_of_its_window():
     assert list(breaks_taken(breaks, moves[1], free=10)) == [(0, 10, 20)]
 
 
-def test_only_the_exact_method_keeps_a_budget():
+@pytest.mark.parametrize("solver", ["default", "ils"])
+def test_a_budget_is_kept(solver):
     problem = three_in_a_row()
     constraints = unconstrained(problem)._replace(budget=np.array([19]))
-    assert solve(problem, constraints=constraints).route.tolist() == [1]
-    with pytest.raises(UnsupportedBudgetError):
-        solve(problem, solver="ils", constraints=constraints)
+    assert solve(problem, solver=solver, constraints=constraints).route.tolist() == [1]
 
 
 def test_mandatory_stops_that_clash_are_infeasible():

@@ -347,11 +347,6 @@ class NeedsEarlierPicks(Message, kind="needs-earlier-picks"):
 
 
 @dataclass(frozen=True)
-class CannotKeepBudget(Message, kind="cannot-keep-budget"):
-    template = "ils and ils-tp cannot keep a budget per day: give hours instead"
-
-
-@dataclass(frozen=True)
 class NothingToPlan(Message, kind="nothing-to-plan"):
     template = "the programme has no activities to plan"
 

@@ -34,7 +34,6 @@ from daywise.solver import (
     Problem,
     SideConstraints,
     Solution,
-    UnsupportedBudgetError,
     solve,
 )
 
@@ -70,8 +69,6 @@ class _Search:
             )
         except MissingTransitionsError:
             raise DaywiseError(messages.NeedsEarlierPicks()) from None
-        except UnsupportedBudgetError:
-            raise DaywiseError(messages.CannotKeepBudget()) from None
 
 
 class _Attempt(NamedTuple):

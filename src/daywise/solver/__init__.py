@@ -1,13 +1,12 @@
 """The orienteering problem with time windows: arrays in, a route and a bound out. docs/solver.md has the methods."""
 
-from daywise.solver.arrays import optw
+from daywise.solver.arrays import optw, split_routes
 from daywise.solver.breaks import Breaks, BreakWindow, TakenBreak, breaks_taken, order_breaks
 from daywise.solver.errors import (
     InfeasibleError,
     MissingTransitionsError,
     TooManyBreaksError,
     UndecidedError,
-    UnsupportedBudgetError,
 )
 from daywise.solver.heuristic.ils import ils
 from daywise.solver.problem import NEVER, Effort, Floats, Ints, Problem, Solution
@@ -34,7 +33,6 @@ __all__ = [
     "Timing",
     "TooManyBreaksError",
     "UndecidedError",
-    "UnsupportedBudgetError",
     "arrival_time",
     "breaks_taken",
     "counted_travel",
@@ -43,5 +41,6 @@ __all__ = [
     "order_breaks",
     "required_route",
     "solve",
+    "split_routes",
     "time_route",
 ]

@@ -29,10 +29,3 @@ class MissingTransitionsError(DaywiseError):
 
     def __init__(self) -> None:
         super().__init__("ils-tp needs transition probabilities")
-
-
-class UnsupportedBudgetError(DaywiseError):
-    """Only the exact method keeps daily budgets."""
-
-    def __init__(self) -> None:
-        super().__init__("ils and ils-tp cannot keep a budget per day")

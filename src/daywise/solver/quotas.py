@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daywise.solver.problem import Ints, Problem
+from daywise.solver.problem import Ints
 
 
 class Quota(NamedTuple):
@@ -65,29 +65,3 @@ def with_enablers(quotas: Quotas, useful: NDArray[np.bool_]) -> NDArray[np.bool_
         if useful[quotas.stop[enables]].all():
             return useful
         useful[quotas.stop[enables]] = True
-
-
-def within_quotas(problem: Problem, quotas: Quotas, route: Ints) -> Ints | None:
-    """The route, less the cheapest stops that break a quota; None if only mandatory stops do."""
-    while len(culprits := _culprits(quotas, route)):
-        optional = culprits[~problem.required[problem.group[culprits]]]
-        if not len(optional):
-            return None
-        route = route[route != optional[problem.score[optional].argmin()]]
-    return route
-
-
-def _culprits(quotas: Quotas, route: Ints) -> Ints:
-    """The stops of the route that are to blame for the first quota that it breaks; none if it keeps them all."""
-    step = np.full(len(quotas.first) - 1, -1)
-    step[route] = np.arange(len(route))
-    made = np.flatnonzero(step[quotas.stop] >= 0)
-    made = made[np.argsort(step[quotas.stop[made]])]
-    for quota in np.unique(quotas.quota[made]):
-        entries = made[quotas.quota[made] == quota]
-        amounts = quotas.amount[entries]
-        if amounts.cumsum().max() > quotas.limit[quota]:
-            return quotas.stop[entries[amounts > 0]]
-        if quotas.exact[quota] and amounts.sum():
-            return quotas.stop[entries]
-    return route[:0]

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from daywise.solver.exact.branch_and_bound import MAX_LABELS, branch_and_bound
+from daywise.solver.exact.knapsack import knapsack_bound
 from daywise.solver.exact.relaxation import TOLERANCE
 from daywise.solver.exact.subgradient import LagrangianDual
 from daywise.solver.heuristic.flattening import FlatProblem, flatten, flatten_transitions, pin_breaks
@@ -15,8 +17,7 @@ from daywise.solver.heuristic.ils import ils
 from daywise.solver.heuristic.search import search
 from daywise.solver.heuristic.time_windows import Interrupted
 from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
-from daywise.solver.quotas import within_quotas
-from daywise.solver.side_constraints import SideConstraints, counted_travel, time_route, unconstrained
+from daywise.solver.side_constraints import SideConstraints, candidate_stops, counted_travel, time_route, unconstrained
 
 # Gaps between the route and the bound, as shares of the bound.
 SMALL_GAP = 0.005  # too small to matter, so it gets less work
@@ -31,11 +32,16 @@ LABEL_WORK = 2  # what a label costs beside a node
 STALL_LABELS = 8000
 MIN_PROGRESS = 0.15
 
+MAX_FLEXIBLE_SHARE = 0.5  # of stops whose start is not fixed; with more, the relaxation does not repay its cost
+WIDE_GROUPS = 75  # with fewer groups of such stops, a proof is tried all the same
+
 # Under a time limit, no turn starts with less than this share left: each takes about as long as all before it.
 TURN_RESERVE = 0.5
 TURN_AND_SEARCH_RESERVE = 0.7
 
 SEARCH_SHARE = 0.1  # after a proof the search starts from a good route, and needs only this share of the effort
+WIDE_SEARCH_SHARE = 0.3  # where it takes over after the first dive, and so has the proof's time too
+FREE_BREAKS_SHARE = 0.3  # of the search's effort
 ROUNDING_GAP = 1e-7  # a gap up to this, in scaled scores, is reported as none
 
 
@@ -92,32 +98,41 @@ class Run:
             if self.gap <= 2 * TOLERANCE or self._proof_is_spent(work):
                 return
             stalled = turn.labels >= STALL_LABELS and previous_gap - self.gap < MIN_PROGRESS * self.gap
-            if stalled and self.is_worth_searching():
+            if (stalled or self._is_wide) and self.is_worth_searching():
                 return
             previous_gap = self.gap
 
     def is_worth_searching(self) -> bool:
-        """The search keeps no budgets. And where all times are fixed, more branching finds better routes sooner."""
-        if self.gap <= SEARCH_GAP * abs(self.bound) or self._constraints.has_budget:
+        """Where all times are fixed, more branching finds better routes sooner."""
+        if self.gap <= SEARCH_GAP * abs(self.bound):
             return False
         return bool((self.problem.latest > self.problem.earliest).any())
 
+    def bound_by_knapsack(self) -> None:
+        self.bound = min(self.bound, knapsack_bound(self.problem, self._constraints))
+
     def effort_after_proof(self) -> Effort:
-        effort = replace(self._effort, work=SEARCH_SHARE * self._effort.work)
+        share = WIDE_SEARCH_SHARE if self._is_wide else SEARCH_SHARE
+        effort = replace(self._effort, work=share * self._effort.work)
         if effort.seconds:
-            return replace(effort, seconds=max(self._seconds_left(), SEARCH_SHARE * effort.seconds))
+            return replace(effort, seconds=max(self._seconds_left(), share * effort.seconds))
         return effort
 
     def search(self, effort: Effort) -> None:
         """Improves the route by simulated annealing."""
-        flat = pin_breaks(flatten(self.problem, self._constraints.breaks, self.route))
-        self._improve(flat, lambda: search(flat.problem, effort, flat.route))
+        if len(self._constraints.breaks.windows):  # first with the breaks free to move, to find good places for them
+            self._search(self._flattened(), _part(effort, FREE_BREAKS_SHARE))
+            effort = _part(effort, 1 - FREE_BREAKS_SHARE)
+        self._search(pin_breaks(self._flattened()), effort)
 
     def ils(self, transitions: Floats | None) -> None:
-        """Improves the route by iterated local search: ILS_TP if there are `transitions`."""
-        flat = flatten(self.problem, self._constraints.breaks, self.route)
-        padded = None if transitions is None else flatten_transitions(transitions, flat)
-        self._improve(flat, lambda: ils(flat.problem, self._effort, flat.route, padded))
+        """Improves the route by iterated local search: ILS_TP if there are `transitions`. It must start on time."""
+        flat = self._flattened()
+        if not _is_on_time(flat):
+            flat = pin_breaks(flat)
+        if _is_on_time(flat):
+            padded = None if transitions is None else flatten_transitions(transitions, flat)
+            self._improve(flat, lambda: ils(flat.problem, self._effort, flat.route, padded, self._constraints))
 
     def solution(self) -> Solution:
         """The route and the bound so far, in the problem's own scores."""
@@ -154,25 +169,44 @@ class Run:
     def _seconds_left(self) -> float:
         return self._began + (self._effort.seconds or np.inf) - time.perf_counter()
 
+    @cached_property
+    def _is_wide(self) -> bool:
+        """Whether so many groups have open windows that no proof is in reach. Quotas can still put one there."""
+        problem = self.problem
+        stops = candidate_stops(problem, self._constraints)
+        flexible = stops[problem.latest[stops] > problem.earliest[stops]]
+        if len(self._constraints.quotas.limit) or len(flexible) <= MAX_FLEXIBLE_SHARE * len(stops):
+            return False
+        return len(np.unique(problem.group[flexible])) > WIDE_GROUPS
+
+    def _flattened(self) -> FlatProblem:
+        return flatten(self.problem, self._constraints.breaks, self.route)
+
+    def _search(self, flat: FlatProblem, effort: Effort) -> None:
+        self._improve(flat, lambda: search(flat.problem, effort, flat.route, self._constraints))
+
     def _improve(self, flat: FlatProblem, heuristic: Callable[[], Ints]) -> None:
-        """Keeps what the heuristic finds, also if it is interrupted. It needs a feasible route to start from."""
-        can_start = time_route(flat.problem, unconstrained(flat.problem).breaks, flat.route).feasible
+        """Keeps what the heuristic finds, also if it is interrupted."""
         try:
-            found = heuristic() if can_start else flat.route
+            found = heuristic()
         except Interrupted as interrupted:
             self._keep_if_better(flat.without_breaks(interrupted.route))
             raise
         self._keep_if_better(flat.without_breaks(found))
 
-    def _keep_if_better(self, found: Ints) -> None:
-        """The heuristics know nothing of quotas, so what breaks one is taken out first."""
-        route = within_quotas(self.problem, self._constraints.quotas, found)
-        if route is None:
-            return
+    def _keep_if_better(self, route: Ints) -> None:
         value = _route_value(self.problem, self._constraints, route)
         if value > self.value and time_route(self.problem, self._constraints.breaks, route).feasible:
             self.route = route
             self.value = value
+
+
+def _part(effort: Effort, share: float) -> Effort:
+    return replace(effort, work=share * effort.work, seconds=effort.seconds and share * effort.seconds)
+
+
+def _is_on_time(flat: FlatProblem) -> bool:
+    return time_route(flat.problem, unconstrained(flat.problem).breaks, flat.route).feasible
 
 
 def _route_value(problem: Problem, constraints: SideConstraints, route: Ints) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from daywise.compiling import compiled
 from daywise.solver.breaks import Breaks, order_breaks
 from daywise.solver.problem import NEVER, Ints, Problem
-from daywise.solver.quotas import Quotas
+from daywise.solver.quotas import Quotas, with_enablers
 
 UNLIMITED = NEVER // 2  # a budget from here up is none: it is NEVER, less whatever has been spent of it
 
@@ -65,6 +65,14 @@ def unconstrained(problem: Problem) -> SideConstraints:
         farthest=int(problem.travel.max()),
         quotas=Quotas.of((), len(problem.place)),
     )
+
+
+def candidate_stops(problem: Problem, constraints: SideConstraints) -> Ints:
+    """Leaves out the stops that have an empty window, and those that neither score nor are needed."""
+    wanted = (problem.score > 0) | problem.required[problem.group]
+    if len(constraints.quotas.limit):
+        wanted = with_enablers(constraints.quotas, wanted)
+    return np.flatnonzero(wanted & (problem.earliest <= problem.latest))
 
 
 @compiled

@@ -5,17 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from daywise.programme import DaywiseError
-from daywise.solver.errors import InfeasibleError, MissingTransitionsError, UndecidedError, UnsupportedBudgetError
+from daywise.solver.errors import InfeasibleError, MissingTransitionsError, UndecidedError
 from daywise.solver.exact.branch_and_bound import branch_and_bound
-from daywise.solver.exact.knapsack import knapsack_bound
 from daywise.solver.exact.relaxation import TOLERANCE
 from daywise.solver.exact.subgradient import LagrangianDual
 from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
-from daywise.solver.run import ROUNDING_GAP, Run
+from daywise.solver.run import MAX_FLEXIBLE_SHARE, ROUNDING_GAP, Run
 from daywise.solver.side_constraints import SideConstraints, time_route, unconstrained
 
 SOLVERS = ("default", "ils", "ils-tp")
-MAX_FLEXIBLE_SHARE = 0.5  # of stops whose start is not fixed; with more, the relaxation does not repay its cost
 FIRST_LABELS = 20_000  # plain branching places most sets of mandatory stops with far fewer, or else not at all
 SEARCH_SHARES = (0.05, 1)  # a search for mandatory stops runs on after it has placed them, and a short one mostly does
 HALF = 0.5  # tells two whole values apart, whatever the rounding
@@ -42,7 +40,6 @@ def solve(
         InfeasibleError: If no route holds just the required groups.
         UndecidedError: If the work ran out before such a route was found.
         MissingTransitionsError: If `ils-tp` has no `transitions`.
-        UnsupportedBudgetError: If `ils` or `ils-tp` is given a daily budget.
     """
     if solver not in SOLVERS:
         raise DaywiseError(f"unknown solver {solver!r}: use {', '.join(SOLVERS)}")
@@ -51,8 +48,6 @@ def solve(
     relaxes = constraints is not None or _suits_relaxation(problem)
     if constraints is None:
         constraints = unconstrained(problem)
-    if solver != "default" and constraints.has_budget:
-        raise UnsupportedBudgetError
     if start is None:
         start = required_route(problem, constraints)
 
@@ -60,14 +55,16 @@ def solve(
     try:
         if solver != "default":
             run.ils(transitions if solver == "ils-tp" else None)
-            run.bound = LagrangianDual(run.problem, constraints).bound if relaxes else knapsack_bound(run.problem)
+            run.bound_by_knapsack()
+            if relaxes:
+                run.bound = min(run.bound, LagrangianDual(run.problem, constraints).bound)
         elif relaxes:
             run.prove()
             if run.is_worth_searching():
-                run.bound = min(run.bound, knapsack_bound(run.problem))
+                run.bound_by_knapsack()
                 run.search(run.effort_after_proof())
         else:
-            run.bound = knapsack_bound(run.problem)
+            run.bound_by_knapsack()
             run.search(effort)
     except KeyboardInterrupt:
         return replace(run.solution(), interrupted=True)
@@ -115,8 +112,9 @@ def _route_by_counting(problem: Problem, constraints: SideConstraints, search: E
     run = Run(counting, constraints, Effort(), np.empty(0, np.int64))
     run.bound = needed
     run.prove()
+    run.bound_by_knapsack()
     for share in SEARCH_SHARES:
-        if search and run.value < needed - HALF < run.bound and not constraints.has_budget:
+        if search and run.value < needed - HALF < run.bound:
             run.search(replace(search, work=share * search.work))
     if run.value > needed - HALF:
         return run.route

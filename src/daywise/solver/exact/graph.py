@@ -6,8 +6,7 @@ import numpy as np
 
 from daywise.compiling import compiled
 from daywise.solver.problem import NEVER, Ints, Problem
-from daywise.solver.quotas import with_enablers
-from daywise.solver.side_constraints import SideConstraints
+from daywise.solver.side_constraints import SideConstraints, candidate_stops
 
 # Windows are cut into about this many slots in all. Finer slots tighten the bound, and slow every pass over the graph.
 SLOTS_PER_STOP = 3
@@ -54,7 +53,6 @@ class _Slots(NamedTuple):
 
 
 def build_graph(problem: Problem, constraints: SideConstraints) -> Graph:
-    """Leaves out the stops that have an empty window, and those that neither score nor are needed."""
     return _layer_slots(problem, constraints, _cut_windows(problem, constraints))
 
 
@@ -72,10 +70,7 @@ def bisect_left(values: Ints, low: int, high: int, value: int) -> int:
 
 def _cut_windows(problem: Problem, constraints: SideConstraints) -> _Slots:
     grain = constraints.grain
-    wanted = (problem.score > 0) | problem.required[problem.group]
-    if len(constraints.quotas.limit):
-        wanted = with_enablers(constraints.quotas, wanted)
-    stop = np.flatnonzero(wanted & (problem.earliest <= problem.latest))
+    stop = candidate_stops(problem, constraints)
     since = problem.earliest[stop]
     until = problem.latest[stop]
     total_width = int((until - since).sum())

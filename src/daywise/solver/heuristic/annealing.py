@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from daywise.compiling import compiled, inner
-from daywise.solver.heuristic.perturbation import NO_STOP, Perturbed, crossover, perturb
+from daywise.solver.heuristic.perturbation import Perturbed, crossover, perturb
 from daywise.solver.heuristic.repair import repair
-from daywise.solver.heuristic.stop_table import Int32s, StopTable
-from daywise.solver.heuristic.time_windows import Objective, copy, objective
+from daywise.solver.heuristic.stop_table import NO_STOP, Int32s, StopTable
+from daywise.solver.heuristic.time_windows import Objective, copy, objective, time_forward
 from daywise.solver.heuristic.workspace import Workspace, random_below, random_fraction
 from daywise.solver.problem import Floats, Ints
 
@@ -26,8 +26,10 @@ class Population(NamedTuple):
 
 
 def new_population(stops: StopTable, workspace: Workspace, size: int, rows: int) -> Population:
-    """The workspace's route, in every row."""
+    """The workspace's route, in every row. If it is late, any other route is better."""
     value, travel = objective(stops, workspace.route, size)
+    if time_forward(stops, workspace.route, 1, size) < size:
+        value = -np.inf
     routes = np.zeros((rows, len(stops.score)), np.int32)
     routes[:, :size] = workspace.route.stop[:size]
     return Population(routes, np.full(rows, size), np.full(rows, value), np.full(rows, float(travel)))
@@ -92,6 +94,8 @@ def _repair_and_accept(
     if not size:
         return
     found = objective(stops, workspace.route, size)
+    if found.value == -np.inf:
+        return
     if found.value - travel_penalty * found.travel > threshold:
         _store(population, row, workspace.route.stop, size, found)
     if (found.value, -float(found.travel)) > (population.value[BEST], -population.travel[BEST]):

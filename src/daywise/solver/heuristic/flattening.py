@@ -14,7 +14,7 @@ class FlatProblem(NamedTuple):
 
     Attributes:
         first_break: The number of the first break's stop. The original stops keep their numbers, below it.
-        pinned_places: By stop, its place if each break between two stops of the route stays where it is taken.
+        pinned_places: By stop, its place if each break stays where the route takes it.
     """
 
     problem: Problem
@@ -39,25 +39,27 @@ def flatten(problem: Problem, breaks: Breaks, route: Ints) -> FlatProblem:
     timing = time_route(problem, breaks, route)
     ends = np.maximum(timing.arrivals, problem.earliest[route]) + problem.duration[route]
     frees = [problem.begin, *ends.tolist()]
-    places = [problem.origin, *problem.place[route].tolist()]
+    places = [problem.origin, *problem.place[route].tolist(), problem.destination]
     pinned_places = flat.place.copy()
     flat_route = []
     for gap, move in enumerate(timing.moves.tolist()):
         for taken in breaks_taken(breaks, move, frees[gap]):
             stop = first_break + taken.number
             flat_route.append(stop)
-            if 0 < gap < len(route):
-                here = places[gap]
-                there = places[gap + 1]
-                travels_first = taken.start - frees[gap] >= problem.travel[here, there]  # while its window is shut
-                pinned_places[stop] = there if travels_first else here
+            here = places[gap]
+            there = places[gap + 1]
+            travel = problem.travel[here, there]
+            travels_first = taken.start - frees[gap] >= travel  # while its window is shut
+            if gap == len(route) and not travel:  # a route may end nowhere, and that place would be a short cut
+                travels_first = False
+            pinned_places[stop] = there if travels_first else here
         if gap < len(route):
             flat_route.append(route[gap])
     return FlatProblem(flat, np.array(flat_route), first_break, pinned_places)
 
 
 def pin_breaks(flat: FlatProblem) -> FlatProblem:
-    """Holds each break between two stops of the route to its place there, so that it adds no travel."""
+    """Holds each break to the place where the route takes it, so that it adds no travel."""
     return flat._replace(problem=flat.problem._replace(place=flat.pinned_places))
 
 

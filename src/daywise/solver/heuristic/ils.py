@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from daywise.compiling import compiled, inner
 from daywise.programme import DaywiseError
-from daywise.solver.heuristic.stop_table import ENDS, Int32s, StopTable, build_stop_table
+from daywise.solver.heuristic.limits import KEPT, Limits, build_limits, culprit, has_room, tally
+from daywise.solver.heuristic.stop_table import ENDS, NO_STOP, Int32s, StopTable, build_stop_table
 from daywise.solver.heuristic.time_windows import (
     MIN_TICKS,
     Interrupted,
@@ -27,6 +28,7 @@ from daywise.solver.heuristic.time_windows import (
     travel_time,
 )
 from daywise.solver.problem import Effort, Floats, Ints, Problem
+from daywise.solver.side_constraints import SideConstraints, unconstrained
 
 PATIENCE = 150  # shakes without a better route, as published
 SHAKE_DIVISOR = 3  # a shake's length starts again at 1 when it reaches the stops divided by this, as published
@@ -57,13 +59,20 @@ class _State(NamedTuple):
     """
 
     route: Route
+    limits: Limits
     best: Int32s
     greedy: Int32s
     taken: NDArray[np.bool_]
     counters: NDArray[np.void]
 
 
-def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | None = None) -> Ints:
+def ils(
+    problem: Problem,
+    effort: Effort,
+    start: Ints,
+    transitions: Floats | None = None,
+    constraints: SideConstraints | None = None,
+) -> Ints:
     """Inserts stops until none fits, shakes some out, and repeats. Nothing is random, so the seed has no effect.
 
     It ends when the published patience, times `effort.work`, runs out, or earlier at `effort.seconds`.
@@ -71,6 +80,7 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
     Args:
         start: A feasible route that holds every required group. The result does too, and is never worse.
         transitions: For ILS_TP, the probability of each stop after each other; the last row is for a first visit.
+        constraints: Their budgets and quotas are kept. The breaks must be stops already.
 
     Raises:
         Interrupted: On Ctrl-C, with the best route so far.
@@ -81,7 +91,9 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
     # An empty matrix stands for none, so that one compiled version serves both solvers.
     matrix = np.empty((0, 0)) if transitions is None else np.ascontiguousarray(transitions, np.float64)
     stops = build_stop_table(problem, start)
-    state = _new_state(stops, start, groups=len(problem.required))
+    state = _new_state(
+        stops, build_limits(stops, constraints or unconstrained(problem)), start, groups=len(problem.required)
+    )
     counters = state.counters[0]
     patience = math.ceil(PATIENCE * effort.work)
     shakes_per_slice = SLICE_WORK // len(stops.score) ** 2 + 1
@@ -95,7 +107,7 @@ def ils(problem: Problem, effort: Effort, start: Ints, transitions: Floats | Non
     return stop_numbers(stops, state.best, counters["best_size"])
 
 
-def _new_state(stops: StopTable, start: Ints, groups: int) -> _State:
+def _new_state(stops: StopTable, limits: Limits, start: Ints, groups: int) -> _State:
     route = new_route(stops, start)
     size = len(start) + ENDS
     counters = np.zeros(1, _COUNTERS)
@@ -105,7 +117,7 @@ def _new_state(stops: StopTable, start: Ints, groups: int) -> _State:
     counters["best_size"] = size
     counters["best_value"] = objective(stops, route, size).value
     taken = np.zeros(groups + ENDS, np.bool_)
-    return _State(route, best=route.stop.copy(), greedy=route.stop.copy(), taken=taken, counters=counters)
+    return _State(route, limits, best=route.stop.copy(), greedy=route.stop.copy(), taken=taken, counters=counters)
 
 
 @compiled
@@ -113,19 +125,25 @@ def _iterate(stops: StopTable, state: _State, transitions: Floats, shakes: int) 
     route = state.route
     counters = state.counters[0]
     for _ in range(shakes):
-        size = _retime(stops, route, counters["size"])
+        size = _retime(stops, state, counters["size"])
         if not size:
             copy(state.best, route.stop, counters["best_size"])
-            size = _retime(stops, route, counters["best_size"])
+            size = _retime(stops, state, counters["best_size"])
         if size > ENDS:
-            size = _insert_all(stops, route, size, transitions, state.taken)
+            size = _insert_all(stops, state, size, transitions)
         elif counters["greedy_size"]:
             size = counters["greedy_size"]
             copy(state.greedy, route.stop, size)
         else:
-            size = _insert_all(stops, route, size, transitions, state.taken)
+            size = _insert_all(stops, state, size, transitions)
             copy(route.stop, state.greedy, size)
             counters["greedy_size"] = size
+
+        if state.limits.apply:  # insertions keep a quota's total, but neither its order nor its balance
+            size = _retime(stops, state, size)
+        if not size:
+            size = counters["best_size"]
+            copy(state.best, route.stop, size)
 
         value = objective(stops, route, size).value
         counters["stale_shakes"] += 1
@@ -157,34 +175,47 @@ def _shake(stops: StopTable, route: Route, size: int, first: int, count: int) ->
 
 
 @inner
-def _retime(stops: StopTable, route: Route, size: int) -> int:
-    """Returns the size, or 0 if the route cannot be kept: unless travel is metric, a shake can remove a short cut."""
-    late = time_forward(stops, route, 1, size)
-    while late < size:
-        while late and (late == size - 1 or stops.required[route.stop[late]]):
-            late -= 1
-        if not late:
+def _retime(stops: StopTable, state: _State, size: int) -> int:
+    """Returns the size, or 0 if the route cannot be kept: a shake can remove a short cut, or what a quota needs."""
+    route = state.route
+    position = 1
+    while True:
+        position = time_forward(stops, route, position, size)
+        if position < size:
+            while position and (position == size - 1 or stops.required[route.stop[position]]):
+                position -= 1
+        else:
+            position = culprit(stops, state.limits, route.stop, size, NO_STOP) if state.limits.apply else KEPT
+        if position == KEPT:
+            break
+        if not position:
             return 0
-        size = remove(route, size, late, 1)
-        late = time_forward(stops, route, late, size)
+        size = remove(route, size, position, 1)
     time_backward(stops, route, size - 2, size)
     return size
 
 
 @inner
-def _insert_all(stops: StopTable, route: Route, size: int, transitions: Floats, taken: NDArray[np.bool_]) -> int:
+def _insert_all(stops: StopTable, state: _State, size: int, transitions: Floats) -> int:
     """Makes the insertion with the highest ratio until none is left. Returns the size."""
+    route = state.route
+    limits = state.limits
+    taken = state.taken
     for group in range(len(taken)):
         taken[group] = False
     for position in range(size):
         taken[stops.group[route.stop[position]]] = True
     while True:
+        if limits.apply:
+            tally(stops, limits, route.stop, size)
         best_rank = (-np.inf, 0.0)
         best_stop = -1
         best_position = 0
         for position in range(size - 1):
             for stop in range(stops.first_after[route.stop[position]], stops.last_before[route.stop[position + 1]]):
                 if not taken[stops.group[stop]] and fits(stops, route, position, stop):
+                    if limits.apply and not has_room(stops, limits, route.stop, size, position, stop):
+                        continue
                     ratio, gain_per_tick = _ratio(stops, route, position, stop, transitions)
                     if gain_per_tick > 0 and (ratio, gain_per_tick) > best_rank:
                         best_rank = (ratio, gain_per_tick)

@@ -5,24 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from daywise.compiling import inner
-from daywise.solver.heuristic.stop_table import ENDS, INT32_MAX, Int32s, StopTable
+from daywise.solver.heuristic.stop_table import ENDS, INT32_MAX, NO_STOP, Int32s, StopTable
 from daywise.solver.heuristic.time_windows import copy, remove, reverse, splice, time_forward, travel_time
 from daywise.solver.heuristic.workspace import (
-    AVAILABLE,
-    TAKEN,
     Workspace,
+    hold_groups,
     random_below,
     random_fraction,
-    set_availability,
 )
 
 # Shares of the perturbations. The rest force a stop in.
-RADIAL_SHARE = 0.45
-EXCHANGE_SHARE = 0.1
+RADIAL_SHARE = 0.29
+STRING_SHARE = 0.35
+EXCHANGE_SHARE = 0.07
 MEAN_REMOVED = 5  # stops that a perturbation takes out: few enough for a quick repair, enough for another result
 EXCHANGE_DRAWS = 9  # most exchanges add much travel, so the shortest of several is made
 STOPS_PER_RIVAL = 80  # the stop to force in wins a tournament, with up to one rival for each so many stops
-NO_STOP = -1
 
 
 class Perturbed(NamedTuple):
@@ -39,7 +37,9 @@ def perturb(stops: StopTable, workspace: Workspace, size: int) -> Perturbed:
     visits = size - ENDS
     if visits > 0 and draw < RADIAL_SHARE:
         return Perturbed(_remove_radially(stops, workspace, size), NO_STOP)
-    if visits > 1 and draw < RADIAL_SHARE + EXCHANGE_SHARE:
+    if visits > 0 and draw < RADIAL_SHARE + STRING_SHARE:
+        return Perturbed(_remove_strings(stops, workspace, size), NO_STOP)
+    if visits > 1 and draw < RADIAL_SHARE + STRING_SHARE + EXCHANGE_SHARE:
         _exchange_segments(stops, workspace, size)
         return Perturbed(size, NO_STOP)
     return _force_insertion(stops, workspace, size)
@@ -58,8 +58,50 @@ def _remove_radially(stops: StopTable, workspace: Workspace, size: int) -> int:
     kept = 1
     for position in range(1, size):
         route[kept] = route[position]
-        kept += position == size - 1 or travel_time(stops, centre, route[position]) > radius
+        stays = position == size - 1 or workspace.anchored[route[position]]
+        kept += stays or travel_time(stops, centre, route[position]) > radius
     return kept
+
+
+@inner
+def _remove_between(workspace: Workspace, size: int, first: int, last: int) -> int:
+    """Takes out the stops from position `first` to before `last`, but for the anchored. Returns the new size."""
+    route = workspace.route.stop
+    kept = first
+    for position in range(first, last):
+        route[kept] = route[position]
+        kept += workspace.anchored[route[position]]
+    return remove(workspace.route, size, kept, last - kept)
+
+
+@inner
+def _near_visit(stops: StopTable, workspace: Workspace, size: int, centre: int, draws: int) -> int:
+    """The position of the visit that is nearest to the stop `centre`, of several drawn."""
+    route = workspace.route.stop
+    least = INT32_MAX
+    nearest = 1
+    for _ in range(draws):
+        position = 1 + random_below(workspace, size - ENDS)
+        if route[position] != centre and travel_time(stops, centre, route[position]) < least:
+            least = travel_time(stops, centre, route[position])
+            nearest = position
+    workspace.work[0] += 2 * draws
+    return nearest
+
+
+@inner
+def _remove_strings(stops: StopTable, workspace: Workspace, size: int) -> int:
+    """Removes a few visits in a row twice, where the route passes one area, so that they can change days."""
+    position = 1 + random_below(workspace, size - ENDS)
+    centre = workspace.route.stop[position]
+    for _ in range(2):
+        length = 1 + random_below(workspace, MEAN_REMOVED)
+        first = max(position - random_below(workspace, length), 1)
+        size = _remove_between(workspace, size, first, min(first + length, size - 1))
+        if size == ENDS:
+            break
+        position = _near_visit(stops, workspace, size, centre, 1 + size // MEAN_REMOVED)
+    return size
 
 
 @inner
@@ -84,8 +126,10 @@ def _force_insertion(stops: StopTable, workspace: Workspace, size: int) -> Pertu
         position += 1
     first = max(position - random_below(workspace, MEAN_REMOVED + 1), 1)
     last = min(position + random_below(workspace, MEAN_REMOVED + 1), size - 1)
-    size = remove(route, size, first, last - first)
-    splice(route.stop, size, first, stop)
+    size = _remove_between(workspace, size, position, last)
+    following = size - position
+    size = _remove_between(workspace, size, first, position)
+    splice(route.stop, size, size - following, stop)
     workspace.work[0] += 3 * size
     return Perturbed(size + 1, stop)
 
@@ -94,12 +138,19 @@ def _force_insertion(stops: StopTable, workspace: Workspace, size: int) -> Pertu
 def _exchange_segments(stops: StopTable, workspace: Workspace, size: int) -> None:
     """Lets two neighbouring segments change places. Half of the time, one of them is also reversed."""
     route = workspace.route.stop
+    # The cuts lie from `low` to before `high`, between two anchored stops, which no segment can pass.
+    low = 1 + random_below(workspace, size - 1)
+    high = low + 1
+    while low > 1 and not workspace.anchored[route[low - 1]]:
+        low -= 1
+    while high < size and not workspace.anchored[route[high - 1]]:
+        high += 1
     least_added = np.inf
     cuts = (1, 1, 1)  # two empty segments, in case no draw will do
     for _ in range(EXCHANGE_DRAWS):
-        a = 1 + random_below(workspace, size - 1)
-        b = 1 + random_below(workspace, size - 1)
-        c = 1 + random_below(workspace, size - 1)
+        a = low + random_below(workspace, high - low)
+        b = low + random_below(workspace, high - low)
+        c = low + random_below(workspace, high - low)
         first = min(a, b, c)
         last = max(a, b, c)
         middle = a + b + c - first - last
@@ -139,7 +190,7 @@ def crossover(stops: StopTable, workspace: Workspace, host: Int32s, donor: Int32
     # The host keeps its visits outside the period, unless the donor's segment brings their groups.
     copy(host, route.stop, len(host))
     time_forward(stops, route, 1, len(host))
-    set_availability(workspace, donor, first, last, TAKEN)
+    hold_groups(stops, workspace, donor, first, last)
     size = 1
     join = 1
     for position in range(1, len(host) - 1):
@@ -147,7 +198,6 @@ def crossover(stops: StopTable, workspace: Workspace, host: Int32s, donor: Int32
             route.stop[size] = host[position]
             size += 1
             join += route.leave[position] <= period_start
-    set_availability(workspace, donor, first, last, AVAILABLE)
     route.stop[size] = host[-1]
     for position in range(first, last):
         size += 1

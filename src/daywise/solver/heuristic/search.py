@@ -13,10 +13,12 @@ import numpy as np
 
 from daywise.solver.heuristic.annealing import BEST, Population, admit, anneal, new_population
 from daywise.solver.heuristic.beam_search import beam_search
+from daywise.solver.heuristic.limits import build_limits
 from daywise.solver.heuristic.stop_table import ENDS, StopTable, build_stop_table
 from daywise.solver.heuristic.time_windows import Interrupted, new_route, stop_numbers
 from daywise.solver.heuristic.workspace import Workspace, new_workspace
 from daywise.solver.problem import Effort, Ints, Problem
+from daywise.solver.side_constraints import SideConstraints, unconstrained
 
 # Work is in the units of `Workspace.work`.
 USUAL_WORK = 150_000_000  # for USUAL_STOPS; fewer stops get less in proportion, and more get more by the square root
@@ -34,13 +36,15 @@ MAX_BEAM_WORK = 40_000_000  # one beam search cannot be interrupted
 MIN_BEAM_WIDTH = 8  # with no effort for this width, it all goes to annealing
 MAX_BEAM_WIDTH = 128
 
-FIRST_TEMPERATURE = 0.35  # in usual scores, so that at first a usual visit is often given up
+FIRST_TEMPERATURE = 0.25  # in usual scores, so that at first a usual visit is often given up
 LAST_TEMPERATURE = 0.1  # in small scores, so that at last even a small one rarely is
 TRAVEL_PENALTY = 0.6  # in temperatures, for as much travel as a usual visit has time
 
 
-def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
-    """Improves on `start`, a feasible route that holds every required group. The result does too.
+def search(problem: Problem, effort: Effort, start: Ints, constraints: SideConstraints | None = None) -> Ints:
+    """Improves on `start`, which holds every required group and keeps the budgets and quotas. The result does too.
+
+    It is on time as well, unless `start` is late and no such route is found. The breaks must be stops already.
 
     Raises:
         Interrupted: On Ctrl-C, with the best route so far.
@@ -48,8 +52,9 @@ def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
     stops = build_stop_table(problem, start)
     if not len(stops.number):
         return start
-    workspace = new_workspace(stops, new_route(stops, start), effort.seed)
-    meter = _EffortMeter(workspace, effort, len(stops.number))
+    limits = build_limits(stops, constraints or unconstrained(problem))
+    workspace = new_workspace(stops, limits, new_route(stops, start), effort.seed)
+    meter = _EffortMeter(workspace, effort, stops)
     population = new_population(stops, workspace, len(start) + ENDS, rows=1 + meter.population_size)
     try:
         _evolve(stops, workspace, population, meter)
@@ -61,7 +66,8 @@ def search(problem: Problem, effort: Effort, start: Ints) -> Ints:
 class _EffortMeter:
     """How much work an effort stands for, and how much of it is spent, by the clock or by the count."""
 
-    def __init__(self, workspace: Workspace, effort: Effort, stop_count: int) -> None:
+    def __init__(self, workspace: Workspace, effort: Effort, stops: StopTable) -> None:
+        stop_count = len(stops.number)
         self._workspace = workspace
         self._began = time.perf_counter()
         self.seconds = effort.seconds
@@ -69,7 +75,10 @@ class _EffortMeter:
         usual_work = USUAL_WORK * min(relative_size, math.sqrt(relative_size))
         self.work = effort.seconds * WORK_PER_SECOND if effort.seconds else effort.work * usual_work
         self.slice_work = int(min(self.work / MIN_SLICES, MAX_SLICE_WORK))
-        self.population_size = min(math.ceil(math.sqrt(self.work / (POPULATION_WORK * stop_count))), MAX_POPULATION)
+        # Where each group has a stop on many days, one long route takes so much longer to settle that few are better.
+        stops_per_group = stop_count / len(np.unique(stops.group[:-ENDS]))
+        routes = math.sqrt(self.work / (POPULATION_WORK * stop_count)) / stops_per_group
+        self.population_size = min(math.ceil(routes), MAX_POPULATION)
 
     def restart_clock(self) -> None:
         self._began = time.perf_counter()

@@ -11,6 +11,7 @@ from daywise.solver.problem import MAX_SPAN, Floats, Ints, Problem
 Int32s = NDArray[np.int32]
 INT32_MAX = 2**31 - 1
 ENDS = 2  # the origin and the destination, which a route's size and a table's arrays count too
+NO_STOP = -1
 
 
 class StopTable(NamedTuple):

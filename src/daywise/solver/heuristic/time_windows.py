@@ -15,6 +15,7 @@ from daywise.solver.heuristic.stop_table import ENDS, Int32s, StopTable
 from daywise.solver.problem import Ints
 
 MIN_TICKS = 0.5  # stands in for no time, or less, where a ratio divides by ticks
+UNTIMED = -1  # differs from any time of a route
 
 
 class Interrupted(KeyboardInterrupt):
@@ -105,19 +106,34 @@ def time_backward(stops: StopTable, route: Route, last: int, size: int) -> None:
     clock = route.deadline[last + 1]
     for position in range(last, 0, -1):
         stop = route.stop[np.uint32(position)]
-        clock -= travel_time(stops, stop, there) + stops.duration[np.uint32(stop)]
-        clock = min(clock, stops.latest[np.uint32(stop)])
+        clock = _deadline(stops, stop, there, clock)
         route.deadline[np.uint32(position)] = clock
         there = stop
+
+
+@inner
+def _deadline(stops: StopTable, stop: int, following: int, its_deadline: int) -> int:
+    in_time = its_deadline - travel_time(stops, stop, following) - stops.duration[np.uint32(stop)]
+    return min(in_time, stops.latest[np.uint32(stop)])
 
 
 @inner
 def insert(stops: StopTable, route: Route, size: int, position: int, stop: int) -> int:
     """Puts a stop that fits after `position`, and keeps the route timed. Returns the new size."""
     splice(route.stop, size, position + 1, stop)
-    splice(route.deadline, size, position + 1, 0)
-    time_forward(stops, route, position + 1, size + 1)
-    time_backward(stops, route, position + 1, size + 1)
+    splice(route.leave, size, position + 1, UNTIMED)
+    splice(route.deadline, size, position + 1, UNTIMED)
+    # The change reaches only as far as the next wait, which on a route of several days is a small part of it.
+    for at in range(position + 1, size + 1):
+        leave = start_after(stops, route, at - 1, route.stop[at]) + stops.duration[np.uint32(route.stop[at])]
+        if leave == route.leave[at]:
+            break
+        route.leave[at] = leave
+    for at in range(position + 1, 0, -1):
+        deadline = _deadline(stops, route.stop[at], route.stop[at + 1], route.deadline[at + 1])
+        if deadline == route.deadline[at]:
+            break
+        route.deadline[at] = deadline
     return size + 1
 
 

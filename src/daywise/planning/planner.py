@@ -139,7 +139,7 @@ class Planner:
             valuation = self.objective.valuation(builder, scores, crowded, similarities)
             return _attempt(builder, valuation, crowded, solver, transitions, effort, is_shared=is_shared)
 
-        builders = [ProblemBuilder.of(self.candidates, attendee, situation, cohort) for cohort in cohorts]
+        builders = [ProblemBuilder.of(self.candidates, attendee, situation, cohort, scores) for cohort in cohorts]
         # Cohorts mostly mirror each other, so each gets less than its share of the effort.
         part = replace(_with_time(effort, 1 / len(cohorts)), work=effort.work / len(cohorts) ** 2)
         attempts = [attempt(builder, builder.crowded(), part) for builder in builders]
@@ -168,7 +168,7 @@ class Planner:
             visits = plain_visits(itinerary, scores, valuation)
         steered_from: set[int] = set()
         if (crowded := builder.crowded()).any():
-            afresh = ProblemBuilder.of(self.candidates, attendee, situation, builder.cohort)
+            afresh = ProblemBuilder.of(self.candidates, attendee, situation, builder.cohort, scores)
             unsteered = attempt(afresh, np.zeros_like(crowded), _side_effort(effort)).found.route
             visits = mark_steered(itinerary, visits, unsteered, crowded)
             steered_from.update(builder.activity[unsteered[crowded[unsteered]]].tolist())
@@ -179,11 +179,12 @@ class Planner:
         score = float(sum(visit.score for visit in visits))
         days = {visit.day for visit in visits}
         prefer_unrecorded = self.candidates.wishes.prefer_unrecorded
+        unexamined = float(valuation.value[builder.passed_over].clip(0).sum())
         return Plan(
             attendee=attendee.id,
             visits=tuple(visits),
             score=score,
-            bound=score + (found.bound - found.score) + committed.doubt,
+            bound=score + (found.bound - found.score) + committed.doubt + unexamined,
             breaks=tuple(scheduled for scheduled in itinerary.breaks() if scheduled.day in days),
             appointments=self.candidates.appointments,
             appointment_walks=itinerary.appointment_walks(),
@@ -208,7 +209,8 @@ class Planner:
         """The best visits to make instead in a stretch of the previous plan. Each leaves the rest of it as it is."""
         scores = self._checked(scores)
         cohorts = self._cohorts(attendee, situation, scores)
-        builder = ProblemBuilder.of(self.candidates, attendee, situation, cohorts[0] if len(cohorts) == 1 else "")
+        cohort = cohorts[0] if len(cohorts) == 1 else ""
+        builder = ProblemBuilder.of(self.candidates, attendee, situation, cohort, scores)
         valuation = self.objective.valuation(builder, scores, builder.crowded())
         committed = recommit(builder)
         problem = committed.builder.problem(valuation.value, committed.route, valuation.travel_cost)

@@ -156,8 +156,8 @@ class _RoomColumns(NamedTuple):
             online=np.array([room.online for room in rooms], bool),
         )
 
-    def take(self, places: Places) -> Self:
-        return self._make(column[places] for column in self)
+    def take(self, places: Places) -> "_RoomColumns":
+        return _RoomColumns._make(column[places] for column in self)
 
 
 def _estimate(one: _RoomColumns, other: _RoomColumns, pace: Pace) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:

@@ -74,7 +74,7 @@ class _Interim(event.Listener):
                 self._asking.function = None
             if self._once.acquire(blocking=False):
                 threading.Thread(target=self._wait, name="daywise-compile", daemon=True).start()
-        return np.errstate(over="ignore")(function)  # as in machine code, whole numbers wrap around
+        return partial(_interpret, function)
 
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"].py_func is getattr(self._asking, "function", None):
@@ -90,8 +90,18 @@ class _Interim(event.Listener):
             self.packages = ()
 
 
+def _interpret(function: Callable[..., Any], *arguments: object) -> Any:
+    """As in machine code, whole numbers wrap around. The time is not counted, so that no plan is hurried for it."""
+    _compiler_clock.on_start()
+    try:
+        with np.errstate(over="ignore"):
+            return function(*arguments)
+    finally:
+        _compiler_clock.on_end()
+
+
 def running_seconds() -> float:
-    """This thread's processor time, without what went on compiling or on loading compiled code."""
+    """This thread's processor time, without what went on compiling, loading or interpreting compiled loops."""
     return time.thread_time() - _compiler_clock.seconds
 
 
@@ -101,12 +111,12 @@ class _CompilerClock(event.Listener, threading.local):
     seconds = 0.0
     depth = 0
 
-    def on_start(self, started: event.Event) -> None:
+    def on_start(self, started: event.Event | None = None) -> None:
         if not self.depth:
             self.seconds -= time.thread_time()
         self.depth += 1
 
-    def on_end(self, ended: event.Event) -> None:
+    def on_end(self, ended: event.Event | None = None) -> None:
         self.depth -= 1
         if not self.depth:
             self.seconds += time.thread_time()

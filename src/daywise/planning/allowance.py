@@ -41,7 +41,7 @@ def require() -> None:
 
 def is_spent() -> bool:
     seconds = _seconds.get()
-    return seconds < inf and running_seconds() - _began.get() >= seconds
+    return 0 < seconds < inf and running_seconds() - _began.get() >= seconds
 
 
 def affordable(effort: Effort) -> Effort:

@@ -25,7 +25,7 @@ def kept(inputs: Iterable[NDArray[Any]], fit: Callable[[], Arrays]) -> Arrays:
     digest = sha256()
     for array in inputs:
         digest.update(f"{array.dtype}{array.shape}".encode())
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ravel(array).data)
     file = cache_folder("fitted") / f"{digest.hexdigest()}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), file.open("rb") as stream:
         os.utime(file)

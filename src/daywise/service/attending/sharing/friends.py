@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from daywise.planning import allowance
 from daywise.programme import Visit
+from daywise.service.attending.plans import PlanService
 from daywise.service.attending.session import Session, open_plan
 from daywise.service.attending.sharing.links import share_link_owner
 from daywise.service.event import Event
@@ -45,4 +47,9 @@ def unfollow(session: Session, friend_id: int) -> None:
 
 
 def _friend(event: Event, account: Account) -> Friend:
-    return Friend(account.id, account.name, open_plan(event, account).visits)
+    """With no time left to plan for them after a revision, it is what remains of their last plan."""
+    if allowance.is_spent():
+        plans = PlanService(event.snapshot(account.revision), account, event.now())
+    else:
+        plans = open_plan(event, account)
+    return Friend(account.id, account.name, plans.visits)

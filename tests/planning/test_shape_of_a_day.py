@@ -10,6 +10,7 @@ import pytest
 from builders import DAY, activity, at, programme, showing
 
 from daywise.planning import Planner, WorthTheWalk, conflicts, faults
+from daywise.planning.messages import OnAnotherDay
 from daywise.programme import (
     Appointment,
     Attendee,
@@ -278,3 +279,15 @@ def test_a_stand_in_for_a_daily_dinner_is_one_to_walk_into_if_there_is_any(forma
     diner = Attendee(picks=(Pick("usual", daily=True),))
     assert ids(plan(programme(usual, grill, buffet), [1, 0.9, 0.1], diner)) == ["usual", "buffet"]
     assert ids(plan(programme(usual, grill), [1, 0.9], diner)) == ["usual", "grill"]
+
+
+def test_a_like_that_tells_little_brings_only_what_stands_out():
+    event = round_the_clock()
+    scores = [0.04 if activity.id == "11" else 0.02 for activity in event.activities]
+    assert ids(plan(event, scores, Attendee.of(event, like=["9"]))) == ["9", "11"]
+
+
+def test_a_must_go_on_a_day_that_is_not_planned_is_named():
+    event = round_the_clock()
+    [missed] = plan(event, attendee=Attendee.of(event, must=["34"], like=["36"]), days=[DAY]).missed
+    assert (missed.activity.id, missed.reason) == ("34", OnAnotherDay())

@@ -18,6 +18,7 @@ WORTH_GOING = {Fullness.LIGHT: 0.45, Fullness.NORMAL: 0.3, Fullness.PACKED: 0.12
 MAX_A_DAY = {Fullness.LIGHT: 4}  # suggestions
 MAX_A_DAY_WITHOUT_TASTES = {Fullness.LIGHT: 3, Fullness.NORMAL: 5, Fullness.PACKED: 8}
 LIKELY = 0.5  # a score from which the attendee more likely wants an activity than not
+STANDS_OUT = 1.5  # times the median score, for a suggestion to someone whose picks tell little of the rest
 USUAL_VISIT = 3600  # seconds. Value grows with the length up to this, and with its root beyond.
 MAX_LENGTH_FACTOR = 2
 PLENARY = 4  # units, which is more than whatever else could fill its time
@@ -127,6 +128,9 @@ class WorthTheWalk:
         mostly_clears = 2 * (unpicked > WORTH_GOING[Fullness.NORMAL] * unit).sum() > len(unpicked)
         without_tastes = mostly_clears and unit < LIKELY
         max_a_day = (MAX_A_DAY_WITHOUT_TASTES if without_tastes else MAX_A_DAY).get(wishes.fullness)
+        if without_tastes and set(builder.picks.levels.values()) - {Level.SKIP}:
+            # A newcomer needs somewhere to start. Someone who has picks is better off with free time than a guess.
+            bar = max(bar, STANDS_OUT * float(np.median(unpicked)))
 
         if wishes.age is None:
             scores = np.where(timetable.max_age < ADULT, FOR_CHILDREN_SHARE * scores, scores)

@@ -70,6 +70,8 @@ def missed(builder: ProblemBuilder, visits: Sequence[Visit], steered_from: Conta
         if satisfied or level not in (Level.LIKE, Level.MUST):
             continue
         rows = [row for row in builder.rows(position) if (position, timetable.date_of(row)) not in planned]
+        if level is Level.MUST and position not in visited:
+            rows = rows or list(picks.named.get(position, timetable.rows[position]))  # on a day that is not planned
         if rows or picks.names_lost_showing(position):
             fixtures = fixtures or _fixtures(builder, visits)
             why = messages.ExpectedFull() if position in steered_from else obstacle(builder, rows, fixtures, visits)

@@ -148,7 +148,7 @@ def test_from_an_empty_server_to_two_events_and_a_first_plan(site, link, new_dev
     add_event(host, "Wrenhaven")
     page.get_by_label("Link").fill(link)
     host.press("Read it")
-    arrives(host, "What the file does not say")
+    arrives(host, "The file leaves nothing open")
     host.press("Show the timetable")
     arrives(host, "Is this your programme?")
     assert publish(host) == fair.replace("the-fair", "wrenhaven")

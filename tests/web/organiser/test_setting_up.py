@@ -70,6 +70,7 @@ def test_all_questions_come_at_once_and_the_timetable_says_what_was_skipped(new)
     assert "On which date does it begin?" in asked
     assert "The suggestion is this device's" in asked
     assert "Middle Earth" in answer(new, timezone="Middle Earth")
+    assert "not a date" in answer(new, first_day="0027-07-23")
     answer(new)
     assert timetable(new)["Comets"] == "2027-07-23 11:00+0100 12:00 Dome"
     assert programme_of(new).title == "The Fair"

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from starlette.datastructures import FormData, UploadFile
 
 from daywise.formats import Upload
+from daywise.formats.values.dates import YEARS
 from daywise.programme import DaywiseError
 
 MINUTES_IN_A_DAY = 24 * 60
@@ -64,9 +65,12 @@ def date_and_time(typed: str) -> datetime | None:
 
 def day(typed: str) -> date:
     try:
-        return date.fromisoformat(typed)
+        found = date.fromisoformat(typed)
     except ValueError:
-        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a date such as 2027-07-23") from None
+        found = None
+    if found is None or found.year not in YEARS:
+        raise DaywiseError(f"{typed[:MAX_QUOTED]!r} is not a date such as 2027-07-23")
+    return found
 
 
 def time_of_day(typed: str) -> time:

@@ -70,7 +70,6 @@ picture.addEventListener("keydown", (event) => {
 for (const row of rows) row.item.querySelector("button")?.addEventListener("click", () => place(row));
 form.addEventListener("input", draw);
 
-
 if (form.querySelector("[name=metres]").getAttribute("value")) chooseAfter(end);
 else start.radio.checked = true;
 draw();

@@ -6,16 +6,25 @@ const RETRY_MS = 5000; // after the server did not answer
 let touched = false; // Whether a reload would lose something.
 const unsaved = new Set(); // The forms with rows that have been typed in.
 addEventListener("input", ({ target }) => {
+  const { form } = /** @type {HTMLInputElement} */ (target);
   touched = true;
-  if (target.form?.querySelector(".footer")) unsaved.add(target.form);
+  if (form?.querySelector(".footer")) unsaved.add(form);
 });
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 // A refusal that is a question comes with the button that answers "yes".
-function refuse(form, { detail, confirm }) {
+function refuse(form, { detail, confirm = null }) {
   const note = element("p", { className: "notice refusal", role: "alert", textContent: detail });
-  if (confirm) note.append(element("button", { className: "button small", name: "confirmed", value: confirm.value, textContent: confirm.label }));
+  if (confirm)
+    note.append(
+      element("button", {
+        className: "button small",
+        name: "confirmed",
+        value: confirm.value,
+        textContent: confirm.label,
+      }),
+    );
   (form.querySelector(".footer") ?? form).append(note);
   note.scrollIntoView({ block: "nearest" });
 }
@@ -27,7 +36,8 @@ async function send(form, submitter) {
   form.ariaBusy = "true";
   touched = true; // A reload now would cut off the way to the next page.
   try {
-    const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+    const body =
+      form.enctype === "multipart/form-data" ? fields : new URLSearchParams(/** @type {string[][]} */ ([...fields]));
     const response = await fetch(form.action.split("#")[0], { method: "POST", body });
     if (response.redirected) {
       unsaved.delete(form);
@@ -57,7 +67,7 @@ async function renew(form, response) {
 }
 
 addEventListener("submit", async (event) => {
-  const form = event.target;
+  const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
   if (form.ariaBusy || (!unsaved.has(form) && !(await saveRows()))) return;
   if (form.method !== "post") return form.submit();
@@ -69,8 +79,8 @@ addEventListener("submit", async (event) => {
 });
 
 addEventListener("click", async (event) => {
-  const link = event.target.closest("a[href^='?']");
-  if (!link || !unsaved.size) return;
+  const link = /** @type {Element} */ (event.target).closest("a[href^='?']");
+  if (!(link instanceof HTMLAnchorElement) || !unsaved.size) return;
   event.preventDefault();
   if (await saveRows()) location.assign(link.href);
 });
@@ -79,7 +89,9 @@ addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault
 
 // Once the job that the note names is done, reloads the page or offers to.
 async function wait(note) {
-  const unfinished = await fetch("waiting").then((response) => response.json()).catch(() => null);
+  const unfinished = await fetch("waiting")
+    .then((response) => response.json())
+    .catch(() => null);
   if (!unfinished) setTimeout(wait, RETRY_MS, note);
   else if (unfinished[note.dataset.waiting]) setTimeout(wait, POLL_MS, note);
   else if (!touched && !("offer" in note.dataset)) location.reload();
@@ -94,4 +106,4 @@ for (const note of document.querySelectorAll("[data-waiting]")) setTimeout(wait,
 
 // On a phone, the menu scrolls sideways.
 const here = document.querySelector("nav [aria-current]");
-if (here) here.parentElement.scrollLeft = here.offsetLeft - innerWidth / 3;
+if (here instanceof HTMLElement) here.parentElement.scrollLeft = here.offsetLeft - innerWidth / 3;

@@ -2,34 +2,40 @@
 
 const DOUBLE_TAP_MS = 400;
 
+const all = (selector) => /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
+const inputs = (selector) => /** @type {NodeListOf<HTMLInputElement>} */ (all(selector));
+
 // Each step has its button where the last one's was, so the second half of a double tap could publish.
-addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest(".footer")) return;
-  const now = performance.timeOrigin + event.timeStamp;
-  if (now - Number(sessionStorage.getItem("tapped")) < DOUBLE_TAP_MS) event.preventDefault();
-  else sessionStorage.setItem("tapped", now);
-});
+for (const footer of all("body:has(.steps) .footer")) {
+  footer.addEventListener("click", (event) => {
+    if (!event.detail) return; // by keyboard
+    const now = performance.timeOrigin + event.timeStamp;
+    if (Math.abs(now - Number(sessionStorage.getItem("tapped"))) < DOUBLE_TAP_MS) event.preventDefault();
+    else sessionStorage.setItem("tapped", String(now));
+  });
+}
 
 // The content security policy allows no style attributes.
-for (const cell of document.querySelectorAll("[data-area]")) cell.style.setProperty("--area", cell.dataset.area);
-for (const poster of document.querySelectorAll("[data-ink]")) poster.style.setProperty("--printed", poster.dataset.ink);
+for (const cell of all("[data-area]")) cell.style.setProperty("--area", cell.dataset.area);
+for (const poster of all("[data-ink]")) poster.style.setProperty("--printed", poster.dataset.ink);
 
-const zone = document.querySelector("[data-zone][required]");
-if (zone) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+for (const zone of inputs("[data-zone][required]")) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 // A file is sent as soon as it is chosen. Forgetting it first lets the same one be chosen again, once put right.
-for (const field of document.querySelectorAll("[data-sends]")) {
+for (const field of inputs("[data-sends]")) {
   field.addEventListener("click", () => (field.value = ""));
   field.addEventListener("change", () => field.files.length && field.form.requestSubmit());
 }
 
-document.querySelector("[data-prints]")?.addEventListener("click", () => print());
+for (const button of all("[data-prints]")) button.addEventListener("click", () => print());
 
 // Without HTTPS there is no clipboard, so the text is left selected.
-document.querySelector("[data-copies]")?.addEventListener("click", async ({ target }) => {
-  const source = document.getElementById(target.dataset.copies);
-  getSelection().selectAllChildren(source);
-  if (!navigator.clipboard) return;
-  await navigator.clipboard.writeText(source.textContent);
-  target.textContent = "Copied";
-});
+for (const button of all("[data-copies]")) {
+  button.addEventListener("click", async () => {
+    const source = document.getElementById(button.dataset.copies);
+    getSelection().selectAllChildren(source);
+    if (!navigator.clipboard) return;
+    await navigator.clipboard.writeText(source.textContent);
+    button.textContent = "Copied";
+  });
+}

@@ -119,6 +119,14 @@ PLACED = [("Bees", "Barn", 10), ("Owls", "Mill", 10), ("Soil", "Barn", 11), ("Ja
             for title, room, hour in PLACED
         ],
         "time,act,location_id\n10:00,Bees,Barn\n10:00,Owls,Mill\n11:00,Soil,Barn\n11:00,Jam,Mill",
+        [
+            {"talk": True, "nome": title, "local": f"<a>{room}</a>", "hora": f"{hour}:00"}
+            for title, room, hour in PLACED
+        ],
+        [
+            {"name": "Morning", "start": "10:00", "rooms": {room: [{"title": title, "start": f"{hour}:00"}]}}
+            for title, room, hour in PLACED
+        ],
         "Time,Barn_Title,Barn_Type,Mill_Title,Mill_Type\n10:00,Bees,a,Owls,b\n11:00,Soil,b,Jam,a",
     ],
 )
@@ -132,6 +140,10 @@ def test_staggered_stages_are_found_by_what_they_hold():
     assert "23 20:30 Mill20@Mill" in shown("\n".join(["act,time,polo", *rows]))
 
 
+def test_a_sessions_own_rooms_are_no_sessions():
+    assert shown([OWLS | {"start": "10:00", "rooms": [{"name": "Barn"}]}]) == ["23 10:00 Owls@Barn"]
+
+
 def test_rooms_are_not_lost_in_silence(caplog):
     read(slots({"talks": [BEES, OWLS]}, {"talks": [SOIL, JAM]}))
     assert "no rooms were found" in caplog.text
@@ -142,6 +154,8 @@ def test_rooms_are_not_lost_in_silence(caplog):
     [
         [{"name": "Saturday, July 24"}, {"name": "Owls", "time": "10:00"}],
         {"giorni": [{"data": "2027-07-24", "titolo": "Domenica in Albis", "eventi": [OWLS | {"ora": "10:00"}]}]},
+        "Start,End,Saturday 24 July\n10:00,11:00,Owls",
+        'day,time,event,host\nSaturday,10:00,"Owls\nWe go and look for them.",Ann',
         'info: "Two\nlines"\ndays:\n  - date: 2027-07-24\n    talks:\n      - time: 10:00\n        keynote: Owls',
     ],
 )

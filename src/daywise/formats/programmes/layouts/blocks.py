@@ -49,9 +49,9 @@ class Block:
 
     @property
     def label(self) -> str:
-        """The nearest caption that is no day, unless it is a title that nobody chose."""
+        """The nearest caption that is no day, unless it is a sentence or a title that nobody chose."""
         caption = next((caption for caption in reversed(self.captions) if not day_in(caption)), "")
-        return "" if _UNCHOSEN_TITLE.fullmatch(caption) else caption
+        return "" if caption.endswith(".") or _UNCHOSEN_TITLE.fullmatch(caption) else caption
 
     def column(self, position: int) -> list[str]:
         return [self.canvas.own_text(row, position) for row in self.rows]
@@ -159,6 +159,9 @@ def _below(block: Block, between: Sequence[int]) -> Block:
     # A day may also stand in the corner of the header, above the times.
     corners = [] if block.time is None else [canvas.rows[row][block.time] for row in header]
     captions = [*(canvas.texts(row)[0] for row in filled if len(canvas.texts(row)) == 1), *corners]
+    others = [text for row in header for text in canvas.texts(row) if not field_of(text)]
+    if len(others) == 1 and day_in(others[0]):  # or above the only column of sessions
+        captions += others
     captions = [text for text in captions if text and not field_of(text)]
     kept = block.captions[-MAX_CAPTIONS:] if not block.rows or all(map(day_in, captions)) else []
     return replace(

@@ -33,7 +33,7 @@ ASIDES = _words(
 _FIELD_BY_KEY = {
     key: field
     for field, keys in {
-        "title": "headline label band movie displayname",
+        "title": "headline label band movie displayname nom nome nombre naam",
         "start": "starttimestamp begintimestamp timestamp begindate timeslot timerange slot hour settime",
         "end": "endtimestamp",
         "duration": "lengthmin durationseconds durationsecs",
@@ -51,7 +51,7 @@ _FIELD_BY_KEY = {
     }.items()
     for key in keys.split()
 }
-_FILLER_WORDS = _words("de di del da do of real actual full display readable formatted calendar slug at utc iso")
+_FILLER_WORDS = _words("de di del da do of real actual full display readable formatted calendar label slug at utc iso")
 _REFERENCE = re.compile(r"(?<=..)(?:uu|gu)?ids?$|(?<=...)(?:codes?|keys?|slugs?|refs?)$")
 _PREFIX = re.compile(r"^(?:session|event|talk|slot|scheduled?|local|formatted|display)(?=....|end|day)")
 _SUFFIX = re.compile(r"(?<=...)(?:names?|list|utc|local|iso|ms|millis|epoch|unix|str|string|text|html|en|at|on)$")

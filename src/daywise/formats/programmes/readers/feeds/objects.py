@@ -17,6 +17,7 @@ from daywise.formats.values.json import as_list
 from daywise.programme import DaywiseError
 
 Row = dict[str, str]
+_NAMES = ("title", "room", "block")
 _CONTAINERS = (dict, list)
 _MAX_PART_DEPTH = 3
 _TIME = re.compile(r"\d\d?:\d\d(?: ?[ap]m)?(?: ?[-–] ?\d\d?:\d\d(?: ?[ap]m)?)?", re.IGNORECASE)
@@ -85,6 +86,8 @@ class ObjectReader:
         by_place = stem(under) in PLACES and "name" not in node and all(map(_is_container, node.values()))
         own.map_of = stem(under) if by_place else ""
         for key, value in self._items(node, 0 if by_place else _MAX_PART_DEPTH):
+            if isinstance(value, bool) and self.keys.field(key) in _NAMES:
+                continue  # "talk: true" says what it is, not what it is called
             if not isinstance(value, _CONTAINERS) and _is_ordinary(key):
                 values.setdefault(key, value)
                 continue

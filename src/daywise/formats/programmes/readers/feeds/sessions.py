@@ -8,19 +8,26 @@ from typing import Any, NamedTuple
 from daywise.formats.limits import check_showings
 from daywise.formats.messages.faults import NestedTooDeeply
 from daywise.formats.programmes.options import ReadOptions
-from daywise.formats.programmes.readers.feeds.cells import LISTS, TIMES, day_in, has_clock, has_day, is_opaque
+from daywise.formats.programmes.readers.feeds.cells import LISTS, cell, day_in, has_clock
 from daywise.formats.programmes.readers.feeds.documents import MAX_DEPTH
 from daywise.formats.programmes.readers.feeds.groups import Group, tell_apart
-from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, SESSIONS, SHOWINGS, is_reference, stem
-from daywise.formats.programmes.readers.feeds.objects import ObjectReader, Row, Session, is_time_key
-from daywise.formats.values.details import parse_bool
+from daywise.formats.programmes.readers.feeds.inheriting import (
+    INHERITED,
+    OF_THE_EVENT,
+    SLOT,
+    cells_by_room,
+    day_headed,
+    find_title,
+    from_key,
+    handed_down,
+    is_vaguer,
+    only,
+)
+from daywise.formats.programmes.readers.feeds.keys import ASIDES, PARTS, PLACES, SESSIONS, SHOWINGS, stem
+from daywise.formats.programmes.readers.feeds.objects import ObjectReader, Row, Session
 from daywise.programme import DaywiseError
 
-_MAX_STAND_IN_TITLE = 120  # characters
 _MIN_MAP_SIZE = 6  # with fewer keys, the top of a document is a set of sections rather than a map of sessions
-_OF_THE_EVENT = ("date", "timezone")
-_INHERITED = (*_OF_THE_EVENT, "room", "building", "block", "state")
-_SLOT = ("start", "end", "duration")
 _SHOWING_KEYS = SHOWINGS | {"session", "show", "event", "set", "venue"}
 
 
@@ -91,7 +98,7 @@ class Finder:
             elif above and isinstance(item, dict) and item.get(above.keys["date"]) == "":  # left blank, as in a table
                 inner = around._replace(row=around.row | {"date": above.row["date"]})
             found = self._visit(item, inner)
-            if found.partial and not are_people and (day := _day_headed(found.partial)):
+            if found.partial and not are_people and (day := day_headed(found.partial)):
                 under_day = {"date": day}
                 continue
             results.append(found)
@@ -118,14 +125,17 @@ class Finder:
         if "title" not in own.row and not own.missing:
             if "start" not in own.row and "start" not in around.row:
                 return _Found([])
-            if "start" in own.row and (cells := _cells_by_room(node, around.rooms)):
-                return _Found([replace(own, row=_only(around.row, *_INHERITED) | own.row | cell) for cell in cells])
-            _find_title(own, around.activity)
+            if "start" in own.row and (cells := cells_by_room(node, around.rooms)):
+                return _Found([replace(own, row=only(around.row, *INHERITED) | own.row | more) for more in cells])
+            find_title(own, around.activity)
             if "title" not in own.row and "start" not in own.row:
                 return _Found([])
-        taken = _INHERITED if "start" in own.row else (*_INHERITED, *_SLOT)
-        own.row = _only(around.row, *taken) | own.row
-        if "date" in around.row and _is_vaguer(own.row["date"], around.row["date"]):
+        for key, value in own.children:
+            if isinstance(value, list) and self._field(key) == "room":  # they turned out to hold no sessions
+                own.row.setdefault("room", cell("room", value))
+        taken = INHERITED if "start" in own.row else (*INHERITED, *SLOT)
+        own.row = only(around.row, *taken) | own.row
+        if "date" in around.row and is_vaguer(own.row["date"], around.row["date"]):
             own.row["date"] = around.row["date"]
         is_whole = "start" in own.row and ("title" in own.row or own.missing)
         return _Found([own, *self._beside(own)]) if is_whole else _Found([], own)
@@ -136,25 +146,24 @@ class Finder:
             if isinstance(value, dict) and not self._field(key) and stem(key) not in ASIDES | PARTS:
                 other = self._objects.read(value, key)
                 if other.row.keys() >= {"title", "people"}:
-                    other.row = _only(own.row, *_OF_THE_EVENT, *_SLOT) | other.row
+                    other.row = only(own.row, *OF_THE_EVENT, *SLOT) | other.row
                     yield other
 
     def _in_children(self, own: Session, around: _Around) -> list[Session]:
         is_session = "title" in own.row and has_clock(own.row.get("start", ""))
-        children = [
-            (key, value) for key, value in own.children if stem(key) in PARTS or not (is_session or stem(key) in ASIDES)
-        ]
+        children = [(key, value) for key, value in own.children if _may_hold_sessions(key, is_session)]
         if not children:
             return []
         heading = self._heading(own, around.key)
-        row = around.row | heading | _handed_down(own, around.depth)
+        row = around.row | heading | handed_down(own, around.depth)
         is_activity = "title" in own.row and around.depth > 1 and not heading and stem(around.key) != "day"
         rooms = self._rooms_listed(own) or around.rooms
         results = []
         for key, value in children:
-            inner_row = row | _from_key(key, own.map_of)
-            if not own.map_of and self._is_detail(key, value):
-                inner_row = {name: text for name, text in inner_row.items() if name not in _SLOT}
+            inner_row = row | from_key(key, own.map_of)
+            is_detail = (is_session and stem(key) in PLACES) or self._is_detail(key, value)
+            if is_detail and not own.map_of:
+                inner_row = {name: text for name, text in inner_row.items() if name not in SLOT}
             activity = own if is_activity and stem(key) in _SHOWING_KEYS else None
             found = self._visit(value, _Around(inner_row, key, around.depth, activity, rooms))
             results.append(found._replace(label=key))
@@ -198,80 +207,15 @@ class Finder:
         return {"date": day} if (day := day_in(name[:80])) else {}
 
 
-def _only(row: Row, *names: str) -> Row:
-    return {name: row[name] for name in names if name in row}
-
-
-def _day_headed(item: Session) -> str:
-    """The day of the items below, if this one is only a heading among them."""
-    is_heading = "start" not in item.row and item.keys.keys() <= {"title", "id", "categories"}
-    return day_in(item.row.get("title", "")[:80]) if is_heading else ""
+def _may_hold_sessions(key: str, in_session: bool) -> bool:
+    """Inside a session, only its parts do, and its parallel rooms."""
+    if in_session:
+        return stem(key) in PARTS or (stem(key) in PLACES and key.endswith("s"))
+    return stem(key) not in ASIDES
 
 
 def _identity(session: Session) -> tuple[str | None, ...]:
     return tuple(map(session.row.get, ("title", "start", "date")))
-
-
-def _handed_down(own: Session, depth: int) -> Row:
-    """The event's own venue, state and hours, at the top, are not its sessions'."""
-    row = _only(own.row, *(_INHERITED if depth > 1 else _OF_THE_EVENT))
-    start = own.row.get("start", "")
-    first_day = day_in(start)
-    last_day = day_in(own.row.get("end") or own.row.get("end_date", ""))
-    if first_day and last_day and first_day != last_day and not (has_clock(start) and depth > 1):
-        return row
-    if first_day:
-        row.setdefault("date", first_day)
-    if has_clock(start) and depth > 1:
-        row |= {name: own.row.get(name, "") for name in _SLOT}
-        if "title" in own.row:
-            row.setdefault("block", own.row["title"])
-    return row
-
-
-def _cells_by_room(slot: dict[str, Any], rooms: Sequence[str]) -> list[Row]:
-    """The titles in a slot that lists one for each room."""
-    for key, value in slot.items():
-        is_row = isinstance(value, list) and len(value) == len(rooms) > 1 and stem(key) in SESSIONS | {"cell", "title"}
-        if is_row and all(isinstance(title, str | None) for title in value):
-            return [{"title": title, "room": room} for title, room in zip(value, rooms, strict=True) if title]
-    return []
-
-
-def _from_key(key: str, place: str) -> Row:
-    """What a key says of the sessions under it, if it is a time, a day, or one of a map of the kind `place`."""
-    if is_time_key(key):
-        return {"start": key, "end": "", "duration": ""}
-    if place:
-        return {"block" if place == "track" else "room": key}
-    day = "" if stem(key) in PARTS else day_in(key[:80])
-    return {"date": day} if day else {}
-
-
-def _find_title(own: Session, activity: Session | None) -> None:
-    """A showing has its activity's fields. Other sessions without a title go by their topic, text or speaker."""
-    if activity and "start" in own.row:
-        shared = {name: text for name, text in activity.row.items() if name not in TIMES}
-        own.row = shared | own.row | _only(shared, "id", "description")
-        own.keys = activity.keys | own.keys
-        return
-    for key, text in own.others.items():
-        if stem(key) in SESSIONS and not is_reference(key) and parse_bool(text) is None and not is_opaque(text):
-            own.row["title"] = own.others.pop(key)  # as in "break: Lunch"
-            return
-    for name in ("plenary", "tags", "description", "abstract", "people"):  # "keynote" may be a flag or a title
-        text = own.row.get(name, "")
-        is_text = 0 < len(text) <= _MAX_STAND_IN_TITLE and parse_bool(text) is None
-        if is_text and (name != "tags" or stem(own.keys[name]) == "topic"):
-            own.row["title"] = text.rstrip(";").replace(";", ", ")
-            if name != "people":
-                del own.row[name]
-            return
-
-
-def _is_vaguer(day: str, other: str) -> bool:
-    """As "Thursday" and "2" are than "2027-07-22"."""
-    return other[:4].isdecimal() and not (has_day(day) and any(map(str.isdecimal, day)) and not day.startswith("Day"))
 
 
 def _is_paper(session: Session) -> bool:

@@ -1,7 +1,6 @@
 """A programme as a table with a row for each showing: Daywise's own, or anyone's with usual column names."""
 
 import logging
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -17,6 +16,7 @@ from daywise.formats.programmes.options import ReadOptions
 from daywise.formats.programmes.raw import Entry, RawProgramme
 from daywise.formats.programmes.readers.listings.columns import programme_columns
 from daywise.formats.programmes.readers.listings.ranges import with_row_per_showing
+from daywise.formats.programmes.readers.listings.rooms import rooms_of
 from daywise.formats.programmes.readers.listings.sheets import programme_tables
 from daywise.formats.programmes.readers.listings.sights import lists_sights, visits
 from daywise.formats.programmes.readers.listings.small_hours import on_true_dates
@@ -29,13 +29,12 @@ from daywise.formats.values.details import is_off, parse_age, parse_bool, parse_
 from daywise.formats.values.people import people_listed
 from daywise.formats.values.text import line, names, prose, unformatted
 from daywise.formats.values.times import parse_moment, parse_when
-from daywise.programme import SUBCATEGORY, DaywiseError, Room
+from daywise.programme import SUBCATEGORY, DaywiseError
 from daywise.programme.messages import Message
 
 _MAIN_COLUMNS = {"title", "start", "end"}
 _MAX_PARALLEL_SHARE = 0.2  # of sessions that start beside another, in an event with one room
 _UNSAID = {"", (), None}  # the defaults of an entry's fields
-_BETWEEN_COORDINATES = re.compile(r";|,\s|,(?=-?\d+\.)")  # but not a decimal comma
 log = logging.getLogger(__name__)
 
 
@@ -82,8 +81,10 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
         table = with_row_per_showing(table, options)
     duration_is_stay = own_names >= _MAIN_COLUMNS | {"duration"}
     times = TimeColumns(table, options, in_minutes=duration_is_stay)
-    titles = table.values("title", line if raw.literal else lambda cell: line(unformatted(cell)))
-    room_names, raw.rooms = _rooms(table, raw.literal)
+    if not raw.literal:
+        table = _with_bare_titles(table)
+    titles = table.values("title", line)
+    room_names, raw.rooms = rooms_of(table, raw.literal)
     details = _details(table, raw.literal)
     off = _reasons_off(table)
 
@@ -116,6 +117,25 @@ def _read(table: Table, options: ReadOptions, own_names: set[str]) -> RawProgram
     if not (raw.literal or of_sights or any(room_names)) and _often_parallel(raw.entries):
         log.warning(InFile(table.name, RoomsNotFound()))
     return raw
+
+
+def _with_bare_titles(table: Table) -> Table:
+    """Without formatting in titles and rooms, and with the sentences under a title as its description."""
+    parted = table.values("title", _title_and_sentences)
+    cells = {**table.cells, "title": [title for title, _ in parted]}
+    if any(sentences for _, sentences in parted):
+        abstracts = zip(parted, table.text("abstract"), strict=True)
+        cells["abstract"] = [f"{sentences}\n{abstract}" for (_, sentences), abstract in abstracts]
+    if "room" in table:
+        cells["room"] = table.values("room", unformatted)
+    return replace(table, cells=cells)
+
+
+def _title_and_sentences(cell: str) -> tuple[str, str]:
+    """Other lines are the rest of a title that was wrapped."""
+    text = unformatted(cell).strip()
+    title, _, rest = text.partition("\n")
+    return (title, rest) if rest.endswith(".") and rest.lstrip()[0].isupper() else (text, "")
 
 
 def _often_parallel(entries: Sequence[Entry]) -> bool:
@@ -154,38 +174,6 @@ def _common_value(table: Table, column: str) -> str:
     if len(values) > 1:
         raise DaywiseError(RowsDiffer(column, values[0], values[1]))
     return values[0] if values else ""
-
-
-def _rooms(table: Table, literal: bool) -> tuple[list[str], dict[str, Room]]:
-    """Each row's room, and by name the rooms of which the rows say more."""
-    headed_building = column_key(table.headings.get("building", "")) == "building"
-    rooms: dict[str, Room] = {}
-
-    @cache
-    def note_room(name: str, building: str, position: str, latitude: str, longitude: str) -> str:
-        if not headed_building:  # a second column of places, such as "Location" beside "Room"
-            if literal:
-                building = ""
-            elif building and building != name:
-                name = f"{building}, {name}" if name else building  # "Room 101" is in several hotels
-        if name and (building or position or latitude):
-            coordinates = _BETWEEN_COORDINATES.split(position) if position else [latitude, longitude]
-            if located := _located(name, building, coordinates):
-                rooms[name] = located
-            else:
-                rooms.setdefault(name, Room(name, building=building))
-        return name
-
-    columns = [table.values(column, line) for column in ("room", "building", "position", "latitude", "longitude")]
-    return list(map(note_room, *columns)), rooms
-
-
-def _located(name: str, building: str, coordinates: Sequence[str]) -> Room | None:
-    try:
-        latitude, longitude = (float(text.replace(",", ".")) for text in coordinates)
-        return Room(name, latitude, longitude, building=building)
-    except ValueError:
-        return None
 
 
 def _details(table: Table, literal: bool) -> dict[str, Sequence[Any]]:

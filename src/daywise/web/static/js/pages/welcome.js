@@ -56,8 +56,8 @@ function interestsStep() {
     welcomeText(),
     heading(_("What are you here for?")),
     h("p.intro", size, " ", _("Pick a few interests, and get a day that you can really walk. No account needed.")),
-    picker.element,
     deletionNote(),
+    picker.element,
     !state.me && h("p", h("a.text", { href: "#/recover" }, _("I have a plan already"))),
     eventLinks(),
     h(

@@ -26,6 +26,7 @@ from daywise.service.worker import REFIT_SECONDS, BackgroundWorker
 from daywise.store import Store
 from daywise.web.app import create_app
 from daywise.web.hosting import SiteApp
+from daywise.web.hosting.mounts import IDLE_SECONDS
 from daywise.web.limits import Limits
 from daywise.web.supervisor import Job, supervising
 from daywise.web.wording import phrase_in
@@ -60,6 +61,7 @@ class Settings:
     log_requests: bool = False
     shift: timedelta = timedelta(0)
     public_url: str = ""
+    idle_seconds: float = IDLE_SECONDS
     limits: Limits = Limits()  # noqa: RUF009
 
 
@@ -97,7 +99,7 @@ def _app(store: Store, settings: Settings) -> ASGIApp:
     if store.programmes.revision():
         return create_app(Event(store, settings.shift), settings.limits)
     threading.Thread(target=_warm_up, name="daywise-warm-up", daemon=True).start()
-    return SiteApp(Site(store), settings.limits, settings.shift)
+    return SiteApp(Site(store), settings.limits, settings.shift, settings.idle_seconds)
 
 
 def _warm_up() -> None:

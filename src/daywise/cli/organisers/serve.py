@@ -49,6 +49,7 @@ class ServerOptions:
         typer.Option(metavar="URL", help="The address behind a proxy, with any sub-path: https://example.org/plan/"),
     ] = ""
     refit_seconds: Annotated[int, typer.Option(min=1, help="How often the model learns from new picks.")] = 60
+    idle_seconds: Annotated[int, typer.Option(min=1, help="With many events: when an unused one leaves memory.")] = 300
     now: Annotated[
         datetime | None,
         typer.Option(
@@ -86,9 +87,15 @@ class ServerOptions:
                 warn(f"Add events on {url}host")
             warn(f"{programme.title if programme else 'Daywise'} is at {url} (Ctrl-C stops it)")
 
-        public_url = self.public_url and self.public_url.rstrip("/") + "/"
         settings = Settings(
-            self.workers, self.refit_seconds, self.proxies, self.log_level, self.log_requests, shift, public_url
+            workers=self.workers,
+            refit_seconds=self.refit_seconds,
+            proxies=self.proxies,
+            log_level=self.log_level,
+            log_requests=self.log_requests,
+            shift=shift,
+            public_url=self.public_url and self.public_url.rstrip("/") + "/",
+            idle_seconds=self.idle_seconds,
         )
         run(store, listener, settings, announce)
 

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from daywise.service.hosting.memory import return_memory
 from daywise.service.hosting.site import Site
 from daywise.service.worker import PAUSE_SECONDS, RETRY_SECONDS, BackgroundWorker
 from daywise.store import Store
@@ -34,6 +35,7 @@ class Rounds:
         self._turns: dict[str, threading.Thread] = {}
         self._began: dict[str, float] = {}
         self._described: dict[str, int] = {}
+        self._tidied = time.monotonic()
 
     def run(self) -> NoReturn:
         while True:
@@ -55,6 +57,9 @@ class Rounds:
         share = math.ceil(len(listings) * PAUSE_SECONDS / ROUND_SECONDS)
         started = [self._start(one) for one in busy + sorted(idle, key=self._waited, reverse=True)[:share]]
         self._site.sweep()
+        if time.monotonic() > self._tidied + ROUND_SECONDS:
+            self._tidied = time.monotonic()
+            return_memory()
         return started
 
     def _waited(self, listing: Listing) -> float:

@@ -1,7 +1,7 @@
 """The events that one server process has awake. Each is loaded by its first request, and let go when it is idle."""
 
-import gc
 import logging
+import math
 import threading
 import time
 from collections import defaultdict
@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.service.event import POLL_SECONDS, Event
 from daywise.service.hosting import HostedEvent, Site
+from daywise.service.hosting.memory import return_memory
 from daywise.service.hosting.rounds import IN_USE_SECONDS
 from daywise.store.database import trouble
 from daywise.store.sites import Listing
@@ -43,6 +44,7 @@ class Mounts:
         self._idle_seconds = idle_seconds
         self._awake: dict[str, _Mount] = {}
         self._waking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._let_go_at = math.inf
         self.listings = site.listings()
 
     def look_up(self, slug: str) -> Listing | None:
@@ -91,6 +93,9 @@ class Mounts:
         self.listings = listings = self._site.listings()
         by_key = {listing.key: listing for listing in listings.values()}
         self._let_go([key for key in awake if key not in by_key or not self._report(by_key[key])])
+        if time.monotonic() > self._let_go_at + POLL_SECONDS:  # By then their threads have ended.
+            self._let_go_at = math.inf
+            return_memory()
 
     def _report(self, listing: Listing) -> bool:
         """Returns whether the event is to stay awake."""
@@ -105,7 +110,7 @@ class Mounts:
         for key in keys:
             self._awake.pop(key).resources.close()
         if keys:
-            gc.collect()  # An app is full of cycles, and a quiet process would not get round to them.
+            self._let_go_at = time.monotonic()
             log.debug("Let go of %d events; %d are awake.", len(keys), len(self._awake))
 
     def _poll(self, stopped: threading.Event) -> None:

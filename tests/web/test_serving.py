@@ -21,8 +21,14 @@ from organising import as_csv
 from daywise.store import Store
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+needs_nginx = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def read_until(server, pattern):
@@ -34,9 +40,11 @@ def read_until(server, pattern):
 
 
 @contextmanager
-def serving(file, **settings):
-    environment = os.environ | {f"DAYWISE_{name.upper()}": value for name, value in settings.items()}
-    command = [sys.executable, "-m", "daywise", "serve", file, "--port", "0"]
+def serving(*words, **settings):
+    environment = (
+        os.environ | {"DAYWISE_PORT": "0"} | {f"DAYWISE_{name.upper()}": value for name, value in settings.items()}
+    )
+    command = [sys.executable, "-m", "daywise", "serve", *words]
     with subprocess.Popen(
         command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as server:
@@ -87,19 +95,19 @@ def test_a_server_survives_kill_9_and_stops_cleanly(tmp_path):
 
 
 @contextmanager
-def behind_nginx(upstream, folder):
+def behind_nginx(upstream, folder, path="/"):
     """The deployment guide's own configuration, on a free port and with a certificate made for the occasion."""
     guide = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
     site = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     certificate, key = folder / "site.pem", folder / "site.key"
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(["openssl", *request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
     for pattern, own in {
         r"listen 443": f"listen 127.0.0.1:{port}",
-        r"/etc/ssl/\S+\.pem": certificate,
-        r"/etc/ssl/\S+\.key": key,
+        r"/etc/\S+/fullchain\.pem": certificate,
+        r"/etc/\S+/privkey\.pem": key,
+        r"location /": f"location {path}",
         r"http://127\.0\.0\.1:8000": str(upstream).rstrip("/"),
     }.items():
         site, count = re.subn(pattern, str(own), site)
@@ -110,13 +118,13 @@ def behind_nginx(upstream, folder):
     transport = httpx.HTTPTransport(verify=ssl.create_default_context(cafile=certificate), retries=6)
     with subprocess.Popen([NGINX, "-p", folder, "-c", settings, "-e", "stderr"]) as nginx:
         try:
-            with httpx.Client(base_url=f"https://127.0.0.1:{port}", transport=transport, timeout=120) as client:
+            with httpx.Client(base_url=f"https://127.0.0.1:{port}{path}", transport=transport, timeout=120) as client:
                 yield client
         finally:
             nginx.terminate()
 
 
-@pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
+@needs_nginx
 def test_another_parser_reads_the_feed_over_https_behind_nginx(tmp_path):
     (file := tmp_path / "programme.csv").write_bytes(as_csv(PROGRAMME))
     settings = {"database": str(tmp_path / "event.db"), "timezone": "UTC", "workers": "1"}
@@ -135,3 +143,31 @@ def test_another_parser_reads_the_feed_over_https_behind_nginx(tmp_path):
     assert first.vevent.uid.value == second.vevent.uid.value
     assert int(first.vevent.sequence.value) < int(second.vevent.sequence.value)
     assert first.vevent.last_modified.value <= second.vevent.last_modified.value <= second.vevent.dtstamp.value
+
+
+@needs_nginx
+def test_an_empty_server_gets_its_first_event_under_a_sub_path_behind_nginx(database, tmp_path):
+    port = str(free_port())
+    settings = {"database": database, "port": port, "workers": "2", "public_url": "https://example.org/plan"}
+    with serving(**settings) as (server, _), behind_nginx(f"http://127.0.0.1:{port}", tmp_path, "/plan/") as client:
+        client.follow_redirects = True
+        token = re.search(r"https://example.org/plan/host/welcome\?t=(\S+)", server.log)[1]
+        client.post("host/welcome", data={"token": token, "secret": "a secret of my own"}).raise_for_status()
+        assert client.post("host/events", data={"title": "Fair"}).url.path == "/plan/fair/organiser/setup"
+        client.post("fair/organiser/setup", data={"example": "1"}).raise_for_status()
+        shared = client.post("fair/organiser/share", data={"listed": "on"})
+        assert f"{client.base_url}fair/" in shared.text
+        client.get("fair/organiser/forecast").raise_for_status()
+        read_until(server, "Worked out the organiser's figures")
+
+        client.cookies.clear()
+        for path in ("", "fair"):
+            page = client.get(path)
+            for link in re.findall(r'(?:href|src)="([^"#]+\.(?:css|svg|webmanifest)|/[^"]+/)"', page.text):
+                client.get(page.url.join(link)).raise_for_status()
+        client.post("fair/api/attendees", json={}).raise_for_status()
+        assert [(cookie.path, cookie.secure) for cookie in client.cookies.jar] == [("/plan/fair/", True)]
+        url = client.post("fair/api/me/links/calendar").json()["url"]
+        assert url.startswith(f"{client.base_url}fair/calendar/") and vobject.readOne(client.get(url).text)
+        server.terminate()
+        assert "ERROR" not in server.log + server.stderr.read() and server.wait() == 0

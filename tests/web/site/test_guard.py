@@ -22,11 +22,12 @@ from daywise.service.organising.polling import current_feed, poll_feed
 OUTSIDE, INSIDE = "127.0.0.1", "127.0.0.2"
 CSV = as_csv(PROGRAMME)
 REFUSED = "private address"
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
 def net(tmp_path, monkeypatch):
-    """`names` gives each name's answers in turn, the last for good. Nothing else resolves, so nothing else is reached."""
+    """`names` gives each name's answers in turn, the last for good. Nothing else resolves, or can be reached."""
     net = SimpleNamespace(names={"outside.test": [[OUTSIDE]], "inside.test": [[INSIDE]]}, pages={}, reached=[])
 
     def resolve(host, port, *_, **__):
@@ -137,6 +138,7 @@ def test_a_copy_that_the_host_kept_is_not_handed_to_an_organiser(net):
         guarded_fetch(net.inside)
 
 
+@on_sqlite
 def test_only_the_host_sets_up_from_a_private_address_and_no_visitor_from_any(net, site, host):
     site.add("Fair")
     setup = "/fair/organiser/setup"
@@ -147,6 +149,7 @@ def test_only_the_host_sets_up_from_a_private_address_and_no_visitor_from_any(ne
     assert net.reached == [INSIDE]
 
 
+@on_sqlite
 def test_a_feed_keeps_the_rights_of_whoever_gave_its_address(net, site, host):
     with closing(site.open(site.add("Fair"))) as store:
         organiser = invited(host, "fair")

@@ -11,6 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
+from peers.checking import checked_score
+
 from daywise.formats.optw import read_optw
 from daywise.solver import Effort, optw, solve
 
@@ -19,19 +21,6 @@ def family(name):
     if name.startswith("pr"):
         return "pr01-10" if int(name[2:]) <= 10 else "pr11-20"
     return name[:-2] + "xx"
-
-
-def checked_score(instance, route):
-    """Walks the route by the rules of the file, without the solver's arithmetic."""
-    clock = instance.opens[0]
-    here = 0
-    for vertex in [*route, 0]:
-        start = max(clock + instance.travel[here, vertex], instance.opens[vertex])
-        assert start <= instance.closes[vertex], f"late at vertex {vertex}"
-        clock = start + instance.service[vertex]
-        here = vertex
-    assert len({0, *route}) == len(route) + 1, "a vertex is visited twice"
-    return instance.scores[route].sum()
 
 
 def main():
@@ -57,7 +46,7 @@ def main():
             began = time.perf_counter()
             route = solve(optw(*instance), effort, solver).route
             seconds[solver].append(time.perf_counter() - began)
-            scores.append(checked_score(instance, route))
+            scores.append(checked_score(instance, [route]))
             if scores[-1] > best:
                 print(f"{name}: {scores[-1]:.0f} is above the best known {best}:", *route)
         gaps[family(name)].append([100 * (best - score) / best for score in (*scores, int(row["ils_2009"]))])

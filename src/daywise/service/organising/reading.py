@@ -64,7 +64,8 @@ def read_revision(store: Store, location: Location, running: Programme) -> Progr
         if not (options.get("columns") and any(isinstance(one, _NO_COLUMNS) for one in causes(error.message))):
             raise
         # Such as the programme's own CSV, which has other headings than its first file.
-        programme = read_programme(location, **options | {"columns": {}})
+        del options["columns"]
+        programme = read_programme(location, **options)
     title = running.title if _is_named_after_its_file(programme, location) else programme.title
     return replace(programme, title=title)
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from math import inf
+from math import inf, sqrt
 
 from daywise.compiling import running_seconds
-from daywise.solver import Effort
+from daywise.solver import Effort, Problem
 
 HURRIED_WORK = 0.1  # of the usual effort, which costs a plan about a thousandth of its score
+MAX_DROP_INS = 50  # that get the usual effort. A search's work grows with their root, and it cannot stop short.
 
 _seconds: ContextVar[float] = ContextVar("seconds", default=inf)
 _began: ContextVar[float] = ContextVar("began", default=0.0)
@@ -44,5 +45,16 @@ def is_spent() -> bool:
     return 0 < seconds < inf and running_seconds() - _began.get() >= seconds
 
 
-def affordable(effort: Effort) -> Effort:
+def capped(effort: Effort, problem: Problem) -> Effort:
+    """Such that one solve fits into an allowance. It does not depend on what is left, so a plan can be made again."""
+    if _seconds.get() == inf:
+        return effort
+    useful = (problem.score > 0) | problem.required[problem.group]
+    drop_ins = int((useful & (problem.latest > problem.earliest)).sum())
+    return replace(effort, work=effort.work * sqrt(MAX_DROP_INS / max(drop_ins, MAX_DROP_INS)))
+
+
+def affordable(effort: Effort, problem: Problem) -> Effort:
+    """Capped, and less once the allowance is spent."""
+    effort = capped(effort, problem)
     return replace(effort, work=HURRIED_WORK * effort.work) if is_spent() else effort

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from daywise.planning import allowance
 from daywise.planning.concessions import binding_demands
 from daywise.planning.problem.builder import SAME_TIME, ProblemBuilder
 from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
@@ -57,7 +58,7 @@ def commit(builder: ProblemBuilder, value: Floats, crowded: Mask, effort: Effort
     tie_break = value.clip(0) / (value.max() or 1) - (stops.late > 0) - (stops.early > 0) - CROWDED_PENALTY * crowded
     weight += (weight > 0) * tie_break * previous_visit / VALUE_TIE_DIVISOR
     problem = builder.problem(weight, required, previous_visit * WALK_TIE_BREAK)
-    found = solve(problem, effort, constraints=constraints, start=required)
+    found = solve(problem, allowance.capped(effort, problem), constraints=constraints, start=required)
 
     left_out = np.setdiff1d(builder.group[(builder.wanted > 0) & builder.open], builder.group[found.route])
     doubt = min(float(np.floor(found.bound - found.score + LOWER_RANKS)), len(left_out))

@@ -49,7 +49,7 @@ def feasible_route(builder: ProblemBuilder, required: Ints, *, search: bool = Tr
         if not len(required):
             return required
         problem = builder.problem(np.zeros(len(builder.open)), required)
-        return required_route(problem, constraints, allowance.affordable(Effort()) if search else None)
+        return required_route(problem, constraints, allowance.affordable(Effort(), problem) if search else None)
     except (ConflictError, InfeasibleError):
         return None
 

@@ -62,7 +62,7 @@ class _Search:
         return self.solve(self.problem._replace(score=value * self.builder.open), start, effort)
 
     def solve(self, problem: Problem, start: Ints, effort: Effort) -> Solution:
-        effort = allowance.affordable(effort)
+        effort = allowance.affordable(effort, problem)
         try:
             return solve(
                 problem, effort, self.solver, constraints=self.constraints, start=start, transitions=self.transitions

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
+from daywise.planning import Effort
 from daywise.programme import Attendee, Programme
 from daywise.programme.identity import marked_showings
 from daywise.scoring.signals.item_features import defer_meaning, read_meaning
@@ -24,6 +25,8 @@ from daywise.store.organisers import CONTROLS
 POLL_SECONDS = 1
 """A poll is two small queries, and a room that is marked full should be known at once."""
 POLL_SECONDS_AFTER_FAILURE = 5
+WARM_UP = Effort(work=0.01)
+"""For a plan that only fits the model and loads the solver, so that no request waits for either."""
 TOPIC_COUNT = 18
 """About as many as a phone shows without scrolling."""
 
@@ -135,5 +138,5 @@ class Event:
 
     def _fit(self, programme: Programme) -> Guide:
         guide = Guide(programme, self.store.crowds.unpack(programme))
-        guide.plan(Attendee())  # fits the model and loads the solver, so that no request waits for either
+        guide.plan(Attendee(), effort=WARM_UP)
         return guide

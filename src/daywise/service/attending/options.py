@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from itertools import islice
 from math import inf
 
-from daywise.formats.plans.records import visit_stop
+from daywise.formats.plans.records import Stop, visit_stop
 from daywise.planning import allowance
 from daywise.programme import ConflictError, DaywiseError, Level, Pick, Visit
 from daywise.programme.identity import picked_showings
@@ -100,10 +101,13 @@ def alternatives(
 
 def _fitting(plans: PlanService, candidates: list[Visit], inside: list[Visit]) -> Iterator[tuple[Visit, Offer]]:
     """Those that come at their time, and disturb nothing that would not go with any change, such as a full room."""
-    unavoidable = Difference.between(
-        plans.stored_visits, plans.of(plans.replan(plans.account, plans.visits)).stored_visits
-    )
-    may_go = [*unavoidable.disturbed, *map(visit_stop, inside)]
+    replaced = list(map(visit_stop, inside))
+
+    @cache
+    def unavoidable() -> list[Stop]:
+        unchanged = plans.of(plans.replan(plans.account, plans.visits))
+        return Difference.between(plans.stored_visits, unchanged.stored_visits).disturbed
+
     for visit in candidates:
         picks = {visit.activity.id: _wanting(plans, visit)}
         for other in inside:
@@ -112,7 +116,8 @@ def _fitting(plans: PlanService, candidates: list[Visit], inside: list[Visit]) -
                 picks[skip.activity] = on_day(plans.account.picks.get(skip.activity), skip, other.day)
         with suppress(ConflictError):
             offer = tried(plans, Edit(picks))
-            if offer.visit == visit_stop(visit) and all(one in may_go for one in offer.difference.disturbed):
+            others = (one for one in offer.difference.disturbed if one not in replaced)
+            if offer.visit == visit_stop(visit) and all(one in unavoidable() for one in others):
                 yield visit, offer
         if allowance.is_spent():
             return

@@ -73,12 +73,13 @@ class BackgroundWorker:
             _Job(4, self._keep_retention),
         )
 
-    def run(self, goes_on: Callable[[], bool] = lambda: True) -> None:
-        """Runs every job once, and again for as long as it `goes_on`.
+    def run(self, goes_on: Callable[[], bool] = lambda: True, *, reminds: bool = True) -> None:
+        """Runs every job once, and again for as long as it `goes_on`. Unless it `reminds`, no reminder is sent.
 
         Each job has a thread, so that neither a long report nor a silent URL holds up the others.
         """
-        threads = [threading.Thread(target=self._repeat, args=(job, goes_on), daemon=True) for job in self._jobs]
+        jobs = [job for job in self._jobs if reminds or job.run is not self.remind]
+        threads = [threading.Thread(target=self._repeat, args=(job, goes_on), daemon=True) for job in jobs]
         for thread in threads:
             thread.start()
         for thread in threads:

@@ -40,8 +40,13 @@ class Listing:
     used: float = 0
 
     @property
+    def live(self) -> bool:
+        """Whether attendees can use it."""
+        return self.published and not self.archived
+
+    @property
     def public(self) -> bool:
-        return self.published and self.listed and not self.archived
+        return self.live and self.listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,14 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
 
+import pytest
 from attending import PROGRAMME
 from fastapi.testclient import TestClient
 from hosting import invited
 
 from daywise.service.hosting.rounds import Rounds
 from daywise.service.organising.retention import earliest_deletion
+from daywise.service.reminding.sending import ReminderSender
 from daywise.service.worker import BackgroundWorker
 from daywise.store.crowds import PACKED
 from daywise.store.retention import RETENTION
@@ -60,3 +62,25 @@ def test_the_organiser_can_call_the_deletion_off(site, host, add_event):
     host.post("/fair/organiser/privacy", data={"day": day, "keep": "1"}).raise_for_status()
     with closing(site.open(fair)) as store:
         assert RETENTION.get(store.documents).day is None
+
+
+@pytest.mark.parametrize("closed", [{"archived": True}, {"published": False}])
+def test_an_event_that_attendees_cannot_use_sends_no_reminders(site, add_event, monkeypatch, closed):
+    looks = []
+    monkeypatch.setattr(ReminderSender, "send_due", lambda sender: looks.append(sender))
+    fair = add_event("fair")
+    go_round(site)
+    assert len(looks) == 1
+
+    site.change(fair, used=time.time())
+    rounds = Rounds(site, BackgroundWorker)
+    [turn] = rounds.step()
+    site.change(fair, **closed)
+    rounds.step()
+    turn.join(10)
+    assert not turn.is_alive()
+
+    looks.clear()
+    site.change(fair, used=0)
+    go_round(site)
+    assert looks == []

@@ -31,7 +31,7 @@ class Rounds:
     def __init__(self, site: Site, worker_for: Callable[[Store], BackgroundWorker]) -> None:
         self._site = site
         self._worker_for = worker_for
-        self._in_use: set[str] = set()
+        self._in_use: dict[str, Listing] = {}
         self._turns: dict[str, threading.Thread] = {}
         self._began: dict[str, float] = {}
         self._described: dict[str, int] = {}
@@ -49,7 +49,7 @@ class Rounds:
     def step(self) -> list[threading.Thread]:
         """Starts the turns that are due, and returns them. Those of idle events are spread over a round."""
         listings = self._site.listings().values()
-        self._in_use = {one.key for one in listings if time.time() < one.used + IN_USE_SECONDS}
+        self._in_use = {one.key: one for one in listings if time.time() < one.used + IN_USE_SECONDS}
         self._turns = {key: turn for key, turn in self._turns.items() if turn.is_alive()}
         waiting = [one for one in listings if one.key not in self._turns]
         busy = [one for one in waiting if one.key in self._in_use and self._waited(one) >= PAUSE_SECONDS]
@@ -76,10 +76,15 @@ class Rounds:
         try:
             with closing(self._site.open(listing)) as store:
                 self._describe(listing, store)
-                self._worker_for(store).run(lambda: listing.key in self._in_use)
+                self._worker_for(store).run(lambda: self._goes_on(listing), reminds=listing.live)
         except Exception as error:
             log.error("Could not do the background work of %s: %s", listing.slug, trouble(error))
             time.sleep(RETRY_SECONDS)
+
+    def _goes_on(self, listing: Listing) -> bool:
+        """Publishing or archiving ends a turn, so that the next one starts or stops the reminders."""
+        latest = self._in_use.get(listing.key)
+        return latest is not None and latest.live == listing.live
 
     def _describe(self, listing: Listing, store: Store) -> None:
         """A feed may change an event's name or days while nobody has it open."""

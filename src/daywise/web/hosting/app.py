@@ -82,7 +82,7 @@ class SiteApp:
     async def _listing(self, slug: str) -> Listing | None:
         """Another process may just have added, published or reopened it, so a refusal rests on a fresh look."""
         listing = self.mounts.listings.get(slug)
-        if listing and listing.published and not listing.archived:
+        if listing and listing.live:
             return listing
         return await to_thread.run_sync(self.mounts.look_up, slug)
 

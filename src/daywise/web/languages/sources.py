@@ -60,7 +60,7 @@ def _messages() -> Iterator[Entry]:
 def _page_texts() -> Iterator[Entry]:
     # Without line numbers, which would change the catalogues with every edit of a script.
     for file, _, text, _, context in extract_from_dir(FOLDER.parent, EXTRACTORS, keywords=CALLS):
-        yield Entry(text, context=context, locations=[(file, None)])
+        yield Entry(text, context=context, locations=[(file, 0)])
 
 
 SOURCES = {PAGES: _page_texts, MESSAGES: _messages}

@@ -134,7 +134,12 @@ def test_reminders_are_turned_on_shown_and_turned_off(site, device, monkeypatch)
     browser.send("ServiceWorker.deliverPushMessage", delivery)
     assert page.evaluate(FIRST_NOTIFICATION) == ["Leave now for Dome", f"{site.url}#/now"]
 
-    page.reload()
+    for button, name, code in (("Language: EN", "Deutsch", "de"), ("Sprache: DE", "English", "en")):
+        device.press(button)
+        with page.expect_response(lambda answer: answer.request.method == "PUT") as resubscribed:
+            device.press(name)
+        assert resubscribed.value.ok
+        assert resubscribed.value.headers["content-language"] == code
     expect(switch).to_be_checked()
     device.tap(switch)
     device.sees("Reminders are off", "#toast")

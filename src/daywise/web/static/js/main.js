@@ -3,7 +3,7 @@
 import { flush } from "./actions/picks.js";
 import { ApiError } from "./core/api.js";
 import { fill, h, redraw } from "./core/dom.js";
-import { _ } from "./core/i18n.js";
+import { _, locale } from "./core/i18n.js";
 import { loadEvent, loadFriends, loadLinks, loadMe, loadProposals } from "./core/loading.js";
 import { state } from "./core/state.js";
 import { noConnection } from "./parts/basics.js";
@@ -35,16 +35,17 @@ async function sync(...first) {
   redraw();
   if (state.friends.length) loadFriends();
   if (Object.values(state.links).some(Boolean)) loadLinks();
-  // Only someone who shares their plan can be invited, and the rest of a venue need not keep asking.
-  if (state.links.share || state.validLinks?.share) loadProposals();
   await flush();
 }
 
-/** Another device may have made a share link meanwhile. */
-function comeBack() {
-  if (!document.hidden) loadProposals();
-  return sync();
+/** As `sync`, with the joint plans that friends have proposed. */
+async function syncAll(...first) {
+  await sync(...first);
+  if (!document.hidden) await loadProposals();
 }
+
+/** Only someone who shares their plan can be invited, and the rest of a venue need not keep asking. */
+const poll = () => (state.links.share || state.validLinks?.share ? syncAll() : sync());
 
 /** No event says when a dead Wi-Fi has come back to life. */
 async function retry() {
@@ -68,14 +69,16 @@ async function start() {
   startRouting();
   addEventListener("online", () => sync());
   addEventListener("offline", () => sync());
-  document.addEventListener("visibilitychange", comeBack);
-  setInterval(sync, REFRESH_MS);
+  document.addEventListener("visibilitychange", () => syncAll());
+  setInterval(poll, REFRESH_MS);
   setInterval(() => main.dataset.tab === "now" && redraw(), TICK_MS);
   setTimeout(retry, RETRY_MS);
   navigator.serviceWorker?.register("worker.js").catch(() => {}); // without it, only opening offline is lost
-  loadProposals();
-  if (isKnown) await sync(loadEvent);
-  else await Promise.all([loadFriends(), flush()]);
+  if (state.remindedIn && state.remindedIn !== locale) {
+    import("./pages/settings/reminders.js").then((module) => module.followLanguage()).catch(() => {}); // or next time
+  }
+  if (isKnown) await syncAll(loadEvent);
+  else await Promise.all([loadFriends(), loadProposals(), flush()]);
 }
 
 fill(document.getElementById("skip"), _("Skip to the content")).addEventListener("click", () => main.focus());

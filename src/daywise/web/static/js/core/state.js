@@ -26,6 +26,8 @@ const PRIVATE = {
   /** The first visit's answers so far. @type {Answers} */
   answers: null,
   declinedRecovery: false,
+  /** The language in which the server words this device's reminders, if they are on. */
+  remindedIn: "",
 };
 const PERSISTED = {
   ...PRIVATE,

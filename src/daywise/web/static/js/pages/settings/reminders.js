@@ -2,8 +2,9 @@
 
 import { api, ApiError } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { _ } from "../../core/i18n.js";
+import { _, locale } from "../../core/i18n.js";
 import { toast } from "../../core/overlay.js";
+import { persist } from "../../core/state.js";
 import { loading, panel } from "../../parts/basics.js";
 import { check } from "../../parts/forms.js";
 
@@ -52,10 +53,18 @@ async function turnOn(key) {
   await (await pushManager.getSubscription())?.unsubscribe(); // It may be for another key.
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   await api("PUT", "me/reminders", subscription.toJSON());
+  persist({ remindedIn: locale });
+}
+
+/** Subscribing again tells the server the page's language. */
+export async function followLanguage() {
+  if ((await standing()).isOn) await api("PUT", "me/reminders", (await ownSubscription()).toJSON());
+  persist({ remindedIn: locale });
 }
 
 async function turnOff() {
   await api("DELETE", "me/reminders");
+  persist({ remindedIn: "" });
   await (await ownSubscription())?.unsubscribe();
 }
 

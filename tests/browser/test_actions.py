@@ -1,6 +1,11 @@
 """An action does what it showed, happens once, and can be undone."""
 
+import re
+from dataclasses import replace
+
 from playwright.sync_api import expect
+
+from daywise.store.organisers import CONTROLS
 
 FRIDAY = "2027-07-23"
 SATURDAY = "2027-07-24"
@@ -122,6 +127,43 @@ def test_one_day_of_an_every_day_pick_is_dropped_and_brought_back(site, device):
     device.press("Bring back Sat 24 Jul")
     device.sees("Must-go set.", "#toast")
     assert len(days()) == 3
+
+
+def test_an_every_day_pick_is_not_lost_to_one_of_its_rows_or_to_i_went(site, device):
+    title = site.title("yoga")
+    device.join(picks=[{"activity": "yoga", "level": "must", "daily": True}])
+    device.open("browse?q=yoga")
+    device.tap(device.button(f"Must: {title}").nth(1))
+    device.sees("Skipped.", "#toast")
+    assert [start[:10] for name, start in device.planned if name == title] == [FRIDAY, "2027-07-25"]
+    site.set_clock("23:00")
+    device.open("now")
+    device.page.reload()
+    device.sees("Now, 23:0")
+    expect(device.button(f"I went: {title}")).to_have_count(0)
+
+
+def test_a_must_go_whose_room_is_reopened_comes_back_as_one(site, device):
+    def mark(*showings):
+        CONTROLS.change(site.event.store.documents, lambda old: replace(old, full=type(old.full)(showings)))
+        site.event.refresh()
+
+    device.join(picks=must("saxophone"))
+    mark(site.programme.activity("saxophone").showings[0].id)
+    device.call("POST", "me/full", activity="saxophone")
+    mark()
+    device.open("now")
+    device.follow("See what going would change")
+    device.tap(device.page.locator("[data-offer]").first)
+    device.sees("Why it is in your plan")
+    assert device.levels == {"saxophone": "must"}
+
+
+def test_a_first_like_is_not_compared_with_a_plan_that_was_never_shown(site, device):
+    device.open("activity/black-holes")
+    device.press(f"Like: {site.title('black-holes')}")
+    device.sees("Liked.", "#toast")
+    expect(device.page.locator("#toast")).not_to_contain_text(re.compile("In:|Out:"))
 
 
 def test_a_row_likes_its_own_showing_and_a_day_off_is_said(site, device):

@@ -64,6 +64,14 @@ def test_one_day_of_a_daily_must_go_can_be_skipped_swapped_and_brought_back(join
     assert (times(me, "moons"), times(me, "choir")) == (["24 14:00"], ["23 14:00"])
 
 
+def test_a_dropped_day_stays_dropped_when_a_daily_pick_changes_its_level(join):
+    daily = {"activity": "moons", "daily": True}
+    person = join(picks=[daily])
+    person.ok("POST", "/api/me/picks", picks=[{"activity": "moons", "level": "skip", "day": "2027-07-23"}])
+    me = person.ok("POST", "/api/me/picks", picks=[daily | {"level": "must"}])
+    assert times(me, "moons") == ["24 14:00"] and levels(me) == {"moons": "must"}
+
+
 def test_the_preview_tells_when_a_must_go_would_change_day(join):
     person = join(picks=[{"activity": "moons", "level": "must"}, {"activity": "choir", "level": "skip"}])
     assert times(person.me, "moons") == ["23 14:00"]

@@ -92,6 +92,17 @@ def test_a_talk_that_is_cancelled_and_restored_has_one_true_notice(event, join):
     assert planned(person.me) == before
 
 
+def test_a_talk_that_is_restored_after_its_notice_was_dismissed_is_named_once(event, join):
+    person = join(picks=[{"activity": "piano", "level": "must"}])
+    revise(event, piano=None)
+    assert "piano" not in planned(person.me)
+    person.ok("DELETE", "/api/me/changes")
+    restore_programme(event)
+    me = person.me
+    assert ("piano", "On again, and in your plan on Fri 23 Jul 10:00.") in notices(me)
+    assert "piano" not in [stop["activity"] for stop in me["stand_ins"]]
+
+
 def test_a_talk_that_is_retimed_twice_has_one_notice_and_none_once_it_is_back(event, join):
     person = join(picks=[{"activity": "choir"}])
     for span in ("12:00-12:50", "13:00-13:50"):

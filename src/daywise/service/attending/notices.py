@@ -55,7 +55,9 @@ def refreshed(
         came_unseen = kind == "displaced" and change.get("showing") in state.stand_ins
         if kind and not came_unseen:
             changes.append(change | {"kind": kind, "now": stop(successor) if successor else None})
-    stand_ins = tuple(visit["showing"] for visit in visits if visit["showing"] in state.stand_ins)
+    back = [change["now"] for change in changes if change["kind"] == "restored"]
+    new = (visit for visit in visits if visit["showing"] in state.stand_ins)
+    stand_ins = tuple(visit["showing"] for visit in new if stop(visit) not in back)
     return replace(state, changes=tuple(changes[-MAX_NOTICES:]), stand_ins=stand_ins)
 
 

@@ -97,7 +97,7 @@ class PickIn(Input):
     """A null `level` takes the pick back. `showing` or `start` names one showing.
 
     `daily` asks for the activity every day. Of such a pick, a skip with a `day` (or a showing) drops only that day, and
-    a like or must-go with a `day` brings it back.
+    a like or must-go with a `day` brings it back. Dropped days stay dropped when only its level changes.
     """
 
     activity: Id
@@ -116,6 +116,8 @@ class PickIn(Input):
             raise DaywiseError(NoShowingAtTime(activity.title, start))
         named = known_showing(activity, self.showing).opens if self.showing else start
         pick = Pick(activity.id, self.level, start, self.daily, self.showing)
+        if earlier and self.daily and self.level is not Level.SKIP:
+            pick = replace(pick, except_days=earlier.except_days)
         day = self.day
         if day is None and named and self.level is Level.SKIP:
             day = programme.clock.day_of(named)

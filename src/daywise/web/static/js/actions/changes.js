@@ -62,12 +62,15 @@ async function sendFirstAnswers(body) {
   await exchange("PATCH", "me", settings);
 }
 
-/** Says what was done, with the server's account of what that did to the plan. @param {string} done @param {Me} me */
-export function report(done, me) {
+/**
+ * Says what was done, with the server's account of what that did to the plan. A newcomer knows no plan to compare with.
+ * @param {string} done @param {Me} me
+ */
+export function report(done, me, isNewcomer = false) {
   const { came, went, moved, step } = me.report;
   // After a line for each visit come those on what did not work out, which matter most.
   const visits = came.length + went.length + moved.length;
-  const lines = [...me.report.lines.slice(visits), ...me.report.lines.slice(0, visits)];
+  const lines = [...me.report.lines.slice(visits), ...me.report.lines.slice(0, isNewcomer ? 0 : visits)];
   const undoing = (make, classes) => step != null && make(classes, _("Undo"), () => undo(step));
   let letters = 0;
   const shown = lines.filter((line, k) => (letters += line.length) <= MAX_TOAST_LETTERS || k === 0);

@@ -52,11 +52,12 @@ export function flush(isFresh = false) {
 /** Whether the server answered, be it with a refusal. @param {Batch} batch */
 async function deliver(batch) {
   try {
-    if (!state.me) await signUp();
+    const isNewcomer = !state.me;
+    if (isNewcomer) await signUp();
     const picks = batch.picks.map(({ title: _title, ...pick }) => pick);
     const send = exchange("POST", "me/picks", { picks }, String(batch.id));
     await send.then(
-      (me) => finish(batch, me),
+      (me) => finish(batch, me, isNewcomer),
       (error) => (error.status === 409 ? settle(error, batch) : Promise.reject(error)),
     );
   } catch (error) {
@@ -72,9 +73,9 @@ async function deliver(batch) {
 }
 
 /** @param {Batch} batch @param {Me} me */
-function finish(batch, me) {
+function finish(batch, me, isNewcomer = false) {
   replace(batch, null);
-  report(batch.done, me);
+  report(batch.done, me, isNewcomer);
 }
 
 /** @param {Batch} batch @param {Batch | null} other */

@@ -11,7 +11,7 @@ import { dayAndSpan, dayAndTime, length } from "../core/time.js";
 import { badge, dotted, heading, loading, notice, outsideLink, panel, place, reason, tint } from "../parts/basics.js";
 import { check } from "../parts/forms.js";
 import { effects } from "../parts/offers.js";
-import { admission, isAvailable, isPlanned, pickButton, row, rows } from "../parts/showings.js";
+import { admission, isAvailable, isPlanned, pickButton, row, rows, wentButton } from "../parts/showings.js";
 
 /** @param {string} id */
 export function activityPage(id) {
@@ -44,7 +44,8 @@ function page(activity, fetched) {
   document.title = dotted(title, state.event.title, "Daywise");
   const hasBegun = isUnderWay() && showings.some((showing) => isPast(showing.start));
   /** @type {Level[]} */
-  const levels = hasBegun ? ["like", "must", "skip", "attended"] : ["like", "must", "skip"];
+  const levels = ["like", "must", "skip"];
+  const controls = () => [...levels.map((level) => pickButton(activity, level)), hasBegun && wentButton(activity)];
   const paragraphs = activity.description.split(/\n\s*\n/).filter(Boolean);
   const preview = previewOf(activity);
   const others = fetched.then(({ similar }) => similar).catch(() => []);
@@ -55,7 +56,7 @@ function page(activity, fetched) {
       ".stack.top",
       heading(title, dotted(...activity.categories).replaceAll(" > ", " › ")),
       people.length && h("p.intro", list(people)),
-      live(".controls.large", () => levels.map((level) => pickButton(activity, level))),
+      live(".controls.large", controls),
     ),
     h(
       ".stack.side",
@@ -180,12 +181,16 @@ function previewOf({ activity }) {
     if (state.offline || pickOf(activity)?.level === "attended") return null;
     if (asked !== state.me.version) ask();
     if (!answer) return panel(_("If you add it"), h("p.muted", { "aria-busy": true }, _("Loading…")));
-    return panel(_("If you add it"), answer instanceof Error ? notice(answer.message) : options(answer, choose));
+    if (answer instanceof Error) return panel(_("If you add it"), notice(answer.message));
+    return panel(_("If you add it"), options(answer, choose, pickOf(activity)?.level === "must"));
   };
 }
 
-/** @param {Schemas["Preview"]} preview @param {(offer: Offer, done: string) => unknown} choose */
-function options({ like, must, ways_out, conflict }, choose) {
+/**
+ * What `isMust` already, but is out of the plan, comes back as a must-go if it can.
+ * @param {Schemas["Preview"]} preview @param {(offer: Offer, done: string) => unknown} choose @param {boolean} isMust
+ */
+function options({ like, must, ways_out, conflict }, choose, isMust) {
   const option = (offer, label, done) =>
     h(
       "li.stack",
@@ -193,6 +198,7 @@ function options({ like, must, ways_out, conflict }, choose) {
       offer.visit && !offer.went.length && !offer.moved.length && h("p.muted", _("Nothing has to give way.")),
       button(".button", label, () => choose(offer, done), { "data-offer": offer.offer }),
     );
+  if (isMust && must) return h("ul.items", option(must, _("Add it as a must-go"), DONE.must));
   const isLikeEnough = Boolean(like?.visit);
   const isSame = isLikeEnough && must && String(like.lines) === String(must.lines);
   return [

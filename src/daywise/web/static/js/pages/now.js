@@ -12,7 +12,7 @@ import { field, form, roomOptions, select, submitButton } from "../parts/forms.j
 import { itemsOn, plannedDays } from "../parts/itinerary.js";
 import { buildingName, routeMap } from "../parts/map.js";
 import { notices } from "../parts/notices.js";
-import { pickButton } from "../parts/showings.js";
+import { goesOn, wentButton } from "../parts/showings.js";
 import { flags, hasFallback, plainTimeline } from "../parts/timeline.js";
 
 const RECENT_VISITS = 4;
@@ -27,7 +27,7 @@ function draw() {
   const current = items.find(isOn);
   const [next, ...rest] = items.filter((item) => !isPast(item.start));
   const later = rest.filter((item) => item.day === next.day).slice(0, LATER_ITEMS);
-  const done = visits().filter((visit) => isPast(visit.end));
+  const done = visits().filter((visit) => isPast(visit.end) && !goesOn(visit));
   const from = items.findLast((item) => item.room && isPast(item.start));
   const to = next && { room: next.towards ?? next.room, start: next.start };
   const way = to?.room && routeMap(from?.day === next.day ? [from, to] : [to]);
@@ -59,7 +59,7 @@ function nothingNext() {
 /** @param {Visit[]} done */
 function attendance(done) {
   const line = (visit) =>
-    h("li.spread", h("div", h("h3", linkTo(visit)), h("p.muted", dayAndSpan(visit))), pickButton(visit, "attended"));
+    h("li.spread", h("div", h("h3", linkTo(visit)), h("p.muted", dayAndSpan(visit))), wentButton(visit));
   const recent = done.slice(-RECENT_VISITS).reverse();
   return panel(
     _("Did you go?"),
@@ -81,7 +81,7 @@ function underWay(item) {
     h("h2", linkTo(item)),
     h("p.meta", dotted(item.room, item.spot, span(item)), flags(item)),
     progress,
-    item.activity && h(".tiles", pickButton(item, "attended"), fullButton(item)),
+    item.activity && h(".tiles", wentButton(item), fullButton(item)),
   );
 }
 

@@ -4,7 +4,7 @@ import { setLevel } from "../actions/picks.js";
 import { button, h, live } from "../core/dom.js";
 import { _, money } from "../core/i18n.js";
 import { icon } from "../core/icons.js";
-import { pickOf, visits } from "../core/state.js";
+import { isPast, pickOf, visits } from "../core/state.js";
 import { clock, dayOfMonth, isLateNight, length, weekday } from "../core/time.js";
 import { badge, linkTo, place, reason, tint } from "./basics.js";
 
@@ -41,12 +41,26 @@ export function pickButton(item, level, { pressed = pickOf(item.activity)?.level
   });
 }
 
-/** A row names a time, so its like is for that showing. @param {Entry} entry */
+/** Whether it is picked for every day, and one of them is still to come. @param {Titled} item */
+export const goesOn = ({ activity }) =>
+  isWantedDaily(pickOf(activity)) && visits().some((visit) => visit.activity === activity && !isPast(visit.start));
+
+const isWanted = (level) => level === "like" || level === "must";
+const isWantedDaily = (pick) => Boolean(pick?.daily) && isWanted(pick.level);
+
+/** "I went" replaces a pick, so it is not offered while that still has days to keep. @param {Titled} item */
+export const wentButton = (item) => !goesOn(item) && pickButton(item, "attended");
+
+/** A row names a time, so its like is for that showing, or that day of an every-day pick. @param {Entry} entry */
 function rowButton(entry) {
   const pick = pickOf(entry.activity);
   const level = pick?.level ?? "like";
-  const isWanted = level === "like" || level === "must";
-  const isForAnother = isWanted && pick?.showing && pick.showing !== entry.showing;
+  if (isWantedDaily(pick)) {
+    const { day } = entry;
+    const pressed = !pick.except_days?.includes(day);
+    return pickButton(entry, level, { pressed, act: () => setLevel(entry, pressed ? "skip" : level, { day }) });
+  }
+  const isForAnother = isWanted(level) && pick?.showing && pick.showing !== entry.showing;
   const pressed = Boolean(pick?.level) && !isForAnother;
   const act = () =>
     pressed ? setLevel(entry, null) : setLevel(entry, level, { showing: entry.showing, daily: false });

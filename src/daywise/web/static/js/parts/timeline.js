@@ -9,7 +9,7 @@ import { clock, length, minutesBetween, plus } from "../core/time.js";
 import { badge, dayHeading, linkTo, place, reason, tint } from "./basics.js";
 import { areTogether } from "./itinerary.js";
 import { fillSheet, swapSheet } from "./offers.js";
-import { admission, pickButton } from "./showings.js";
+import { admission, pickButton, wentButton } from "./showings.js";
 
 const MIN_MINUTES_TO_MENTION = 10; // of free time
 const MIN_MINUTES_TO_FILL = 25; // a short talk and the walk to it
@@ -95,7 +95,7 @@ function skipButton(visit) {
 
 /** @param {Visit} visit */
 function controls(visit) {
-  if (isOver(visit)) return pickButton(visit, "attended");
+  if (isOver(visit)) return wentButton(visit);
   const swapper = button(".verdict", [icon("swap"), h("span", _("Swap"))], () => swapSheet(visit), {
     "aria-label": _("Swap: {title}", { title: visit.title }),
     "data-key": `swap ${visit.start}`,

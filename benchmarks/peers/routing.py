@@ -12,7 +12,7 @@ import warnings
 import pyvrp
 from checking import checked_score
 
-PENALTY = 4.0  # `max_penalty`, in the mean prize for a tick of service; at 2, short runs often stay late
+PENALTY = 8.0  # `max_penalty`, in the mean prize for a tick of service; 4 scores alike, but a short run can stay late
 
 
 def pyvrp_score(instance, routes, seconds, seed, penalty=PENALTY):

@@ -46,13 +46,15 @@ def test_following_ends_when_the_link_is_revoked(join):
 
 
 def test_planning_together_serves_both_and_ignores_private_picks(join):
-    one, other = join(picks=[{"activity": "choir"}]), join(picks=[{"activity": "bread", "level": "must"}])
+    one = join(picks=[{"activity": "choir"}])
+    other = join(picks=[{"activity": "bread", "level": "must"}, {"activity": "piano", "level": "skip"}])
+    shared = planned(other.me)
     one.ok("POST", "/api/me/friends", token=other.link("share"))
     [friend] = one.ok("GET", "/api/me/friends")
     joint = one.ok("POST", "/api/me/together", friends=[friend["id"]])
     assert {"choir", "bread"} <= {visit["activity"] for visit in joint["visits"]}
     assert [name for name, _ in joint["shares"]] == ["You", "A friend"]
-    assert "drums" not in planned(other.pick(drums="like"))
+    assert planned(other.pick(drums="like")) == shared
     assert one.ok("POST", "/api/me/together", friends=[friend["id"]]) == joint
     one.ok("DELETE", f"/api/me/friends/{friend['id']}")
     assert one.ok("GET", "/api/me/friends") == []

@@ -111,6 +111,12 @@ def test_a_sheet_for_each_room(listed):
     assert listed(book) == TWO_DAYS
 
 
+def test_a_merged_cell_lasts_through_a_pause_but_a_repeated_one_does_not(listed):
+    page = """<!DOCTYPE html><table><tr><th>Time<th>Barn<th>Loft
+        <tr><td>10:15-11:00<td rowspan=2>Bees<td>Owls <tr><td>11:15-12:00<td>Owls</table>"""
+    assert listed(page) == ["23 10:15-11:00 Loft: Owls", "23 10:15-12:00 Barn: Bees", "23 11:15-12:00 Loft: Owls"]
+
+
 def test_merged_cells_are_long_sessions_and_plenaries(listed):
     rows = [
         ["Time", "Barn", "Loft"],

@@ -51,7 +51,10 @@ def grid_records(block: Block, lanes: Sequence[Lane], times: Mapping[str, int]) 
             if room is None or (down, across) in continued or _DITTO.fullmatch(cell["title"]):
                 continue
             last = down
-            while last + 1 < len(slots) and _goes_on(cell, cells[last + 1][across], slots[last], slots[last + 1]):
+            while last + 1 < len(slots):
+                is_merged = (slots[last + 1].rows[0], lane.columns["title"]) in block.canvas.from_above
+                if not _goes_on(cell, cells[last + 1][across], slots[last], slots[last + 1], is_merged):
+                    break
                 last += 1
                 continued.add((last, across))
             timing = _timing(slots, down, last, to_scale)
@@ -149,12 +152,13 @@ def _room_of(session: Record, room: str) -> str:
     return session["room"] if session["room"] and (not room or "track" in room.lower()) else room
 
 
-def _goes_on(cell: Record, below: Record, slot: Slot, next_slot: Slot) -> bool:
+def _goes_on(cell: Record, below: Record, slot: Slot, next_slot: Slot, is_merged: bool) -> bool:
+    """After a pause, the same text is a second showing, unless it is one merged cell."""
     if slot.date != next_slot.date or slot.start == next_slot.start or slot.room != next_slot.room:
         return False
     if _DITTO.fullmatch(below["title"]):
         return True
-    return below == cell and (not slot.end or start_in(slot.end) == start_in(next_slot.start))
+    return below == cell and (is_merged or not slot.end or start_in(slot.end) == start_in(next_slot.start))
 
 
 def _timing(slots: Sequence[Slot], first: int, last: int, to_scale: bool) -> Record:

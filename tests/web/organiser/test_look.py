@@ -63,6 +63,12 @@ def test_the_look_reaches_the_app_and_its_manifest(organiser, visitor):
     assert visitor.get(shown["logo"]).status_code == 404
 
 
+def test_any_button_saves_the_whole_page(organiser, visitor):
+    assert organiser.submit("look", png(), welcome="Hello!", embedders="example.org") is None
+    assert look(visitor)["logo"] and look(visitor)["welcome"] == "Hello!"
+    assert look_of(organiser.event.store).embedders == ("https://example.org",)
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [

@@ -32,13 +32,7 @@ def look_page(context: SignedIn) -> Response:
 @router.post("/look")
 def change_look(context: SignedIn, form: PostedForm) -> Response:
     store = context.store
-    if "remove" in form:
-        settings.remove_logo(store)
-    elif "file" in form:
-        settings.save_logo(store, forms.upload(form).content)
-    elif "embedders" in form:
-        settings.save_embedders(store, forms.text(form, "embedders"))
-    else:
+    if any(name in form for name in ("colour", "welcome", "site", "privacy")):
         colour = forms.text(form, "colour")
         settings.save_words(
             store,
@@ -47,6 +41,12 @@ def change_look(context: SignedIn, form: PostedForm) -> Response:
             site=forms.text(form, "site"),
             privacy=forms.text(form, "privacy"),
         )
+    if "embedders" in form:
+        settings.save_embedders(store, forms.text(form, "embedders"))
+    if "remove" in form:
+        settings.remove_logo(store)
+    elif getattr(form.get("file"), "filename", ""):
+        settings.save_logo(store, forms.upload(form).content)
     return context.redirect("look", "saved")
 
 

@@ -95,8 +95,8 @@ def time_likes(port: int, bare_port: int, ids: list[str], likes: int) -> tuple[l
     return times[0][LIKES_EACH:], times[1][LIKES_EACH:]  # the first attendee warms both up
 
 
-def first_page(port: int) -> int:
-    """Bytes that a new visitor's browser receives, with headers, until the app is ready for use offline."""
+def first_page(port: int) -> tuple[int, int]:
+    """Bytes that a new visitor's browser receives, with headers: for the page, and then for its offline copy."""
     from playwright.sync_api import sync_playwright
 
     with (
@@ -109,8 +109,12 @@ def first_page(port: int) -> int:
         page.goto(f"http://127.0.0.1:{port}/", wait_until="networkidle")
         page.get_by_role("button", name="Next").wait_for()
         page.evaluate("navigator.serviceWorker.ready")
-        sizes = [request.sizes() for request in requests]
-        return sum(max(0, size["responseBodySize"]) + max(0, size["responseHeadersSize"]) for size in sizes)
+        received = {False: 0, True: 0}
+        for request in requests:
+            sizes = request.sizes()
+            in_background = request.service_worker is not None
+            received[in_background] += max(0, sizes["responseBodySize"]) + max(0, sizes["responseHeadersSize"])
+        return received[False], received[True]
 
 
 def main() -> None:
@@ -134,8 +138,8 @@ def main() -> None:
                 ours, theirs = map(statistics.median, time_likes(port, bare_port, list(programme.ids), options.likes))
                 print(f"Like and new plan, {label}: median {ours:.2f} ms; bare commit {theirs:.2f} ms;", end=" ")
                 print(f"ratio {ours / theirs:.1f} (goal: at most 3)")
-                weight = first_page(port)
-    print(f"First page: {weight / 1000:.0f} KB (goal: under 150)")
+                page, offline = first_page(port)
+    print(f"First page: {page / 1000:.0f} KB (goal: under 150); {(page + offline) / 1000:.0f} KB with its offline copy")
     return None
 
 

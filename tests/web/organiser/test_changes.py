@@ -253,6 +253,17 @@ def test_a_corrected_guess_outlasts_versions_and_can_be_taken_back(store, organi
     assert not live(store).activity("bread").meal
 
 
+def test_a_price_for_one_showing_is_not_that_of_the_others(store, organiser):
+    first, second = live(store).activity("bread").showings[0], showing("12:00-12:50", day=1)
+    twice = [replace(one, showings=(first, second)) if one.id == "bread" else one for one in live(store).activities]
+    store.programmes.revise(replace(live(store), activities=tuple(twice)))
+    target = live(store).activity("bread").showings[1].id
+    assert organiser.submit("details", target=target, field="price", shown="", value="12,50") is None
+    bread = live(store).activity("bread")
+    assert [bread.price_of(one) for one in bread.showings] == [0, 12.5]
+    assert "On Sat 24 12:00" in organiser.words("changes")
+
+
 def test_previews_before_is_the_forecast_and_swaps_leave_what_has_begun(store, organiser, join):
     for _ in range(5):
         join("piano", "drums")

@@ -162,8 +162,10 @@ def _changed(showing: Showing, field: str, value: Any) -> Showing:
 
 
 def _with_price(activity: Activity, price: float | None, chosen: set[str]) -> Activity:
-    """The activity's own price stays the highest of its showings'."""
+    """The activity's own price stays the highest of its showings'. One without a price would take that, so is free."""
     prices = {showing: price if showing.id in chosen else activity.price_of(showing) for showing in activity.showings}
     highest = max((amount for amount in prices.values() if amount is not None), default=None)
-    showings = (replace(showing, price=None if amount == highest else amount) for showing, amount in prices.items())
+    showings = (
+        replace(showing, price=None if amount == highest else amount or 0.0) for showing, amount in prices.items()
+    )
     return replace(activity, price=highest, showings=tuple(showings))

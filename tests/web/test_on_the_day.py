@@ -103,6 +103,23 @@ def test_a_talk_that_is_restored_after_its_notice_was_dismissed_is_named_once(ev
     assert "piano" not in [stop["activity"] for stop in me["stand_ins"]]
 
 
+def test_a_showing_that_is_shortened_under_a_new_title_is_not_called_cancelled(event, join):
+    def publish(*activities):
+        others = (one for one in PROGRAMME.activities if one.id != "moons")
+        event.store.programmes.revise(replace(PROGRAMME, activities=(*others, *activities)))
+        event.refresh()
+
+    moons = PROGRAMME.activity("moons")
+    first = moons.showings[0]
+    second, shorter = (replace(showing(span, "A", day=1), uid="a" * 32) for span in ("14:00-14:50", "14:00-14:30"))
+    publish(replace(moons, showings=(first, second)))
+    person = join(interests=["moons"], picks=[{"activity": "moons", "level": "must", "daily": True}])
+    publish(replace(moons, showings=(first,)), replace(moons, id="late", title="Moons, briefly", showings=(shorter,)))
+    me = person.me
+    assert notices(me) == [("moons", "Now Sat 24 Jul 14:00–14:30, not 14:00–14:50.")]
+    assert "Moons, briefly" not in [stop["title"] for stop in me["stand_ins"]]
+
+
 def test_a_talk_that_is_retimed_twice_has_one_notice_and_none_once_it_is_back(event, join):
     person = join(picks=[{"activity": "choir"}])
     for span in ("12:00-12:50", "13:00-13:50"):

@@ -55,9 +55,9 @@ def refreshed(
         came_unseen = kind == "displaced" and change.get("showing") in state.stand_ins
         if kind and not came_unseen:
             changes.append(change | {"kind": kind, "now": stop(successor) if successor else None})
-    back = [change["now"] for change in changes if change["kind"] == "restored"]
+    told = [change["now"] for change in changes]
     new = (visit for visit in visits if visit["showing"] in state.stand_ins)
-    stand_ins = tuple(visit["showing"] for visit in new if stop(visit) not in back)
+    stand_ins = tuple(visit["showing"] for visit in new if stop(visit) not in told)
     return replace(state, changes=tuple(changes[-MAX_NOTICES:]), stand_ins=stand_ins)
 
 
@@ -113,6 +113,9 @@ def _showing(programme: Programme, change: Change) -> Showing | None:
         return None
     start = datetime.fromisoformat(was["start"])
     showing = find_showing(programme, was["activity"], change.get("showing", ""), room=was["room"], start=start)
+    listed = programme.showings.get(change.get("showing", ""))
+    if showing is None and listed and was["activity"] in programme.index:  # a new title made it another activity's
+        showing = listed.showing
     now = change["now"]
     if showing is None and now and change["kind"] != "cancelled":  # a notice that was stored without the showing's id
         showing = find_showing(
@@ -122,7 +125,7 @@ def _showing(programme: Programme, change: Change) -> Showing | None:
 
 
 def _successor(change: Change, visits: Sequence[StoredVisit], *, daily: bool) -> StoredVisit | None:
-    own = [visit for visit in visits if visit["activity"] == change["activity"]]
+    own = [one for one in visits if one["activity"] == change["activity"] or one["showing"] == change.get("showing")]
     was = change["was"]
     if daily and was:  # a visit on another day is no stand-in
         own = [visit for visit in own if visit["showing"] == change.get("showing") or visit["day"] == was["day"]]

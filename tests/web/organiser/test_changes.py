@@ -253,6 +253,15 @@ def test_a_corrected_guess_outlasts_versions_and_can_be_taken_back(store, organi
     assert not live(store).activity("bread").meal
 
 
+def test_ages_that_make_no_sense_are_refused_in_the_forms_own_words(store, organiser):
+    rows = {"target": ["bread", "bread"], "field": ["min_age", "max_age"], "shown": ["", ""]}
+    assert "Lowest age takes" in organiser.submit("details", value=["abc", ""], **rows)
+    assert "nobody could go" in organiser.submit("details", value=["18", "12"], **rows)
+    assert live(store).activity("bread").min_age is None
+    assert organiser.submit("details", value=["12", "18"], **rows) is None
+    assert "Lowest age: 12" in organiser.words("changes")
+
+
 def test_a_price_for_one_showing_is_not_that_of_the_others(store, organiser):
     first, second = live(store).activity("bread").showings[0], showing("12:00-12:50", day=1)
     twice = [replace(one, showings=(first, second)) if one.id == "bread" else one for one in live(store).activities]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from daywise.changes.operations import Correct, Operation
 from daywise.formats.programmes.corrections import CORRECTABLE, Correction, corrected
 from daywise.programme import Activity, DaywiseError, Programme, Showing
-from daywise.service.organising.messages import StaleShowing
+from daywise.service.organising.messages import AgesReversed, StaleShowing
 from daywise.store import Store
 
 log = logging.getLogger(__name__)
@@ -37,14 +37,18 @@ def correct(store: Store, values: Mapping[tuple[str, str], str]) -> None:
     """Sets values by the id of an activity or a showing and the field. If any is refused, none is set."""
 
     def operations(programme: Programme) -> Iterator[Operation]:
+        results: dict[str, Activity] = {}
         for (target, field), value in values.items():
             if target not in programme.index and target not in programme.showings:
                 raise DaywiseError(StaleShowing())
             activity = (
                 programme.showings[target].activity if target in programme.showings else programme.activity(target)
             )
-            corrected(Programme(programme.title, programme.clock, (activity,)), [Correction(target, field, value)])
+            part = Programme(programme.title, programme.clock, (results.get(activity.id, activity),))
+            [results[activity.id]] = corrected(part, [Correction(target, field, value)]).activities
             yield Correct(target, activity.title, field, value)
+        if any(one.max_age and (one.min_age or 0) > one.max_age for one in results.values()):
+            raise DaywiseError(AgesReversed())
 
     store.programmes.operate(operations)
     log.info("The organiser corrected %d details.", len(values))

@@ -37,6 +37,10 @@ class NotAFeedAddress(Message, kind="not-a-feed-address"):
     template = "give an address that starts with https://, http:// or webcal://"
 
 
+class AgesReversed(Message, kind="ages-reversed"):
+    template = "the lowest age is above the highest, so nobody could go"
+
+
 class StaleShowing(Message, kind="stale-showing"):
     template = "that showing is no longer in the programme; reload the page"
 

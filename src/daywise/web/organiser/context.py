@@ -19,6 +19,7 @@ from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
 from daywise.web.languages import translate_templates
 from daywise.web.middleware import route_path
+from daywise.web.organiser import forms
 from daywise.web.organiser.paging import Listing, Row, paginate, search_of
 
 CONFIRMATIONS = {
@@ -45,6 +46,7 @@ _templates = Environment(
 )
 translate_templates(_templates)
 _templates.filters["capitalize_first"] = lambda text: text[:1].upper() + text[1:]
+_templates.globals["field_name"] = forms.field_name
 
 
 class RequestContext:

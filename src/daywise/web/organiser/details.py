@@ -1,8 +1,11 @@
 """The page on which an activity's details are corrected, whether they were read or guessed."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Response
 
-from daywise.programme import Activity
+from daywise.formats.messages.corrections import BadValue
+from daywise.programme import Activity, DaywiseError
 from daywise.service.organising.details import activity_details, correct, showing_details
 from daywise.web.organiser import forms
 from daywise.web.organiser.access import PostedForm, SignedIn
@@ -28,9 +31,13 @@ def details_page(context: SignedIn, activity: str = "") -> Response:
 def correct_details(context: SignedIn, form: PostedForm) -> Response:
     """Only what differs from what the page showed is set, so the rest goes on following the file."""
     rows = forms.rows(form, "target", "field", "shown", "value")
-    correct(
-        context.store, {(row["target"], row["field"]): row["value"] for row in rows if row["value"] != row["shown"]}
-    )
+    changed = {(row["target"], row["field"]): row["value"] for row in rows if row["value"] != row["shown"]}
+    try:
+        correct(context.store, changed)
+    except DaywiseError as error:
+        if isinstance(error.message, BadValue):
+            raise DaywiseError(replace(error.message, name=forms.field_name(error.message.name))) from None
+        raise
     return context.redirect("details", "saved")
 
 

@@ -15,6 +15,25 @@ MAX_QUOTED = 40
 MAX_FILE_NAME = 200
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3}([,.'\s][0-9]{3}){1,2}")
 
+_FIELD_NAMES = {
+    "filler": "Never suggested, like a break",
+    "plenary": "Meant for everybody",
+    "min_age": "Lowest age",
+    "max_age": "Highest age",
+    "one_a_day": "One a day of the set",
+    "one_of": "One in all of the set",
+    "cohort": "Only for the team or group",
+    "part": "Part of the series",
+    "all_parts": "The series is taken whole",
+    "sitting": "Shares the sitting",
+    "spot": "Table or spot",
+}
+
+
+def field_name(field: str) -> str:
+    """What the pages call a field that can be corrected."""
+    return _FIELD_NAMES.get(field, field.capitalize())
+
 
 def text(form: FormData, name: str) -> str:
     """Empty if the form lacks the field."""

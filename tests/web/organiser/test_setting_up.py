@@ -138,9 +138,12 @@ def test_edits_move_with_other_answers_and_outlast_a_corrected_file(fair):
 
 
 def test_a_file_replaces_the_example_whole(new):
+    name = programme_of(new).title
+    new.submit("setup", example="")
     new.submit("setup", example="")
     assert len(programme_of(new).activities) > 50
     new.submit("setup", FAIR)
+    assert new.fields("questions", "title") == [name]
     answer(new)
     assert [room.name for room in programme_of(new).rooms] == ["Barn", "Dome"]
 

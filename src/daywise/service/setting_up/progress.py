@@ -40,6 +40,7 @@ class Progress:
         first_day: The likeliest, where the file leaves it open.
         version: The number under which its programme was stored; 0 until it is.
         guarded: Whether whoever gave the `url` could reach only public addresses.
+        title: The event's own name, while it goes by the example's.
     """
 
     name: str = ""
@@ -52,6 +53,7 @@ class Progress:
     answers: Answers = field(default_factory=Answers)
     version: int = 0
     guarded: bool = False
+    title: str = ""
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -99,8 +101,8 @@ def choose_file(store: Store, file: Upload, url: str = "") -> None:
         chosen = replace(chosen, zone="")
     if url != before.url:
         _leave_link(store, before)
-    answers = _still_of_use(before.answers, chosen)
-    store.documents.put({_CONTENT: file.content, PROGRESS.name: PROGRESS.dump(replace(chosen, answers=answers))})
+    chosen = replace(chosen, answers=_still_of_use(before.answers, chosen), title=before.title)
+    store.documents.put({_CONTENT: file.content, PROGRESS.name: PROGRESS.dump(chosen)})
 
 
 def choose_link(store: Store, url: str) -> None:
@@ -115,11 +117,13 @@ def choose_link(store: Store, url: str) -> None:
 
 
 def choose_example(store: Store) -> None:
+    before = progress(store)
+    title = before.title or store.programmes.current().programme.title
     festival = example()
     store.programmes.start_over(festival, name="the example", reread=False)
     remember_read_options(store, {}, festival)
-    _leave_link(store, progress(store))
-    store.documents.put({_CONTENT: None, PROGRESS.name: None})
+    _leave_link(store, before)
+    store.documents.put({_CONTENT: None, PROGRESS.name: PROGRESS.dump(Progress(title=title))})
 
 
 def answer(store: Store, digest: str, title: str, answers: Answers, *, live: bool) -> Outcome:
@@ -135,7 +139,7 @@ def answer(store: Store, digest: str, title: str, answers: Answers, *, live: boo
         return Outcome.TAKEN
     found = inquire(Upload(content, before.name), answers)
     answered = [one for option, one in before.questions.items() if getattr(answers, option)]
-    after = replace(before, remarks=tuple(dict.fromkeys([*answered, *found.remarks])), answers=answers)
+    after = replace(before, remarks=tuple(dict.fromkeys([*answered, *found.remarks])), answers=answers, title="")
     if found.programme is None:
         PROGRESS.put(store.documents, replace(after, first_day=before.first_day or found.first_day))
         return Outcome.MORE_QUESTIONS

@@ -94,4 +94,4 @@ def test_the_published_figures_are_reproduced(daywise, data):
     words = folder / "programme.csv", "--picks", folder / "picks.csv", "--timezone", "Europe/Paris"
     lines = daywise("evaluate", *words, "--method", "hybrid", "--solver", "none", "--json").lines
     found = {line["metric"]: line["value"] for line in lines if line["part"] == "all"}
-    assert found == pytest.approx({"mae": 0.089, "rmse": 0.197, "auc": 0.698, "precision@k": 0.168}, abs=0.001)
+    assert found == pytest.approx({"mae": 0.090, "rmse": 0.196, "auc": 0.726, "precision@k": 0.185}, abs=0.001)

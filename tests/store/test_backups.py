@@ -117,7 +117,7 @@ def test_a_full_disk_is_named_and_loses_nothing(source):
         connection.exec_driver_sql("PRAGMA max_page_count=1")
     with pytest.raises(OperationalError):
         for size in range(0, 10**6, 1000):
-            source.documents.put({"ballast": bytes(size)})
-    refused = person.patch("/api/me", json={"interests": [f"{k}" * 40 for k in range(30)]})
+            source.documents.put({f"ballast {size}": bytes(1000)})
+    refused = person.patch("/api/me", json={"interests": [f"{k:02}" * 50 for k in range(30)]})
     assert refused.status_code == 503 and "disk is full" in refused.json()["detail"]
     assert levels(person.me) == {"piano": "like"} and person.me["interests"] == []

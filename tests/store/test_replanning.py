@@ -3,7 +3,7 @@ from dataclasses import replace
 from builders import activity, programme, showing
 
 from daywise.store import Account
-from daywise.store.replanning import FoundFull, ReplanningState
+from daywise.store.attendees.replanning import FoundFull, ReplanningState
 
 
 def test_a_showing_that_was_found_full_opens_again_once_it_is_retimed(store):

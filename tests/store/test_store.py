@@ -11,8 +11,8 @@ from sqlalchemy import func, select
 
 from daywise.programme import Appointment, Break, DaywiseError, Level, Pace, Pick, Wishes
 from daywise.store import Account, Kind, StaleError, Store
+from daywise.store.attendees.tokens import TRANSFER_SECONDS
 from daywise.store.schema import metadata, tokens
-from daywise.store.tokens import TRANSFER_SECONDS
 
 TITLES = ["Jazz piano", "Sourdough", "Comets", "Chess", "Pottery"]
 TALKS = [activity(f"t{k}", showing(f"1{k}:00-1{k}:45"), title=title) for k, title in enumerate(TITLES)]

@@ -7,7 +7,7 @@ import pytest
 from builders import activity, programme, showing
 
 from daywise.programme import Attendee
-from daywise.scoring.text import embeddings
+from daywise.scoring.text.models import embeddings
 from daywise.service.search_index import Query, SearchIndex
 from daywise.web import Event
 

@@ -236,7 +236,7 @@ def test_changes_are_put_into_words(event, join):
 
 
 def test_stars_that_match_nothing_are_named(join):
-    content = join(picks=[{"activity": "comets"}]).get("/api/me/plan.ics").content
+    content = join(picks=[{"activity": "comets"}, {"activity": "drums"}]).get("/api/me/plan.ics").content
     me = join().post("/api/me/stars", content=content.replace(b"Comets and stars", b"Knitting")).json()
     assert me["unmatched"] == ["Knitting"]
     assert me["report"]["lines"][-1] == "“Knitting” was starred, but is not in this programme."

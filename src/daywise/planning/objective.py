@@ -130,7 +130,7 @@ class WorthTheWalk:
         max_a_day = (MAX_A_DAY_WITHOUT_TASTES if without_tastes else MAX_A_DAY).get(wishes.fullness)
         if without_tastes and set(builder.picks.levels.values()) - {Level.SKIP}:
             # A newcomer needs somewhere to start. Someone who has picks is better off with free time than a guess.
-            bar = max(bar, STANDS_OUT * float(np.median(unpicked)))
+            scores = np.where(scores >= STANDS_OUT * np.median(unpicked), scores, 0)
 
         if wishes.age is None:
             scores = np.where(timetable.max_age < ADULT, FOR_CHILDREN_SHARE * scores, scores)

@@ -5,7 +5,7 @@ from daywise.scoring.methods import fit_scorer, method
 from daywise.scoring.protocol import Evidence, Method, Scorer, SupportsScore, as_scorer
 from daywise.scoring.ranker import Ranker
 from daywise.scoring.recommending import Recommendation, recommend
-from daywise.scoring.text.feedback import read_interests
+from daywise.scoring.text.requests.feedback import read_interests
 from daywise.scoring.weights import Weights
 
 __all__ = [

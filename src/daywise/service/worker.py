@@ -15,9 +15,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
 from daywise.programme import Programme
-from daywise.service.organising.forecasting import update_figures
 from daywise.service.organising.polling import poll_feed
-from daywise.service.organising.previews import update_preview
+from daywise.service.organising.reporting.forecasting import update_figures
+from daywise.service.organising.reporting.previews import update_preview
 from daywise.service.reminding.sending import ReminderSender, Wording, in_english
 from daywise.store import Edition, Store
 from daywise.store.database import trouble

@@ -2,14 +2,14 @@
 
 from daywise.changes.edits import Edits
 from daywise.store.accounts import Account, Accounts, StaleError
+from daywise.store.attendees.subscriptions import Subscriptions
+from daywise.store.attendees.tokens import Kind, Tokens
 from daywise.store.backups import backup, restore
 from daywise.store.crowds import Crowds
 from daywise.store.database import Database
 from daywise.store.documents import DocumentStore
 from daywise.store.organisers import Organisers
 from daywise.store.programmes import Edition, Programmes, Proposals
-from daywise.store.subscriptions import Subscriptions
-from daywise.store.tokens import Kind, Tokens
 
 __all__ = [
     "Account", "Accounts", "Database", "Edition", "Edits", "Kind", "Programmes", "StaleError", "Store", "Tokens",

@@ -26,11 +26,11 @@ from sqlalchemy import (
 )
 
 from daywise.programme import LEVELS, Attendee, Crowd, Level, Pick, Programme, Wishes
+from daywise.store.attendees.history import History, Undo
+from daywise.store.attendees.replanning import ReplanningState
+from daywise.store.attendees.tokens import Kind, digest, mint
 from daywise.store.database import Database
-from daywise.store.history import History, Undo
-from daywise.store.replanning import ReplanningState
 from daywise.store.schema import attendees, deleted, picks, steps, tokens
-from daywise.store.tokens import Kind, digest, mint
 
 WISHES = TypeAdapter(Wishes)
 REPLANNING = TypeAdapter(ReplanningState)

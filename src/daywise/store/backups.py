@@ -12,13 +12,13 @@ from sqlalchemy import Connection, Table, delete, func, insert, select, text, up
 
 from daywise.programme import DaywiseError
 from daywise.store import faults
+from daywise.store.attendees.subscriptions import keeping_subscriptions
 from daywise.store.database import Database, blaming
 from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import ACCESS
 from daywise.store.retention import RETENTION
 from daywise.store.schema import attendees, deleted, documents, event, follows, metadata, tokens
 from daywise.store.sites import DIRECTORY
-from daywise.store.subscriptions import keeping_subscriptions
 
 BATCH = 2000  # rows in memory at a time
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from daywise.programme import DaywiseError
 from daywise.store import faults
+from daywise.store.attendees.tokens import digest, new_token
 from daywise.store.documents import TRANSIENT, Document, DocumentStore
-from daywise.store.tokens import digest, new_token
 
 SESSION_SECONDS = 14 * 24 * 3600  # outlasts most events
 LINK_SECONDS = 24 * 3600  # a link in a log is of use only until it is opened, or for this long

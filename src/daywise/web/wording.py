@@ -6,7 +6,7 @@ from datetime import date, datetime
 from daywise.formats.plans.records import Stop
 from daywise.programme.messages import Message, sentence
 from daywise.service.attending.reports import Difference
-from daywise.store.replanning import Change
+from daywise.store.attendees.replanning import Change
 from daywise.web import languages, messages
 
 

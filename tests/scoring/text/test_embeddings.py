@@ -10,9 +10,9 @@ from builders import activity, programme, showing
 
 from daywise.programme import Attendee, Crowd, DaywiseError
 from daywise.scoring import Evidence, Ranker
-from daywise.scoring.text.embeddings import Encoder, configured_encoder
 from daywise.scoring.text.languages import languages_of
-from daywise.scoring.text.model_files import ENGLISH, MULTILINGUAL, Model
+from daywise.scoring.text.models.embeddings import Encoder, configured_encoder
+from daywise.scoring.text.models.model_files import ENGLISH, MULTILINGUAL, Model
 
 TITLES = ["Training neural networks", "Washing machine repair", "Sourdough bread", "Jazz piano", "Birds of the marsh"]
 
@@ -78,7 +78,7 @@ def test_a_folder_without_a_model_is_an_error(tmp_path):
 def test_telemetry_is_off_and_typed_text_is_not_kept(folder, tmp_path):
     script = f"""
 from pathlib import Path
-from daywise.scoring.text.embeddings import Encoder, Model
+from daywise.scoring.text.models.embeddings import Encoder, Model
 assert Encoder(Model({folder!r}), Path.home()).encode_typed("a secret") is not None
 from huggingface_hub import constants
 assert constants.HF_HUB_DISABLE_TELEMETRY

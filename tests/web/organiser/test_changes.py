@@ -13,7 +13,7 @@ from daywise.formats import read_programme
 from daywise.guide import Guide
 from daywise.programme import Clock, DaywiseError, Room
 from daywise.programme.revisions import diff
-from daywise.service.organising.previews import update_preview
+from daywise.service.organising.reporting.previews import update_preview
 from daywise.store import Edits, Store
 from daywise.store.organisers import CONTROLS, Controls
 

@@ -13,8 +13,8 @@ from daywise.programme import SUBCATEGORY, Activity, Programme, fold
 from daywise.programme.memo import Memo
 from daywise.scoring.algebra import Floats32, Positions
 from daywise.scoring.text import prose
-from daywise.scoring.text.embeddings import Encoder, configured_encoder
 from daywise.scoring.text.languages import languages_of
+from daywise.scoring.text.models.embeddings import Encoder, configured_encoder
 from daywise.scoring.text.term_index import TermIndex, Texts, membership, numbered
 from daywise.scoring.text.words import names_a_subject
 

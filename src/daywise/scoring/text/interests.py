@@ -10,7 +10,7 @@ from daywise.scoring.algebra import Floats32
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text.lexical import LexicalMatcher
 from daywise.scoring.text.relevance import Relevance
-from daywise.scoring.text.subjects import Subject, SubjectReader
+from daywise.scoring.text.requests.subjects import Subject, SubjectReader
 
 REMEMBERED_TEXTS = 512
 

@@ -9,7 +9,7 @@ from daywise.service.attending.plans import PlanService
 from daywise.service.attending.situation import has_begun, reported_room
 from daywise.service.messages import EventNotUnderWay, VisitNotAhead
 from daywise.store import Account
-from daywise.store.replanning import FoundFull
+from daywise.store.attendees.replanning import FoundFull
 
 AT_THE_DOOR = timedelta(minutes=20)
 """Someone who finds a room full this close to the start is taken to be standing there."""

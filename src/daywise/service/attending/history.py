@@ -15,7 +15,7 @@ from daywise.service.attending.reports import Difference
 from daywise.service.attending.situation import has_begun
 from daywise.service.messages import NothingToUndo
 from daywise.store import Account, Accounts
-from daywise.store.history import Step, Undo
+from daywise.store.attendees.history import Step, Undo
 
 MAX_STEPS = 10
 """Each keeps a whole plan."""

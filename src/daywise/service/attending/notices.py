@@ -14,7 +14,7 @@ from daywise.programme import Level, Pick, Programme, Showing
 from daywise.programme.identity import find_showing
 from daywise.programme.model import State
 from daywise.service.snapshot import Snapshot
-from daywise.store.replanning import Change, ChangeKind, FoundFull, ReplanningState
+from daywise.store.attendees.replanning import Change, ChangeKind, FoundFull, ReplanningState
 
 MAX_NOTICES = 50
 """So that an account stays small."""

@@ -27,7 +27,7 @@ from daywise.service.attending.situation import has_begun, late_arrivals, situat
 from daywise.service.snapshot import Snapshot
 from daywise.service.wishes import applicable
 from daywise.store import Account
-from daywise.store.replanning import FoundFull, ReplanningState
+from daywise.store.attendees.replanning import FoundFull, ReplanningState
 
 MAX_FULL_ROOMS = 50
 """That are remembered, so that an account stays small."""

@@ -8,7 +8,7 @@ from daywise.programme import Programme, Situation, Visit, Walks, Wishes
 from daywise.programme.messages import Message
 from daywise.service.attending.messages import LateForAppointment
 from daywise.service.snapshot import Snapshot
-from daywise.store.replanning import ReplanningState
+from daywise.store.attendees.replanning import ReplanningState
 
 
 def has_begun(visit: Visit, now: datetime | None) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from daywise.programme import DaywiseError
 from daywise.service.reminding.messages import UnknownPushService, UnusablePushKeys
-from daywise.store.subscriptions import Device
+from daywise.store.attendees.subscriptions import Device
 
 KNOWN_SERVICES = re.compile(
     r"https://("

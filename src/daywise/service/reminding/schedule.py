@@ -10,7 +10,7 @@ from daywise.formats.plans.stored import StoredVisit, load_plan
 from daywise.programme.messages import Message, Text
 from daywise.service.reminding import messages
 from daywise.store import Account
-from daywise.store.replanning import Change
+from daywise.store.attendees.replanning import Change
 
 EARLY = timedelta(seconds=30)
 """A reminder sets off this much before its time, which covers the wait for the job and for the push service."""

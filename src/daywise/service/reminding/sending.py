@@ -14,7 +14,7 @@ from daywise.service.reminding import push
 from daywise.service.reminding.messages import PlanChanged, SeveralChanged
 from daywise.service.reminding.schedule import Reminder, reminders
 from daywise.store import StaleError, Store
-from daywise.store.subscriptions import Subscription
+from daywise.store.attendees.subscriptions import Subscription
 
 THREADS = 16
 """A whole venue sets off in the same minute, and each message waits for a push service's answer."""

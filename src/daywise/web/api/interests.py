@@ -8,8 +8,8 @@ from typing_extensions import TypedDict
 
 from daywise.programme import DaywiseError
 from daywise.scoring.messages import TooMuchText
-from daywise.scoring.text.feedback import Finding, read_interests
-from daywise.scoring.text.subjects import MAX_LENGTH
+from daywise.scoring.text.requests.feedback import Finding, read_interests
+from daywise.scoring.text.requests.subjects import MAX_LENGTH
 from daywise.web.api.inputs import MAX_INTERESTS, Input
 from daywise.web.api.session import CurrentSession
 from daywise.web.api.views import json_response

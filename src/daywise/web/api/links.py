@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from daywise.service.attending.sharing import links
 from daywise.store import Kind
-from daywise.store.tokens import digest, public_id
+from daywise.store.attendees.tokens import digest, public_id
 from daywise.web import languages
 from daywise.web.api.inputs import Token, Transfer
 from daywise.web.api.lanes import PlanningRoute

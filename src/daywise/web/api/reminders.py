@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from daywise.service.reminding import push
-from daywise.store.subscriptions import Device
+from daywise.store.attendees.subscriptions import Device
 from daywise.web import languages
 from daywise.web.api.session import CurrentSession
 from daywise.web.api.views import json_response

@@ -8,7 +8,7 @@ from daywise.formats.plans.records import Named, PlanRecord, Stop
 from daywise.programme import Level, Wishes
 from daywise.programme.model import State
 from daywise.service.look.colours import Palette
-from daywise.store.replanning import Change
+from daywise.store.attendees.replanning import Change
 from daywise.web.errors import Problem
 
 

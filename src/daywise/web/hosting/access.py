@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from daywise.service.hosting import Site
-from daywise.store.tokens import new_token
+from daywise.store.attendees.tokens import new_token
 from daywise.web.hosting.rendering import render, root_of, site_of
 from daywise.web.organiser.access import open_session, organiser_static
 

@@ -5,19 +5,8 @@ They only show figures that the background worker has worked out, so that they c
 
 from fastapi import APIRouter, Depends
 
-from daywise.web.organiser import (
-    access,
-    changes,
-    details,
-    doors,
-    downloads,
-    figures,
-    look,
-    privacy,
-    revising,
-    setup,
-    venue,
-)
+from daywise.web.organiser import access, doors, downloads, figures, look, privacy, setup
+from daywise.web.organiser.editing import changes, details, revising, venue
 
 router = APIRouter(include_in_schema=False)
 router.include_router(access.router)

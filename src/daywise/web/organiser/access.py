@@ -10,8 +10,8 @@ from fastapi.responses import FileResponse, RedirectResponse
 from starlette.datastructures import FormData
 
 from daywise.store import Store
+from daywise.store.attendees.tokens import new_token
 from daywise.store.organisers import SESSION_SECONDS
-from daywise.store.tokens import new_token
 from daywise.web.middleware import client_address
 from daywise.web.organiser.context import RequestContext, is_host
 

@@ -14,7 +14,7 @@ from daywise.programme import Programme
 from daywise.service.event import Event
 from daywise.service.hosting import HostedEvent, is_stand_in
 from daywise.service.organising.pending import open_proposal
-from daywise.service.organising.stored_reports import StoredTable
+from daywise.service.organising.reporting.stored_reports import StoredTable
 from daywise.service.snapshot import Snapshot
 from daywise.web.assets import assets_path
 from daywise.web.languages import translate_templates

@@ -6,8 +6,8 @@ from fastapi import APIRouter, HTTPException, Response
 
 from daywise.formats import write_picks, write_programme, write_rooms
 from daywise.formats.tables import csv_bytes
-from daywise.service.organising.figures import FIGURES, ask_for_figures
-from daywise.service.organising.previews import PREVIEW
+from daywise.service.organising.reporting.figures import FIGURES, ask_for_figures
+from daywise.service.organising.reporting.previews import PREVIEW
 from daywise.web.organiser.access import SignedIn
 
 _IMAGE_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}

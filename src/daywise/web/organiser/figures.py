@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from daywise.service.organising import figures, pending, polling, previews
+from daywise.service.organising import pending, polling
+from daywise.service.organising.reporting import figures, previews
 from daywise.web.organiser import forms
 from daywise.web.organiser.access import PostedForm, SignedIn
 

@@ -18,7 +18,7 @@ from daywise.service.attending.situation import has_begun
 from daywise.service.errors import NotFoundError
 from daywise.service.messages import FriendNotFollowed
 from daywise.store import Account, Store
-from daywise.store.replanning import Proposal, Slot
+from daywise.store.attendees.replanning import Proposal, Slot
 
 
 @dataclass(frozen=True, slots=True)

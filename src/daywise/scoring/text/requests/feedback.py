@@ -10,7 +10,7 @@ from daywise.scoring import messages
 from daywise.scoring.protocol import MIN_CROWD
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text.interests import InterestMatcher
-from daywise.scoring.text.subjects import MAX_SUBJECT_LENGTH, Subject
+from daywise.scoring.text.requests.subjects import MAX_SUBJECT_LENGTH, Subject
 from daywise.scoring.text.words import WORD
 
 MIN_GOOD_STRENGTH = 0.3

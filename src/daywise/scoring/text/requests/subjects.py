@@ -8,10 +8,10 @@ from itertools import pairwise
 from daywise.programme.lookup import plain
 from daywise.scoring.algebra import TINY
 from daywise.scoring.signals.item_features import ItemFeatures
-from daywise.scoring.text import request_words
-from daywise.scoring.text.clauses import Clause, Role, Word, mark, parse, runs
 from daywise.scoring.text.languages import commonness
 from daywise.scoring.text.lexical import LexicalMatcher
+from daywise.scoring.text.requests import request_words
+from daywise.scoring.text.requests.clauses import Clause, Role, Word, mark, parse, runs
 from daywise.scoring.text.words import WORD, is_stop_word
 
 # These bound the work that typed text can take.

@@ -5,8 +5,9 @@ from itertools import chain
 from fastapi import APIRouter, Response
 
 from daywise.programme import Activity, DaywiseError, Showing
-from daywise.service.organising import pending, polling, previews
+from daywise.service.organising import pending, polling
 from daywise.service.organising.moves import Placement, drafted, try_cancelling, try_moves
+from daywise.service.organising.reporting import previews
 from daywise.web.organiser import forms
 from daywise.web.organiser.access import PostedForm, SignedIn
 from daywise.web.organiser.remedies import with_remedy

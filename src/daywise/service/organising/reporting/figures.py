@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from daywise.service.organising.stored_reports import ReportFolder
+from daywise.service.organising.reporting.stored_reports import ReportFolder
 from daywise.store import Store
 from daywise.store.documents import TRANSIENT, Document
 from daywise.store.organisers import CONTROLS, Controls

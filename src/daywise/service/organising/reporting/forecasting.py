@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from daywise.formats.plans.stored import load_plan, plan_of
 from daywise.guide import Guide
 from daywise.programme import ConflictError, Plan, Situation
-from daywise.service.organising import figures
-from daywise.service.organising.figures import FIGURES, SUMMARY, SUMMARY_FILE, RoomChange, Summary, TableFile
-from daywise.service.organising.stored_reports import Files, page_files
+from daywise.service.organising.reporting import figures
+from daywise.service.organising.reporting.figures import FIGURES, SUMMARY, SUMMARY_FILE, RoomChange, Summary, TableFile
+from daywise.service.organising.reporting.stored_reports import Files, page_files
 from daywise.service.overview import Overview
 from daywise.service.wishes import applicable
 from daywise.store import Account, Store

@@ -9,7 +9,7 @@ import numpy as np
 from daywise.programme import DaywiseError
 from daywise.scoring.algebra import Floats32
 from daywise.scoring.messages import UnloadableModel
-from daywise.scoring.text.model_files import Model, ModelFiles, turn_off_telemetry
+from daywise.scoring.text.models.model_files import Model, ModelFiles, turn_off_telemetry
 
 MAX_TOKEN_LENGTH = 10
 """In characters, on average. Spares the tokenizer the rest of a huge text, which would be cut anyway."""
@@ -57,7 +57,7 @@ def _built(config: Path, weights: Path, folder: Path) -> Path | bytes:
     file = folder / f"network-{blake2b(version.encode(), digest_size=8).hexdigest()}.onnx"
     if file.exists():
         return file
-    from daywise.scoring.text.bert import build_network
+    from daywise.scoring.text.models.bert import build_network
 
     network = build_network(config, weights)
     partial = file.with_suffix(f".{os.getpid()}")

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from daywise.guide import Guide
 from daywise.programme import DaywiseError
 from daywise.service.organising import pending
-from daywise.service.organising.forecasting import current_plans, sampled_accounts
 from daywise.service.organising.pending import Review
-from daywise.service.organising.stored_reports import Files, ReportFolder, StoredPage, page_files
+from daywise.service.organising.reporting.forecasting import current_plans, sampled_accounts
+from daywise.service.organising.reporting.stored_reports import Files, ReportFolder, StoredPage, page_files
 from daywise.store import Store
 from daywise.store.documents import TRANSIENT
 from daywise.store.organisers import CONTROLS

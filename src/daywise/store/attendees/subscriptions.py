@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass
 import orjson
 from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
+from daywise.store.attendees.tokens import digest
 from daywise.store.database import Database
 from daywise.store.documents import read_bytes, write_bytes
 from daywise.store.schema import attendees, event, subscriptions, tokens
-from daywise.store.tokens import digest
 
 KEY = "push-key"
 KEY_BYTES = 32

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from daywise.formats.plans.messages import EncodedMessage
 from daywise.programme import Pick, Wishes
-from daywise.store.replanning import ReplanningState
+from daywise.store.attendees.replanning import ReplanningState
 
 
 @dataclass(frozen=True, slots=True)

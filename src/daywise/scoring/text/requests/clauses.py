@@ -9,8 +9,8 @@ from itertools import groupby, takewhile
 import stopwordsiso
 
 from daywise.programme.lookup import plain
-from daywise.scoring.text import request_words
 from daywise.scoring.text.languages import commonness
+from daywise.scoring.text.requests import request_words
 from daywise.scoring.text.words import is_stop_word, term_of
 
 MAX_ACRONYM = 3

@@ -15,8 +15,8 @@ import numpy as np
 
 from daywise.machine import batched, cache_folder, map_on_cores
 from daywise.scoring.algebra import Floats32
-from daywise.scoring.text.model_files import ENGLISH, MULTILINGUAL, Model, files_from_hub, files_in_folder
-from daywise.scoring.text.runtime import Runtime
+from daywise.scoring.text.models.model_files import ENGLISH, MULTILINGUAL, Model, files_from_hub, files_in_folder
+from daywise.scoring.text.models.runtime import Runtime
 
 REPORT_SECONDS = 5
 TEXTS_PER_BATCH = 64

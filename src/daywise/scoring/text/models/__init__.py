@@ -1,0 +1,1 @@
+"""Language models: their files, running them, and the embeddings that they give."""

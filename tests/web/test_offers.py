@@ -73,7 +73,9 @@ def test_a_dropped_day_stays_dropped_when_a_daily_pick_changes_its_level(join):
 
 
 def test_the_preview_tells_when_a_must_go_would_change_day(join):
-    person = join(picks=[{"activity": "moons", "level": "must"}, {"activity": "choir", "level": "skip"}])
+    # With these likes, the first day's showing is the one that takes no walk.
+    likes = [{"activity": "bread"}, {"activity": "brass"}]
+    person = join(picks=[*likes, {"activity": "moons", "level": "must"}, {"activity": "choir", "level": "skip"}])
     assert times(person.me, "moons") == ["23 14:00"]
     preview = person.ok("GET", "/api/me/preview?activity=choir")
     assert [stop["activity"] for stop in preview["displaced"]] == ["moons"]

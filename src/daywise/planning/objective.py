@@ -128,9 +128,10 @@ class WorthTheWalk:
         mostly_clears = 2 * (unpicked > WORTH_GOING[Fullness.NORMAL] * unit).sum() > len(unpicked)
         without_tastes = mostly_clears and unit < LIKELY
         max_a_day = (MAX_A_DAY_WITHOUT_TASTES if without_tastes else MAX_A_DAY).get(wishes.fullness)
+        # A newcomer needs somewhere to start. Someone who has picks is better off with free time than a guess.
+        is_guess = np.zeros(len(scores), bool)
         if without_tastes and set(builder.picks.levels.values()) - {Level.SKIP}:
-            # A newcomer needs somewhere to start. Someone who has picks is better off with free time than a guess.
-            scores = np.where(scores >= STANDS_OUT * np.median(unpicked), scores, 0)
+            is_guess = scores < STANDS_OUT * np.median(unpicked)
 
         if wishes.age is None:
             scores = np.where(timetable.max_age < ADULT, FOR_CHILDREN_SHARE * scores, scores)
@@ -144,7 +145,12 @@ class WorthTheWalk:
         length = np.minimum(hours, np.sqrt(hours)).clip(max=MAX_LENGTH_FACTOR)
         uncut = 1 - CUT_COST * _ends_cut(builder)
         plenary = PLENARY * unit * uncut * (timetable.plenary[builder.activity] & ~builder.mandatory)
-        return Valuation(plain.merit + plenary, plain.value * length + plenary, plain.travel_cost, True, max_a_day)
+        value = np.where(is_guess[builder.activity] & ~_asked_for(builder), -bar, plain.value)
+        return Valuation(plain.merit + plenary, value * length + plenary, plain.travel_cost, True, max_a_day)
+
+
+def _asked_for(builder: ProblemBuilder) -> Mask:
+    return (builder.wanted > 0) | (builder.kept > 0) | builder.mandatory
 
 
 def _ends_cut(builder: ProblemBuilder) -> Ints:
@@ -167,6 +173,5 @@ def _valuation(
     if builder.candidates.wishes.prefer_unrecorded:
         share[builder.timetable.recorded[builder.activity]] *= RECORDED_SHARE
     value = merit - bar
-    asked_for = (builder.wanted > 0) | (builder.kept > 0) | builder.mandatory
-    value = np.where(asked_for, value.clip(0), value)
+    value = np.where(_asked_for(builder), value.clip(0), value)
     return Valuation(merit * share, value * share, travel_cost)

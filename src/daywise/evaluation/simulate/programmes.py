@@ -14,7 +14,7 @@ from daywise.programme import SUBCATEGORY, Activity, Clock, DaywiseError, Progra
 # Far beyond any real event. They bound the memory that a mistyped size can take.
 MAX_ACTIVITIES = 200_000
 MAX_DAYS = 366
-MAX_ROOMS = 5_000
+MAX_ROOMS = 10_000
 
 # The constants below are chosen to look plausible, and are fitted to no data.
 TICK = timedelta(minutes=5)

@@ -10,6 +10,7 @@ import sys
 
 from daywise.cli.commands import app
 from daywise.cli.printing.terminal import EXIT_BAD_INPUT, warn
+from daywise.memory import collect_rarely
 
 
 class _WarningHandler(logging.Handler):
@@ -24,6 +25,7 @@ class _WarningHandler(logging.Handler):
 
 def main() -> None:
     """Runs the command in `sys.argv`. Bad input ends it with a message; only a fault of ours shows a traceback."""
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal that is not UTF-8 cannot show every title.
     logging.getLogger("daywise").handlers = [_WarningHandler()]
@@ -31,6 +33,9 @@ def main() -> None:
         app(prog_name="daywise")
     except OSError as error:
         warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(EXIT_BAD_INPUT)
+    except MemoryError:
+        warn("error: this machine has too little memory for so large a job")
         sys.exit(EXIT_BAD_INPUT)
     except ValueError as error:
         from daywise.cli.remedies import with_remedy

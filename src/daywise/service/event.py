@@ -1,7 +1,9 @@
 """Keeps one server process's snapshot of the event in step with the database, from which all of it can be rebuilt."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +12,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
+from daywise.memory import return_memory
 from daywise.planning import Effort
 from daywise.programme import Attendee, Programme
 from daywise.programme.identity import marked_showings
@@ -25,6 +28,8 @@ from daywise.store.organisers import CONTROLS
 POLL_SECONDS = 1
 """A poll is two small queries, and a room that is marked full should be known at once."""
 POLL_SECONDS_AFTER_FAILURE = 5
+RETIRE_SECONDS = 2
+"""After a revision, until requests have let go of the last one. It has cycles, so it stays until it is collected."""
 WARM_UP = Effort(work=0.01)
 """For a plan that only fits the model and loads the solver, so that no request waits for either."""
 TOPIC_COUNT = 18
@@ -40,6 +45,7 @@ class Event:
         self.store = store
         self.shift = shift
         self._refreshing = threading.Lock()
+        self._collect_at = math.inf
         self._stamps = store.documents.stamps()
         self._snapshot = self._with_marks(self._load())
 
@@ -61,6 +67,7 @@ class Event:
             snapshot = self._snapshot
             if self.store.programmes.revision() != snapshot.revision:
                 snapshot = self._load()
+                self._collect_at = time.monotonic() + RETIRE_SECONDS
                 log.info("Now serving revision %d of the programme.", snapshot.revision)
             elif stamps.get(PACKED) != self._stamps.get(PACKED):
                 guide = self._fit(snapshot.programme)
@@ -88,6 +95,9 @@ class Event:
     def _poll(self, stopped: threading.Event) -> None:
         delay = POLL_SECONDS
         while not stopped.wait(delay):
+            if time.monotonic() >= self._collect_at:
+                self._collect_at = math.inf
+                return_memory()
             delay = POLL_SECONDS_AFTER_FAILURE
             try:
                 self.refresh()

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
+from daywise.memory import return_memory
 from daywise.programme import Programme
 from daywise.service.organising.polling import poll_feed
 from daywise.service.organising.reporting.forecasting import update_figures
@@ -29,6 +30,8 @@ PAUSE_SECONDS = 0.5
 """Between looks at whether a job is due. An organiser may be waiting for it."""
 RETRY_SECONDS = 10
 """After a failure, so that a database that is down does not flood the log."""
+HEAVY_SECONDS = 0.5
+"""A job that computes for so long may leave a programme and its model as garbage."""
 log = logging.getLogger(__name__)
 
 
@@ -91,10 +94,14 @@ class BackgroundWorker:
         return all(succeeded)
 
     def _repeat(self, job: _Job, goes_on: Callable[[], bool]) -> None:
-        succeeded = self._attempt(job)
-        while goes_on():
-            time.sleep(PAUSE_SECONDS if succeeded else RETRY_SECONDS)
+        while True:
+            began = time.thread_time()
             succeeded = self._attempt(job)
+            if time.thread_time() - began > HEAVY_SECONDS:
+                return_memory()
+            if not goes_on():
+                return
+            time.sleep(PAUSE_SECONDS if succeeded else RETRY_SECONDS)
 
     def _attempt(self, job: _Job) -> bool:
         try:

@@ -20,6 +20,7 @@ from daywise.cli.printing.terminal import warn
 if TYPE_CHECKING:
     from socket import socket
 
+    from daywise.programme import Clock
     from daywise.store import Store
 
 MAX_PORT = 65535
@@ -74,18 +75,18 @@ class ServerOptions:
         """Serves until stopped. The clock starts at `--now`, else at `now`, else at the real time."""
         from daywise.web.server import Settings, run
 
-        programme = store.programmes.current().programme if store.programmes.revision() else None
+        title, clock = _title_and_clock(store)
         if self.now:
-            now = programme.clock.instant(self.now) if programme else self.now.astimezone()
+            now = clock.instant(self.now) if clock else self.now.astimezone()
         shift = now - datetime.now(UTC) if now else timedelta(0)
 
         def announce(url: str) -> None:
-            role = "organiser" if programme else "host"
+            role = "organiser" if clock else "host"
             if token := store.organisers.first_link():
                 warn(f"The {role} sets their secret on this link, which works once: {url}{role}/welcome?t={token}")
-            elif not programme:
+            elif not clock:
                 warn(f"Add events on {url}host")
-            warn(f"{programme.title if programme else 'Daywise'} is at {url} (Ctrl-C stops it)")
+            warn(f"{title} is at {url} (Ctrl-C stops it)")
 
         settings = Settings(
             workers=self.workers,
@@ -98,6 +99,14 @@ class ServerOptions:
             idle_seconds=self.idle_seconds,
         )
         run(store, listener, settings, announce)
+
+
+def _title_and_clock(store: "Store") -> "tuple[str, Clock | None]":
+    """A site of many events has no clock."""
+    if not store.programmes.revision():
+        return "Daywise", None
+    programme = store.programmes.current().programme
+    return programme.title, programme.clock
 
 
 @dataclass(frozen=True)
@@ -148,6 +157,7 @@ def serve(
             warn(f"{name} is not live yet: it waits for your preview on the organiser's page Programme.")
         if adoption is Adoption.SUPERSEDED:
             warn(f"A later version than {name} is live, and stays. Only its rooms and walks were taken.")
+        del programme  # The server reads its own, and a large one should not be held twice.
         server.run(store, listener)
 
 

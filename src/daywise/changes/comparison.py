@@ -81,11 +81,13 @@ def _differences(old: Programme, new: Programme, renamed: Mapping[str, str]) -> 
         if showing.id not in new.showings:
             yield Difference("cancelled", activity.title, Slot.of(showing), None)
     for activity, showing in _in_order(new):
-        after = Slot.of(showing)
-        if showing.id not in old.showings:
-            yield Difference("added", activity.title, None, after)
+        was = old.showings.get(showing.id)
+        if was is None:
+            yield Difference("added", activity.title, None, Slot.of(showing))
+        if was is None or was.showing == showing:
             continue
-        before = Slot.of(old.showings[showing.id].showing)
+        before = Slot.of(was.showing)
+        after = Slot.of(showing)
         moved = before.renamed(renamed).room != after.room
         if (before.opens, before.closes) != (after.opens, after.closes):
             yield Difference("retimed and moved" if moved else "retimed", activity.title, before, after)
@@ -100,6 +102,8 @@ def _reworded(old: Programme, new: Programme) -> Iterator[str]:
 
 
 def _other_details(old: Activity, new: Activity) -> bool:
+    if old == new:
+        return False
     if replace(old, showings=new.showings) != new:
         return True
     in_slot = {(showing.id, Slot.of(showing)): showing for showing in old.showings}

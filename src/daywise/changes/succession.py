@@ -30,7 +30,8 @@ class Past:
 def first_version(programme: Programme, used: Iterable[str] = ()) -> Programme:
     """The programme with ids that any database can hold, and none of which has been `used`."""
     taken = set(used)
-    activities = (replace(activity, id=_fresh_id(activity.id, taken)) for activity in programme.activities)
+    ids = ((activity, _fresh_id(activity.id, taken)) for activity in programme.activities)
+    activities = (activity if id == activity.id else replace(activity, id=id) for activity, id in ids)
     return replace(programme, activities=tuple(activities))
 
 
@@ -57,14 +58,20 @@ def _as_taken_over(past: Past, programme: Programme) -> Programme:
     def place(activity: Activity, showing: Showing) -> tuple[object, ...]:
         return fold(activity.title), showing.room, showing.opens
 
+    changed = [
+        (past.source.activity(live.id), live)
+        for live in past.live.activities
+        if live.id in past.source.index and live.showings != past.source.activity(live.id).showings
+    ]
+    if not changed:
+        return past.source
     places = {place(*listed) for listed in programme.showings.values()}
-    activities = []
-    for activity in past.source.activities:
-        live = past.live.activity(activity.id) if activity.id in past.live.index else activity
+    activities = {activity.id: activity for activity in past.source.activities}
+    for activity, live in changed:
         showings = {showing.id: showing for showing in activity.showings}
         showings |= {showing.id: showing for showing in live.showings if place(activity, showing) in places}
-        activities.append(replace(activity, showings=tuple(showings.values())))
-    return replace(past.source, activities=tuple(activities))
+        activities[activity.id] = replace(activity, showings=tuple(showings.values()))
+    return replace(past.source, activities=tuple(activities.values()))
 
 
 def _known_by_title(past: Past, programme: Programme, lasting: Mapping[str, str]) -> dict[str, str]:

@@ -61,6 +61,8 @@ def match(old: Programme, new: Programme, former: Sequence[Activity] = ()) -> li
             for entry in candidates.values():
                 if key := rule.key(entry):
                     queues.setdefault((key, position(entry.showing)), []).append(entry)
+            if not queues:
+                break
             for id, entry in list(unmatched.items()):
                 queue = queues.get((rule.key(entry), position(entry.showing)), [])
                 if found := next((other for other in queue if rule.confirm(entry, other)), None):

@@ -76,6 +76,8 @@ class Revision:
         taken = {*self.old.showings, *self.successors}
 
         def lasting(activity_id: str, showing: Showing) -> Showing:
+            if old_ids.get(showing.id) == showing.id:
+                return showing
             if showing.id in old_ids:
                 return replace(showing, id=old_ids[showing.id])
             [fresh] = with_ids(activity_id, [replace(showing, id="")], taken)
@@ -85,7 +87,8 @@ class Revision:
         for activity in self.new.activities:
             id = activity_ids[activity.id]
             showings = tuple(lasting(id, showing) for showing in activity.showings)
-            activities.append(replace(activity, id=id, showings=showings))
+            is_same = id == activity.id and showings == activity.showings
+            activities.append(activity if is_same else replace(activity, id=id, showings=showings))
         return replace(self.new, activities=tuple(activities))
 
     def lost(self, attendee: Attendee) -> tuple[Activity, ...]:

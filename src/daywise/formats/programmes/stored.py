@@ -1,7 +1,7 @@
 """A whole programme as versioned JSON, which every later release must be able to load."""
 
 import hashlib
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields, replace
 from datetime import timedelta
 from functools import cache
 from itertools import dropwhile
@@ -34,7 +34,15 @@ class _Document(_Header):
 
 def dump_programme(programme: Programme) -> bytes:
     """Everything that the programme holds, so that `load_programme` gives an equal one."""
-    document = _Document(
+    return _dumps(_document(programme))
+
+
+def _dumps(value: object) -> bytes:
+    return orjson.dumps(value, default=timedelta.total_seconds, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _document(programme: Programme) -> _Document:
+    return _Document(
         daywise=VERSION,
         title=programme.title,
         clock=programme.clock,
@@ -43,7 +51,6 @@ def dump_programme(programme: Programme) -> bytes:
         travel=[(origin, target, minutes) for (origin, target), minutes in programme.travel.items()],
         skipped=programme.skipped,
     )
-    return orjson.dumps(document, default=timedelta.total_seconds, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def load_programme(content: bytes) -> Programme:
@@ -68,21 +75,32 @@ def fingerprint(programme: Programme) -> str:
     It leaves out the showings' ids, which no source states, and any field that the first release lacked and that says
     nothing.
     """
-    document = orjson.loads(dump_programme(programme))
-    showings = [showing for activity in document["activities"] for showing in activity["showings"]]
-    for showing in showings:
-        del showing["id"]
-    _drop_later_defaults(showings, Showing, since="state")
-    _drop_later_defaults(document["activities"], Activity, since="max_age")
+    document = orjson.loads(_dumps(replace(_document(programme), activities=())))
+    document["activities"] = list(map(_as_fingerprinted, programme.activities))
     _drop_later_defaults(document["rooms"], Room, since="online")
     return hashlib.sha256(orjson.dumps(document)).hexdigest()
 
 
+def _as_fingerprinted(activity: Activity) -> orjson.Fragment:
+    """One at a time, since all as dictionaries would take several times the programme's own memory."""
+    record = orjson.loads(_dumps(activity))
+    for showing in record["showings"]:
+        del showing["id"]
+    _drop_later_defaults(record["showings"], Showing, since="state")
+    _drop_later_defaults([record], Activity, since="max_age")
+    return orjson.Fragment(orjson.dumps(record).decode())  # As bytes, it would keep the whole buffer.
+
+
 def _drop_later_defaults(records: list[dict[str, Any]], shape: type, since: str) -> None:
-    for later in dropwhile(lambda field: field.name != since, fields(shape)):
+    for later in _fields_since(shape, since):
         for record in records:
             if record[later.name] == later.default:
                 del record[later.name]
+
+
+@cache
+def _fields_since(shape: type, name: str) -> tuple[Field[Any], ...]:
+    return tuple(dropwhile(lambda field: field.name != name, fields(shape)))
 
 
 @cache

@@ -6,10 +6,12 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
 from typing import Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 
 from daywise.changes.comparison import Comparison, compare
 from daywise.changes.operations import Operation, Slot
@@ -81,12 +83,19 @@ DRAFT = Document("draft", Draft)
 _OVERLAY = TypeAdapter(Overlay)
 _STEP = TypeAdapter(Step)
 _ACTIVITY = TypeAdapter(Activity)
+_in_use: WeakValueDictionary[tuple[Engine, bytes], Programme] = WeakValueDictionary()
+
+
+def _load(connection: Connection, content: bytes) -> Programme:
+    """The same object for as long as anything holds it, so that a change works on the programme that is served."""
+    key = (connection.engine, sha256(content).digest())
+    return _in_use.get(key) or _in_use.setdefault(key, load_programme(content))
 
 
 def read_edition(connection: Connection) -> Edition:
     row = connection.execute(select(event)).one()
     titles = {row.activity: row.title for row in connection.execute(select(cancelled.c.activity, cancelled.c.title))}
-    return Edition(row.uid, row.revision, load_programme(row.programme), titles, row.simulated)
+    return Edition(row.uid, row.revision, _load(connection, row.programme), titles, row.simulated)
 
 
 def read_entries(connection: Connection, before: int | None, limit: int) -> list[Entry]:
@@ -108,7 +117,7 @@ def read_state(connection: Connection, number: int | None = None) -> State:
     if row is None:
         raise DaywiseError(faults.NoSuchState(number or 1))
     packed = connection.execute(select(versions.c.programme).where(versions.c.number == row.version)).scalar_one()
-    return State(load_programme(zlib.decompress(packed)), _OVERLAY.validate_json(row.overlay), row.version)
+    return State(_load(connection, zlib.decompress(packed)), _OVERLAY.validate_json(row.overlay), row.version)
 
 
 def begin(connection: Connection, programme: Programme, step: Step, title: str, *, simulated: bool) -> None:
@@ -127,7 +136,10 @@ class Head:
         self.connection = connection
         self.edition = read_edition(connection)
         self.live = self.edition.programme
-        self.state = read_state(connection)
+
+    @cached_property
+    def state(self) -> State:
+        return read_state(self.connection)
 
     def check_seen(self, revision: int | None) -> None:
         if revision not in (None, self.edition.revision):

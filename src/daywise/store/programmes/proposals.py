@@ -94,8 +94,9 @@ class Proposals:
 
     def offer(self, programme: Programme, origin: Origin, name: str = "") -> None:
         """Has a version wait, in place of any from that origin. Raises DaywiseError for an empty or unrelated one."""
-        with self._database.exclusive() as connection:
+        with self._database.snapshot() as connection:  # Matching takes long, and attendees' writes would wait for it.
             Head(connection).with_version(programme)
+        with self._database.exclusive() as connection:
             put_waiting(connection, origin, name, programme)
 
     def submit(self, programme: Programme, origin: Origin, *, trusted: bool) -> tuple[Comparison, bool]:

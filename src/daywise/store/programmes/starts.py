@@ -36,7 +36,7 @@ def restart(connection: Connection, programme: Programme, name: str, title: str,
     start = _start(programme, title, digest)
     head = Head(connection)
     state = head.state
-    if _reads_as(starts.offered, programme):  # It still waits, or was discarded.
+    if _reads_as(starts.offered, start, programme):  # It still waits, or was discarded.
         adoption = Adoption.KNOWN
         after = replace(starts, offered=start)
     else:
@@ -68,16 +68,17 @@ def _start(programme: Programme, title: str, digest: str) -> Start:
     )
 
 
-def _reads_as(start: Start, programme: Programme) -> bool:
+def _reads_as(earlier: Start, start: Start, programme: Programme) -> bool:
     """Of the first release's start, the title is known only if it was given apart from the file."""
-    return bool(start.reading) and start.reading == fingerprint(
-        replace(programme, title=start.title or programme.title)
-    )
+    title = earlier.title or programme.title
+    if title == start.title:
+        return earlier.reading == start.reading
+    return bool(earlier.reading) and earlier.reading == fingerprint(replace(programme, title=title))
 
 
 def _judged(head: Head, last: Start, start: Start, programme: Programme) -> tuple[Adoption, State]:
     """What to do with the programme, and the state that is then live."""
-    if _reads_as(last, programme):
+    if _reads_as(last, start, programme):
         return Adoption.KNOWN, head.state
     state = head.with_version(programme)
     comparison = compare(head.live, state.replay.programme)

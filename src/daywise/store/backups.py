@@ -147,8 +147,11 @@ def _copy(reading: Connection, writing: Connection) -> int:
         query = select(table).execution_options(yield_per=BATCH)
         if table is documents:
             query = query.where(~documents.c.name.startswith(TRANSIENT))
-        for rows in reading.execute(query).mappings().partitions():
-            writing.execute(insert(table), [dict(row) for row in rows])
+        # The driver takes the rows as they are. By way of `insert`, millions of picks would take three times as long.
+        names = ", ".join(f'"{column.name}"' for column in table.columns)
+        values = ", ".join(["?" if writing.dialect.name == "sqlite" else "%s"] * len(table.columns))
+        for rows in reading.execute(query).partitions():
+            writing.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({values})", list(map(tuple, rows)))
     _continue_ids(reading, writing)
     return _count(writing)
 

@@ -235,7 +235,7 @@ def test_labels_are_typed_in_and_hidden_from_the_programme():
 
 def test_batches_change_nothing(editions, monkeypatch):
     whole = list(evaluate(editions[1], ["content"]))
-    monkeypatch.setattr(trials, "BATCH_SIZE", 7)
+    monkeypatch.setattr(trials, "batch_size", lambda programme: 7)
     assert [figure.value for figure in evaluate(editions[1], ["content"])] == approx([f.value for f in whole])
 
 

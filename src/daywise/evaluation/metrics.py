@@ -90,8 +90,11 @@ def ndcg(predictions: Predictions, k: int | Ints) -> Floats:
 
 def _gain(predictions: Predictions, k: int | Ints, by_rank: Floats) -> Floats:
     """What the picks in the top k earn at their ranks. Where scores tie, the mean over all their orders."""
-    rows, picks = np.nonzero(predictions.truth)
-    scores = predictions.ranking_scores[rows]
+    ranking_scores = predictions.ranking_scores
+    longest = min(int(np.max(k)), ranking_scores.shape[1])
+    lowest_listed = np.partition(ranking_scores, -longest, axis=1)[:, [-longest]]
+    rows, picks = np.nonzero(predictions.truth & (ranking_scores >= lowest_listed))
+    scores = ranking_scores[rows]
     own = scores[np.arange(len(rows)), picks, None]
     above = (scores > own).sum(axis=1)
     tied = (scores == own).sum(axis=1)

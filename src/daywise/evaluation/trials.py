@@ -6,18 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daywise.evaluation.itineraries import DayPlanner, Solver
 from daywise.evaluation.metrics import Predictions
 from daywise.evaluation.splitting import Positions, Split
 from daywise.programme import Attendee, DaywiseError, Wishes
 from daywise.scoring import Scorer
-from daywise.scoring.papers.picks import signed_picks
+from daywise.scoring.algebra import row_sizes
 from daywise.scoring.papers.transitions import Transitions, sequences
+from daywise.scoring.profiles import Profiles
+from daywise.scoring.top_k import batch_size
 from daywise.solver import Ints
-
-BATCH_SIZE = 500  # Attendees scored at once. Their scores are dense, so this bounds the memory.
 
 
 class Batch(NamedTuple):
@@ -37,10 +36,12 @@ class Trial:
 
     def predict(self, label: str, scorer: Scorer) -> Iterator[Batch]:
         """Scores each day for the attendees who are judged on it."""
-        for first in range(0, len(self.attendees), BATCH_SIZE):
-            people = slice(first, first + BATCH_SIZE)
+        size = batch_size(self._programme)
+        shown = self._shown.wanted + self._shown.skipped
+        for first in range(0, len(self.attendees), size):
+            people = slice(first, first + size)
             scores = np.asarray(scorer.score(self.attendees[people]), float)
-            offered = self._shown_picks[people] == 0
+            offered = shown[people].toarray() == 0
             if scores.shape != offered.shape:
                 raise DaywiseError(f"the method {label!r} gave scores of shape {scores.shape}, not {offered.shape}")
             if not np.isfinite(scores).all():
@@ -69,15 +70,15 @@ class Trial:
         return [self.split.evidence.crowd.attendee(id) for id in self.split.tested]
 
     @cached_property
-    def _shown_picks(self) -> NDArray[np.int8]:
-        return signed_picks(self._programme, self.attendees)
+    def _shown(self) -> Profiles:
+        return Profiles.of(self._programme, self.attendees)
 
     @cached_property
     def _picks_per_day(self) -> Ints:
         """The paper's k: each attendee's mean number of activities a day so far, rounded half up, and at least 1."""
         today = self.split.evidence.day or date.min
         days_so_far = sum(day < today for day in self._programme.days)
-        mean = (self._shown_picks > 0).sum(axis=1) / max(1, days_so_far)
+        mean = row_sizes(self._shown.wanted) / max(1, days_so_far)
         return np.maximum(1, np.floor(mean + 0.5)).astype(np.int64)
 
     @cached_property

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from heapq import nlargest
+from math import ceil
 
 import numpy as np
 
@@ -16,6 +18,9 @@ MAX_TOPIC_LENGTH = 32
 MIN_TOPIC_SIZE = 2
 MAX_TOPIC_SHARE = 0.5
 """A label on more of the programme than this tells nobody apart."""
+MAX_LABELS = 1000
+MAX_COVERED = 4000
+"""Of a larger programme, the largest labels compete for an even sample of the activities."""
 CENTROID_PRIOR = 3
 CENTROID_EXPONENT = 0.75
 """A label's sum is divided by (size + prior) to this power: between a sum and a mean, which favours large labels."""
@@ -71,13 +76,15 @@ def _greedy_cover(groups: Groups, factors: Floats32, count: int) -> list[str]:
     """Labels, each chosen to cover most of what the earlier ones did not."""
     if not groups:
         return []
-    labels = list(groups)
+    largest = set(nlargest(MAX_LABELS, groups, key=lambda label: len(groups[label])))
+    labels = [label for label in groups if label in largest]
     centroids = np.array(
-        [factors[members].sum(0) / (len(members) + CENTROID_PRIOR) ** CENTROID_EXPONENT for members in groups.values()]
+        [factors[groups[label]].sum(0) / (len(groups[label]) + CENTROID_PRIOR) ** CENTROID_EXPONENT for label in labels]
     )
+    sample = factors[:: ceil(len(factors) / MAX_COVERED)]
     # How strongly each label speaks for each activity.
-    reach = (centroids @ factors.T).clip(0)
-    covered = np.zeros(len(factors), np.float32)
+    reach = (centroids @ sample.T).clip(0)
+    covered = np.zeros(len(sample), np.float32)
     chosen: list[int] = []
     for _ in range(min(count, len(labels))):
         gains = (reach - covered).clip(0).sum(1)

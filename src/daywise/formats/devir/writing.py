@@ -7,14 +7,17 @@ from os import PathLike
 from pathlib import Path
 from urllib.parse import quote_plus
 
+import numpy as np
+
 from daywise.formats.devir.layout import ENTITIES, MATRIX
 from daywise.formats.files import TIMEZONE_FILE
 from daywise.formats.picks.crowds import write_picks
 from daywise.formats.programmes.writing import write_programme
 from daywise.formats.tables import write_csv
 from daywise.formats.venue import write_rooms, write_travel
-from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Room, Walks
+from daywise.programme import SUBCATEGORY, Activity, Clock, Crowd, DaywiseError, Level, Programme, Walks
 
+MAX_ROOMS = 3000  # The layout has a cell for each pair of rooms.
 Row = tuple[object, ...]
 # These outlast an edition, so each has one row, with a list of years.
 _LASTING_ENTITIES = ("user", "location", "category", "tag")
@@ -27,6 +30,9 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
     if not editions or len(by_year) < len(editions):
         raise DaywiseError("a DEvIR data set holds one edition or more, and no two of the same year")
     _check_empty(folder)
+    rooms = list(dict.fromkeys(room.name for edition in by_year.values() for room in edition.programme.rooms))
+    if len(rooms) > MAX_ROOMS:
+        raise DaywiseError(f"a DEvIR data set takes at most {MAX_ROOMS:,} rooms, and there are {len(rooms):,}")
     latest = by_year[max(by_year)]
     tables = _Tables(Clock(latest.programme.clock.zone))
     for year, edition in by_year.items():
@@ -37,9 +43,10 @@ def write_devir(editions: Sequence[Crowd], path: str | PathLike[str]) -> None:
     (folder / TIMEZONE_FILE).write_text(f"{tables.clock.zone}\n", "utf-8")
     for entity, header in ENTITIES.items():
         write_csv(folder / f"{entity}.csv", header, tables.of(entity))
-    links = {name: _link("venue", name) for name in tables.rooms}
-    matrix = ([links[origin], *(tables.walks.get((origin, target)) for target in links)] for origin in links)
-    write_csv(folder / f"{MATRIX}.csv", ["location_link", *links.values()], matrix)
+    links = [_link("venue", name) for name in rooms]
+    minutes = _walking_minutes([edition.programme for edition in by_year.values()], rooms)
+    matrix = ([link, *row] for link, row in zip(links, minutes, strict=True))
+    write_csv(folder / f"{MATRIX}.csv", ["location_link", *links], matrix)
 
 
 def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
@@ -55,6 +62,19 @@ def unpack(editions: Sequence[Crowd], path: str | PathLike[str]) -> list[Path]:
         write_rooms(folder / "rooms.csv", programme)
         write_travel(folder / "travel.csv", programme)
     return folders
+
+
+def _walking_minutes(programmes: Sequence[Programme], rooms: Sequence[str]) -> Iterator[list[float | None]]:
+    """From each room to all, by the latest edition that knows. A guess is not data, and is left empty."""
+    editions = [Walks(programme) for programme in programmes]
+    places = [np.array([walks.place.get(name, -1) for name in rooms], int) for walks in editions]
+    for origin in range(len(rooms)):
+        minutes = np.full(len(rooms), None)
+        for walks, place in zip(editions, places, strict=True):
+            if place[origin] >= 0:
+                known = (place >= 0) & ~walks.assumed[place[origin], place]
+                minutes[known] = walks.seconds[place[origin], place[known]] / 60
+        yield minutes.tolist()
 
 
 def _year(edition: Crowd) -> int:
@@ -76,9 +96,7 @@ class _Tables:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.rows: dict[str, dict[Row, list[int]]] = defaultdict(dict)
-        self.rooms: dict[str, Room] = {}
         self.users: dict[str, int] = {}
-        self.walks: dict[tuple[str, str], float] = {}
 
     def add(self, entity: str, year: int, *row: object) -> None:
         years = self.rows[entity].setdefault(row, [])
@@ -100,14 +118,9 @@ class _Tables:
             self._add_activity(year, activity, programme)
 
     def _add_rooms(self, year: int, programme: Programme) -> None:
-        walks = Walks(programme)
         for room in programme.rooms:
-            self.rooms[room.name] = room
             link = _link("venue", room.name)
             self.add("location", year, room.name, link, room.building, room.latitude, room.longitude)
-            for other in programme.rooms:
-                if not walks.assumed[walks.place[room.name], walks.place[other.name]]:  # A guess is not data.
-                    self.walks[room.name, other.name] = walks.between(room.name, other.name) / 60
 
     def _add_activity(self, year: int, activity: Activity, programme: Programme) -> None:
         categories = self._add_categories(year, activity)

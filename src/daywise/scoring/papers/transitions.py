@@ -9,12 +9,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from daywise.programme import Activity, Attendee, Level, Pick, Programme, Walks
+from daywise.programme import Activity, Attendee, DaywiseError, Level, Pick, Programme, Walks
 from daywise.scoring.papers.picks import showing_of
 from daywise.scoring.papers.vectors import Floats64, equal_shares, label_vectors
 
 MAX_GAP = timedelta(hours=2)  # The paper leaves it open. This spans a meal, but no night.
 UNCATEGORISED = "(no category)"
+MAX_ACTIVITIES = 10_000  # The solver takes a probability for each pair, which then makes 0.8 GB.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,9 @@ class TransitionProjector:
 
         The last row is for the first visit of a day, which follows nothing: it is 1, and leaves the score to decide.
         """
+        size = len(self._group_of)
+        if size > MAX_ACTIVITIES:
+            raise DaywiseError(f"ils-tp takes at most {MAX_ACTIVITIES:,} activities, and there are {size:,}")
         graph = transitions.categories
         column_of = self._column_of
         # A category that the graph does not know follows only itself.

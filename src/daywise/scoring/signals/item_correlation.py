@@ -66,8 +66,11 @@ class ItemCorrelation:
     def times(self, vectors: Floats32) -> Floats32:
         """The correlations times these columns, in time that grows only with the programme's text."""
         vectors = vectors * self._scales[:, None]
-        product = self._covariance_times(vectors - vectors.mean(0))
-        return (product - product.mean(0)) * self._scales[:, None]
+        vectors -= vectors.mean(0)
+        product = self._covariance_times(vectors)
+        product -= product.mean(0)
+        product *= self._scales[:, None]
+        return product
 
     def among(self, members: Positions) -> Floats32:
         """(members, members)"""
@@ -84,8 +87,10 @@ class ItemCorrelation:
         return matrix
 
     def _covariance_times(self, vectors: Floats32) -> Floats32:
-        product = self._dense @ (self._dense.T @ vectors) + self._rare @ (self._rare.T @ vectors)
-        return product + UNIQUE_VARIANCE * vectors
+        product = self._dense @ (self._dense.T @ vectors)
+        product += self._rare @ (self._rare.T @ vectors)
+        product += UNIQUE_VARIANCE * vectors
+        return product
 
 
 def _linking_idf(activities: int, frequency: NDArray[np.intp]) -> NDArray[np.float64]:

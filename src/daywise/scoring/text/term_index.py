@@ -52,10 +52,9 @@ class TermIndex:
 
     def __init__(self, activities: Sequence[Texts], languages: Sequence[str]) -> None:
         self.languages = languages
-        texts = chain.from_iterable(activities)
-        chunks_by_text = [text.split() for text in texts]
+        texts = list(chain.from_iterable(activities))
         # Most chunks between spaces recur, so each is analysed only once, and its terms are copied to all its uses.
-        chunks = numbered(chain.from_iterable(chunks_by_text))
+        chunks = numbered(chain.from_iterable(map(str.split, texts)))
         words_by_chunk = list(map(words, chunks.numbers))
         self._terms = {word: term_of(word, languages) for word in dict.fromkeys(chain.from_iterable(words_by_chunk))}
         terms_by_chunk = [[self._terms[word] for word in some] for some in words_by_chunk]
@@ -65,7 +64,7 @@ class TermIndex:
         shifts = distinct_sizes.cumsum()[chunks.codes] - sizes.cumsum()
         self.term = distinct_terms[np.arange(sizes.sum()) + np.repeat(shifts, sizes)]
 
-        self._text = np.repeat(_owners(chunks_by_text), sizes)
+        self._text = np.repeat(_owners(map(str.split, texts)), sizes)
         self.activity, self.field = np.divmod(self._text, len(Field))
         self._shape = (len(activities), len(self.vocabulary))
 
@@ -109,10 +108,11 @@ def membership(groups: Sequence[Sequence[Hashable]]) -> csr_array:
     return matrix
 
 
-def _sizes(groups: Sequence[Sequence[Hashable]]) -> Positions:
+def _sizes(groups: Iterable[Sequence[Hashable]]) -> Positions:
     return np.array(list(map(len, groups)), np.int64)
 
 
-def _owners(groups: Sequence[Sequence[Hashable]]) -> Positions:
+def _owners(groups: Iterable[Sequence[Hashable]]) -> Positions:
     """For each item of the groups laid end to end, the position of its group."""
-    return np.repeat(np.arange(len(groups)), _sizes(groups))
+    sizes = _sizes(groups)
+    return np.repeat(np.arange(len(sizes)), sizes)

@@ -1,4 +1,4 @@
-"""How long a fresh install takes from `daywise demo` to a first plan: with nothing compiled, and no language model.
+"""How long a fresh install takes from `daywise demo` to a first plan: with nothing compiled, and no text embedded.
 
     python benchmarks/first_plan.py
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from databases import database, store  # noqa: F401
+from fastapi.testclient import TestClient
 
 from daywise import cli
 from daywise.evaluation import evaluate
@@ -19,8 +20,11 @@ from daywise.scoring import discovery, top_k
 from daywise.scoring.papers import transitions
 from daywise.scoring.signals.item_features import ItemFeatures
 from daywise.scoring.text.term_index import TermIndex, Texts
+from daywise.scoring.weights import Weights
+from daywise.service.demo import SIMULATED_ATTENDEES, stage_demo
 from daywise.service.event import Event
 from daywise.store import Store
+from daywise.web import create_app
 
 MEGABYTE = 10**6
 
@@ -81,6 +85,21 @@ def test_a_server_lets_go_of_the_last_revision_by_itself(tmp_path, monkeypatch):
     finally:
         gc.enable()
         kept.close()
+
+
+def test_the_demo_fits_its_crowd_once_and_keeps_the_shipped_weights(store):  # noqa: F811
+    stage_demo(store)
+    guide = Event(store).snapshot().guide
+    assert len(guide.crowd) == SIMULATED_ATTENDEES
+    assert guide.scorer.model.weights == Weights.read()
+
+
+def test_a_request_that_runs_out_of_memory_is_refused(store):  # noqa: F811
+    store.programmes.adopt(example())
+    app = create_app(Event(store))
+    app.get("/greedy")(lambda: np.empty(2**60, np.int8).size)
+    answer = TestClient(app).get("/greedy")
+    assert (answer.status_code, answer.json()["detail"]) == (503, "The server has too little memory for this.")
 
 
 def test_ils_tp_refuses_too_many_pairs(monkeypatch):

@@ -47,6 +47,11 @@ def interpret_while(compile_elsewhere: Callable[[], object], packages: tuple[str
     _interim.compile_elsewhere = compile_elsewhere
 
 
+def is_interpreting() -> bool:
+    """Whether a loop has had to run as plain Python, and its machine code is still being made."""
+    return bool(_interim.packages and _interim.missed)
+
+
 class _NotCachedError(Exception):
     pass
 
@@ -57,19 +62,19 @@ class _Interim(event.Listener):
     def __init__(self) -> None:
         self.packages: tuple[str, ...] = ()
         self.compile_elsewhere: Callable[[], object] = lambda: None
-        self._missed: set[Callable[..., Any]] = set()
+        self.missed: set[Callable[..., Any]] = set()
         self._asking = threading.local()
         self._once = threading.Lock()
 
     def code_for(self, function: Function, load_or_compile: Callable[..., Any], *arguments: object) -> Any:
         if not function.__module__.startswith(self.packages):
             return load_or_compile(*arguments)
-        if function not in self._missed:
+        if function not in self.missed:
             self._asking.function = function
             try:
                 return load_or_compile(*arguments)
             except _NotCachedError:
-                self._missed.add(function)
+                self.missed.add(function)
             finally:
                 self._asking.function = None
             if self._once.acquire(blocking=False):

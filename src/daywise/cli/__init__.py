@@ -10,7 +10,7 @@ import sys
 
 from daywise.cli.commands import app
 from daywise.cli.printing.terminal import EXIT_BAD_INPUT, warn
-from daywise.memory import collect_rarely
+from daywise.process import collect_rarely
 
 
 class _WarningHandler(logging.Handler):

@@ -8,6 +8,8 @@ from daywise.compiling import interpret_while
 from daywise.evaluation.simulate import simulate_crowd
 from daywise.formats import example
 from daywise.guide import Guide
+from daywise.process import lower_priority
+from daywise.scoring.signals.item_features import defer_meaning
 from daywise.store import Account, Store
 from daywise.store.organisers import CONTROLS, Controls
 
@@ -24,8 +26,12 @@ WARM_UP_ATTENDEES = 30
 
 def skip_first_compile() -> None:
     """On a fresh install, lets this process plan the demo at once, while another compiles."""
-    command = [sys.executable, "-P", "-m", __name__]
-    interpret_while(lambda: subprocess.run(command, stderr=subprocess.DEVNULL, check=False), LIGHT_LOOPS)
+    interpret_while(_compile_in_background, LIGHT_LOOPS)
+
+
+def _compile_in_background() -> None:
+    with subprocess.Popen([sys.executable, "-P", "-m", __name__], stderr=subprocess.DEVNULL) as process:
+        lower_priority(process.pid)
 
 
 def stage_demo(store: Store) -> datetime:
@@ -44,6 +50,7 @@ def stage_demo(store: Store) -> datetime:
 
 def _warm_up() -> None:
     programme = example()
+    defer_meaning(programme)
     crowd = simulate_crowd(programme, WARM_UP_ATTENDEES, seed=0)
     guide = Guide(programme, crowd)
     for attendee in crowd:

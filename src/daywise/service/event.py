@@ -8,19 +8,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from daywise.compiling import is_interpreting
 from daywise.guide import Guide
-from daywise.memory import return_memory
 from daywise.planning import Effort
+from daywise.process import return_memory
 from daywise.programme import Attendee, Programme
 from daywise.programme.identity import marked_showings
+from daywise.scoring import Ranker
 from daywise.scoring.signals.item_features import defer_meaning, read_meaning
 from daywise.service.overview import Overview
 from daywise.service.search_index import SearchIndex
 from daywise.service.snapshot import Snapshot
-from daywise.store import Store
+from daywise.store import Edition, Store
 from daywise.store.crowds import PACKED
 from daywise.store.database import trouble
 from daywise.store.organisers import CONTROLS
@@ -31,7 +34,7 @@ POLL_SECONDS_AFTER_FAILURE = 5
 RETIRE_SECONDS = 2
 """After a revision, until requests have let go of the last one. It has cycles, so it stays until it is collected."""
 WARM_UP = Effort(work=0.01)
-"""For a plan that only fits the model and loads the solver, so that no request waits for either."""
+"""For a plan that only loads the solver, so that no request waits for it."""
 TOPIC_COUNT = 18
 """About as many as a phone shows without scrolling."""
 
@@ -70,7 +73,7 @@ class Event:
                 self._collect_at = time.monotonic() + RETIRE_SECONDS
                 log.info("Now serving revision %d of the programme.", snapshot.revision)
             elif stamps.get(PACKED) != self._stamps.get(PACKED):
-                guide = self._fit(snapshot.programme)
+                guide = self._fit(snapshot.edition)
                 snapshot = replace(snapshot, guide=guide)
                 log.debug("Refitted the model to %d attendees.", len(guide.crowd))
             elif stamps.get(CONTROLS.name) == self._stamps.get(CONTROLS.name):
@@ -125,7 +128,7 @@ class Event:
     def _refit_if_current(self, programme: Programme) -> None:
         with self._refreshing:
             if programme is self._snapshot.programme:
-                self._snapshot = replace(self._snapshot, guide=self._fit(programme))
+                self._snapshot = replace(self._snapshot, guide=self._fit(self._snapshot.edition))
                 log.info("Interests now match by meaning too.")
 
     def _with_marks(self, snapshot: Snapshot) -> Snapshot:
@@ -137,7 +140,7 @@ class Event:
     def _load(self) -> Snapshot:
         edition = self.store.programmes.current()
         defer_meaning(edition.programme)
-        guide = self._fit(edition.programme)
+        guide = self._fit(edition)
         return Snapshot(
             edition=edition,
             overview=Overview.of(edition.programme),
@@ -146,7 +149,11 @@ class Event:
             topics=tuple(guide.scorer.topics(TOPIC_COUNT)),
         )
 
-    def _fit(self, programme: Programme) -> Guide:
-        guide = Guide(programme, self.store.crowds.unpack(programme))
-        guide.plan(Attendee(), effort=WARM_UP)
+    def _fit(self, edition: Edition) -> Guide:
+        """A simulated crowd says nothing of how people pick, so the weights are not adapted to it."""
+        method = partial(Ranker, adapt=not edition.simulated)
+        guide = Guide(edition.programme, self.store.crowds.unpack(edition.programme), method=method)
+        guide.scorer.score([Attendee()])
+        if not is_interpreting():  # There would be no solver to load.
+            guide.plan(Attendee(), effort=WARM_UP)
         return guide

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.guide import Guide
-from daywise.memory import return_memory
+from daywise.process import return_memory
 from daywise.programme import Programme
 from daywise.service.organising.polling import poll_feed
 from daywise.service.organising.reporting.forecasting import update_figures

@@ -88,6 +88,11 @@ def handle_errors(app: FastAPI) -> None:
         message = ServerDiskFull() if disk_is_full(error) else DatabaseUnavailable()
         return problem(503, full_sentence(message), headers={"Retry-After": str(RETRY_SECONDS)})
 
+    @app.exception_handler(MemoryError)
+    async def exhausted(*_: object) -> Response:
+        log.error("A request needed more memory than this process may have.")
+        return problem(503, "The server has too little memory for this.")
+
 
 def problem(
     status: int,

@@ -1,7 +1,6 @@
 """Runs the app on Uvicorn. The first worker also starts the others and the background worker."""
 
 import logging
-import os
 import signal
 import socket
 import threading
@@ -38,8 +37,6 @@ KEEP_ALIVE_SECONDS = 130
 """Longer than proxies keep an idle connection, so that none is closed under a request."""
 BACKLOG = 2048
 """A whole hall opens the app as a talk ends."""
-BACKGROUND_NICENESS = 10
-"""At the very lowest priority, a busy machine could starve the worker while it holds SQLite's write lock."""
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +77,7 @@ def run(store: Store, listener: socket.socket, settings: Settings, announce: Cal
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     _start_logging(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    background = Job("background worker", partial(_child, _work_in_background, store.url, settings))
+    background = Job("background worker", partial(_child, _work_in_background, store.url, settings), urgent=False)
     worker = Job("worker", partial(_child, partial(_work, listener), store.url, settings))
     with suppress(KeyboardInterrupt):
         app = _app(store, settings)
@@ -131,9 +128,6 @@ def _work(listener: socket.socket, store: Store, settings: Settings) -> None:
 
 
 def _work_in_background(store: Store, settings: Settings) -> None:
-    if hasattr(os, "nice"):
-        os.nice(BACKGROUND_NICENESS)
-
     def worker_for(store: Store) -> BackgroundWorker:
         return BackgroundWorker(store, settings.refit_seconds, settings.shift, phrase_in)
 

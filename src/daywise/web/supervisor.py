@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
 from daywise.machine import exit_with_parent
-from daywise.memory import collect_rarely
+from daywise.process import collect_rarely, lower_priority
 
 RESTART_SECONDS = 2
 """Also the pause between tries of a child that fails at once."""
@@ -21,10 +21,11 @@ log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
-    """`run` is pickled into a fresh interpreter."""
+    """`run` is pickled into a fresh interpreter, which has a lower priority unless it is `urgent`."""
 
     name: str
     run: Callable[[], None]
+    urgent: bool = True
 
 
 @contextmanager
@@ -71,6 +72,8 @@ def _kept_running(job: Job, process: BaseProcess | None) -> BaseProcess:
         log.warning("The %s %s ended with status %s; starting another.", job.name, process.pid, process.exitcode)
     started = multiprocessing.get_context("spawn").Process(target=_run_child, args=(job,), name=job.name, daemon=True)
     started.start()
+    if started.pid and not job.urgent:
+        lower_priority(started.pid)
     return started
 
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from daywise.memory import return_memory
+from daywise.process import return_memory
 from daywise.service.hosting.site import Site
 from daywise.service.worker import PAUSE_SECONDS, RETRY_SECONDS, BackgroundWorker
 from daywise.store import Store

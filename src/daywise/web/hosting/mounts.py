@@ -13,7 +13,7 @@ from datetime import timedelta
 from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
 
-from daywise.memory import return_memory
+from daywise.process import return_memory
 from daywise.service.event import POLL_SECONDS, Event
 from daywise.service.hosting import HostedEvent, Site
 from daywise.service.hosting.rounds import IN_USE_SECONDS

@@ -1,11 +1,15 @@
-"""When a process looks for garbage, and gives memory back."""
+"""How Daywise's own processes run: when they look for garbage, what memory they give back, and which goes first."""
 
 import ctypes
 import gc
+import os
 import sys
+from contextlib import suppress
 
 ALLOCATIONS_PER_COLLECTION = 50_000
 """At Python's own 700, a quarter of a start goes on searching the libraries and the programme, again and again."""
+BACKGROUND_NICENESS = 10
+"""At the very lowest priority, a busy machine could starve a process while it holds SQLite's write lock."""
 
 
 def collect_rarely() -> None:
@@ -18,3 +22,10 @@ def return_memory() -> None:
     gc.collect()
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)
+
+
+def lower_priority(child: int) -> None:
+    """By its id. The parent does it, since the child's imports alone take a second."""
+    if hasattr(os, "setpriority"):
+        with suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, child, os.nice(0) + BACKGROUND_NICENESS)

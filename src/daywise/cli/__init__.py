@@ -10,7 +10,7 @@ import sys
 
 from daywise.cli.commands import app
 from daywise.cli.printing.terminal import EXIT_BAD_INPUT, warn
-from daywise.process import collect_rarely
+from daywise.process import tune_memory
 
 
 class _WarningHandler(logging.Handler):
@@ -25,7 +25,7 @@ class _WarningHandler(logging.Handler):
 
 def main() -> None:
     """Runs the command in `sys.argv`. Bad input ends it with a message; only a fault of ours shows a traceback."""
-    collect_rarely()
+    tune_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal that is not UTF-8 cannot show every title.
     logging.getLogger("daywise").handlers = [_WarningHandler()]

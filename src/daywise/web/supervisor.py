@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
 from daywise.machine import exit_with_parent
-from daywise.process import collect_rarely, lower_priority
+from daywise.process import lower_priority, tune_memory
 
 RESTART_SECONDS = 2
 """Also the pause between tries of a child that fails at once."""
@@ -80,5 +80,5 @@ def _kept_running(job: Job, process: BaseProcess | None) -> BaseProcess:
 def _run_child(job: Job) -> None:
     """Even after kill -9 of the parent, nothing is left to hold the port."""
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    collect_rarely()
+    tune_memory()
     job.run()

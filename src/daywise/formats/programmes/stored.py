@@ -1,6 +1,7 @@
 """A whole programme as versioned JSON, which every later release must be able to load."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import Field, dataclass, fields, replace
 from datetime import timedelta
 from functools import cache
@@ -58,15 +59,21 @@ def load_programme(content: bytes) -> Programme:
     from pydantic import ValidationError
 
     try:
-        if _adapter(_Header).validate_json(content).daywise > VERSION:
-            raise DaywiseError("this programme was stored by a later release of Daywise; upgrade to read it")
         document = _adapter(_Document).validate_json(content)
     except ValidationError as error:
+        with suppress(ValidationError):
+            _check_version(_adapter(_Header).validate_json(content))
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
         raise DaywiseError(f"the stored programme is damaged ({place}: {first['msg']})") from None
+    _check_version(document)
     travel = {(origin, target): minutes for origin, target, minutes in document.travel}
     return Programme(document.title, document.clock, document.activities, document.rooms, travel, document.skipped)
+
+
+def _check_version(header: _Header) -> None:
+    if header.daywise > VERSION:
+        raise DaywiseError("this programme was stored by a later release of Daywise; upgrade to read it")
 
 
 def fingerprint(programme: Programme) -> str:

@@ -26,6 +26,8 @@ def disagreement(crowd: Crowd, ratings: Scores | None = None, seed: int = 0) -> 
     # A cell is an attendee and an activity in one number, so that NumPy's set operations apply to such pairs.
     width = len(crowd.programme.activities)
     attended = _picked_cells(crowd, Level.ATTENDED)
+    if not len(attended):
+        return None
     if ratings is None:
         interested = _picked_cells(crowd, Level.LIKE, Level.MUST)
         asked = interested // width

@@ -81,7 +81,6 @@ def _three_likes(splitter: Splitter, *, show_other_folds: bool) -> Iterator[Spli
     crowd = splitter.crowd
     wanted = splitter.wanted
     activity_count = len(splitter.offered)
-    cells = crowd.who.astype(np.int64) * activity_count + crowd.activity
     likes = [row[splitter.offered[row]] for row in np.split(wanted.indices, wanted.indptr[1:-1])]
     eligible = wanted @ splitter.offered >= MIN_LIKES
     for fold in splitter.folds():
@@ -90,7 +89,7 @@ def _three_likes(splitter: Splitter, *, show_other_folds: bool) -> Iterator[Spli
             person * activity_count + splitter.random.choice(likes[person], LIKES_SHOWN, replace=False)
             for person in np.flatnonzero(tested)
         ]
-        shown = np.isin(cells, drawn)
+        shown = splitter.rows_at(drawn)
         if show_other_folds:
             shown |= ~fold[crowd.who]
         yield splitter.split("", shown=shown, eligible=tested)

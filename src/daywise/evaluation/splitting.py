@@ -10,7 +10,7 @@ from datetime import date
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from daywise.programme import Crowd
@@ -66,7 +66,9 @@ class Splitter:
         self.days = [day for day, on in self._on_day.items() if on.any()]
         self._day_of_row = pick_days(crowd)
         self._counts = wanted_rows(crowd) & self.offered[crowd.activity]
-        self._cell_of_row = crowd.who.astype(np.int64) * len(self.offered) + crowd.activity
+        # The cells that have a pick are numbered, since NumPy looks small numbers up without sorting them.
+        cells = crowd.who.astype(np.int64) * len(self.offered) + crowd.activity
+        self._cells, self._cell_of_row = np.unique(cells, return_inverse=True)
         self._fold_count = min(folds, len(crowd))
         self._fold_of = self.random.permutation(len(crowd)) % folds
 
@@ -77,6 +79,10 @@ class Splitter:
     def who_wanted(self, rows: Mask) -> Mask:
         """The attendees who wanted anything in these rows of the crowd."""
         return np.bincount(self.crowd.who[rows & self._counts], minlength=len(self.crowd)) > 0
+
+    def rows_at(self, cells: ArrayLike) -> Mask:
+        """The rows with these picks, each given as its attendee times the number of activities, plus its activity."""
+        return np.isin(self._cell_of_row, np.searchsorted(self._cells, cells))
 
     def rows_before(self, day: date) -> Mask:
         return self._day_of_row < day.toordinal()

@@ -76,10 +76,10 @@ def _detailed_rows(table: Table) -> Iterator[tuple[int, str, bool]]:
 
 def _listed(table: Table, column: str) -> Iterator[tuple[str, list[str]]]:
     """The attendee and the items of each row that has a list in this column."""
-    if column not in table:
+    if not any(table.cells.get(column, ())):
         return
     for attendee, cell in zip(table.text("attendee"), table.text(column), strict=True):
-        if items := [item.strip() for item in cell.split(";") if item.strip()]:
+        if cell and (items := [item.strip() for item in cell.split(";") if item.strip()]):
             yield attendee, items
 
 

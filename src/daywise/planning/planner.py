@@ -41,6 +41,7 @@ from daywise.solver import (
 COMMITMENTS_TIME = 0.25
 SUGGESTIONS_TIME = 0.7
 SUGGESTIONS_TIME_IF_SHARED = 0.45
+SUGGESTIONS_WORK_IF_SHARED = 0.1  # fairness gives up far more of the sum than the rest of the work would add
 # Fairness and steering take many more solves, each from a good route, so each needs little.
 SIDE_SOLVE_TIME = 0.005
 SIDE_SOLVE_WORK = 0.025
@@ -254,7 +255,10 @@ def _attempt(
     if transitions is not None:
         transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
     search = _Search(shaped.builder, problem, shaped.constraints, solver, transitions)
-    effort = _with_time(effort, SUGGESTIONS_TIME_IF_SHARED if is_shared else SUGGESTIONS_TIME)
+    if is_shared:
+        effort = replace(_with_time(effort, SUGGESTIONS_TIME_IF_SHARED), work=SUGGESTIONS_WORK_IF_SHARED * effort.work)
+    else:
+        effort = _with_time(effort, SUGGESTIONS_TIME)
     found = search.run(problem.score, committed.route, AT_ONCE if committed.interrupted else effort)
     return _Attempt(
         valuation, committed, search, replace(found, interrupted=found.interrupted or committed.interrupted)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,7 @@ class Run:
         self._original = problem
         self._constraints = constraints
         self._effort = effort
+        self._fineness = sqrt(min(effort.work, 1))  # less effort cuts fewer slots, and puts up with a wider gap
         self._began = time.perf_counter()
         self._scale = float(problem.score.max(initial=0)) or 1.0
         self.problem = problem._replace(
@@ -89,7 +91,7 @@ class Run:
 
     def prove(self) -> None:
         """Alternates better multipliers with wider branching, until the gap is closed or the effort is spent."""
-        dual = LagrangianDual(self.problem, self._constraints)
+        dual = LagrangianDual(self.problem, self._constraints, self._fineness)
         work = 0.0
         previous_gap = np.inf
         for turn in _turns():
@@ -104,7 +106,7 @@ class Run:
 
     def is_worth_searching(self) -> bool:
         """Where all times are fixed, more branching finds better routes sooner."""
-        if self.gap <= SEARCH_GAP * abs(self.bound):
+        if self.gap * self._fineness <= SEARCH_GAP * abs(self.bound):
             return False
         return bool((self.problem.latest > self.problem.earliest).any())
 

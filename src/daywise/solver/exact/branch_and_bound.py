@@ -13,6 +13,9 @@ from daywise.solver.quotas import Quotas
 from daywise.solver.side_constraints import UNLIMITED, SideConstraints, arrival_time
 
 MAX_LABELS = 2_000_000  # a few hundred megabytes, with the queue and the table of dominance
+# A bound credits a group's multiplier whether the route makes the group now or puts it off, so a dive that went by
+# bounds alone would put it off until too late. It counts this share of the multiplier on top.
+DIVE_BIAS = 0.6
 _NO_LABEL = -1
 
 
@@ -131,6 +134,7 @@ def branch_and_bound(
 
         # Or it goes on, by any move of the breaks, to any node. This stays in line: a call would count references.
         dive_bound = -np.inf
+        dive_promise = -np.inf
         cutoff = incumbent + TOLERANCE
         for move in range(breaks.moves[label.stage], breaks.moves[label.stage + 1]):
             stage = breaks.target[move]
@@ -159,7 +163,9 @@ def branch_and_bound(
                 child = len(labels)
                 tracked = spent if constraints.budget[day] < UNLIMITED else 0
                 labels.append(_Label(parent=current, node=node, stage=stage, free=end, spent=tracked, value=value))
-                if bound > dive_bound:  # the dive goes on with this child, and the one before may be queued instead
+                promise = bound + DIVE_BIAS * max(multipliers[problem.group[stop]], 0.0)
+                if promise > dive_promise:  # the dive goes on with this child, and the one before may be queued instead
+                    dive_promise = promise
                     dive, child = child, dive
                     dive_bound, bound = bound, dive_bound
                     cutoff = max(cutoff, min(dive_bound, threshold))

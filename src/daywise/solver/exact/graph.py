@@ -45,19 +45,23 @@ class Graph(NamedTuple):
 
 
 class _Slots(NamedTuple):
-    """Pieces of the stops' windows, in order of `until`."""
+    """Pieces of the stops' windows."""
 
     stop: Ints
     since: Ints
     until: Ints
 
 
-def build_graph(problem: Problem, constraints: SideConstraints) -> Graph:
-    return _layer_slots(problem, constraints, _cut_windows(problem, constraints))
+def build_graph(problem: Problem, constraints: SideConstraints, fineness: float = 1.0) -> Graph:
+    """Windows are cut into the share `fineness` of the usual number of slots."""
+    slots = _cut_windows(problem, candidate_stops(problem, constraints), constraints.grain, fineness)
+    # Of the slots that close together, those that take no time come first, so that the others can follow them.
+    order = np.argsort(2 * slots.until + (problem.duration[slots.stop] > 0), kind="stable")
+    return _layer_slots(problem, constraints, slots, order)
 
 
 @compiled
-def bisect_left(values: Ints, low: int, high: int, value: int) -> int:
+def bisect_left(values: Ints | list[int], low: int, high: int, value: int) -> int:
     """The first index from `low` up to `high` whose entry is at least `value`. Unlike NumPy's, it needs no slice."""
     while low < high:
         middle = (low + high) // 2
@@ -68,40 +72,65 @@ def bisect_left(values: Ints, low: int, high: int, value: int) -> int:
     return low
 
 
-def _cut_windows(problem: Problem, constraints: SideConstraints) -> _Slots:
-    grain = constraints.grain
-    stop = candidate_stops(problem, constraints)
-    since = problem.earliest[stop]
-    until = problem.latest[stop]
-    total_width = int((until - since).sum())
-    if total_width:
-        target_count = SLOTS_PER_STOP * len(stop) + SPARE_SLOTS
-        grains_per_slot = -(-total_width // (grain * target_count))  # rounded up
+@compiled
+def _cut_windows(problem: Problem, stops: Ints, grain: int, fineness: float) -> _Slots:
+    """Leaves out the times at which a stop would overlap an anchored one. In a replan, that is nearly all of them."""
+    total_width = 0
+    group_sizes = np.zeros(len(problem.required), np.int64)
+    for stop in stops:
+        total_width += problem.latest[stop] - problem.earliest[stop]
+        group_sizes[problem.group[stop]] += 1
+    target_count = int(fineness * (SLOTS_PER_STOP * len(stops) + SPARE_SLOTS)) + 1
+    widest = grain * -(-total_width // (grain * target_count))  # rounded up
+
+    anchored = np.zeros(len(problem.score), np.bool_)
+    starts = [NEVER]  # of the anchored stops, in order. Each ends a gap, which opens at the same entry of `ends`.
+    ends = [-NEVER]
+    for stop in stops:
+        group = problem.group[stop]
+        start = problem.earliest[stop]
+        if problem.required[group] and group_sizes[group] == 1 and start == problem.latest[stop]:
+            anchored[stop] = True
+            _insert_sorted(starts, start)
+            _insert_sorted(ends, start + problem.duration[stop])
+
+    pieces = []
+    for stop in stops:
+        duration = problem.duration[stop]
         # No slot is longer than its stop, so that time always moves on and the graph has no cycle.
-        widths = np.clip(problem.duration[stop], 1, grain * grains_per_slot)
-        counts = (until - since) // widths + 1
-        stop = stop.repeat(counts)
-        widths = widths.repeat(counts)
-        rank_in_window = np.arange(len(stop)) - (counts.cumsum() - counts).repeat(counts)
-        since = since.repeat(counts) + widths * rank_in_window
-        until = np.minimum(since + widths - 1, problem.latest[stop])
-    # Of the slots that close together, those that take no time come first, so that the others can follow them.
-    order = np.argsort(2 * until + (problem.duration[stop] > 0), kind="stable")
-    return _Slots(stop[order], since[order], until[order])
+        width = max(min(duration, widest), 1)
+        for since in range(problem.earliest[stop], problem.latest[stop] + 1, width):
+            until = min(since + width - 1, problem.latest[stop])
+            if not anchored[stop]:
+                gap = bisect_left(ends, 0, len(ends), until + 1) - 1  # so short a slot has no room in an earlier one
+                since = max(since, ends[gap])
+                until = min(until, starts[gap] - duration)
+            if since <= until:
+                pieces.append((stop, since, until))
+
+    slots = _Slots(np.empty(len(pieces), np.int64), np.empty(len(pieces), np.int64), np.empty(len(pieces), np.int64))
+    for slot, piece in enumerate(pieces):
+        slots.stop[slot], slots.since[slot], slots.until[slot] = piece
+    return slots
 
 
 @compiled
-def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots) -> Graph:
-    """Makes a node of each slot in each stage of the breaks that it fits into."""
+def _insert_sorted(values: list[int], value: int) -> None:
+    values.insert(bisect_left(values, 0, len(values), value), value)
+
+
+@compiled
+def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots, order: Ints) -> Graph:
+    """Makes a node of each slot in each stage of the breaks that it fits into. The `order` is that of `until`."""
     breaks = constraints.breaks
     quotas = constraints.quotas
     stage_count = len(breaks.ready)
-    slot_count = len(slots.stop)
     node_slots = [0]  # the origin's is never read
     stages = np.zeros(stage_count + 1, np.int64)
     for stage in range(stage_count):
-        for slot in range(bisect_left(slots.until, 0, slot_count, breaks.ready[stage]), slot_count):
-            if slots.since[slot] + problem.duration[slots.stop[slot]] <= breaks.deadline[stage]:
+        for slot in order:
+            end = slots.since[slot] + problem.duration[slots.stop[slot]]
+            if breaks.ready[stage] <= slots.until[slot] and end <= breaks.deadline[stage]:
                 node_slots.append(slot)
         stages[stage + 1] = len(node_slots)
 

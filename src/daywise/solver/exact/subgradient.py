@@ -47,10 +47,10 @@ class LagrangianDual:
         relaxation: The multipliers that give it, with their paths through `graph`.
     """
 
-    def __init__(self, problem: Problem, constraints: SideConstraints) -> None:
+    def __init__(self, problem: Problem, constraints: SideConstraints, fineness: float = 1.0) -> None:
         self._problem = problem
         self._constraints = constraints
-        self.graph = build_graph(problem, constraints)
+        self.graph = build_graph(problem, constraints, fineness)
         groups = len(problem.required)
         count = groups + len(constraints.budget) + len(constraints.quotas.limit)
         nodes = len(self.graph.stop)

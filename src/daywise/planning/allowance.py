@@ -6,8 +6,9 @@ When it is spent, whatever can stop short does, and says so. Without an allowanc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import replace
 from math import inf, sqrt
+
+import numpy as np
 
 from daywise.compiling import running_seconds
 from daywise.solver import Effort, Problem
@@ -50,11 +51,11 @@ def capped(effort: Effort, problem: Problem) -> Effort:
     if _seconds.get() == inf:
         return effort
     useful = (problem.score > 0) | problem.required[problem.group]
-    drop_ins = int((useful & (problem.latest > problem.earliest)).sum())
-    return replace(effort, work=effort.work * sqrt(MAX_DROP_INS / max(drop_ins, MAX_DROP_INS)))
+    drop_ins = np.count_nonzero(useful & (problem.latest > problem.earliest))
+    return effort.part(work=sqrt(MAX_DROP_INS / max(drop_ins, MAX_DROP_INS)))
 
 
 def affordable(effort: Effort, problem: Problem) -> Effort:
     """Capped, and less once the allowance is spent."""
     effort = capped(effort, problem)
-    return replace(effort, work=HURRIED_WORK * effort.work) if is_spent() else effort
+    return effort.part(work=HURRIED_WORK) if is_spent() else effort

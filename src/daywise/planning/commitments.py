@@ -5,6 +5,7 @@ that all of one rank is worth less than a single one of the rank above.
 """
 
 from dataclasses import replace
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
@@ -49,19 +50,23 @@ def commit(builder: ProblemBuilder, value: Floats, crowded: Mask, effort: Effort
     builder, required = binding_demands(builder)
     constraints = builder.side_constraints()
     kept = builder.kept * ~(crowded & (builder.wanted == 0))  # a crowded suggestion has to earn its place again
-    if not ((builder.wanted + kept) * builder.open).any():
+    asked = ((builder.wanted + kept > 0) & builder.open).nonzero()[0]
+    if not len(asked):
         return Commitments(builder, constraints, required)
 
     previous_visit = PREVIOUS_PLAN / (len(builder.situation.previous) + 1)
-    weight = _pick_weights(builder, required) + previous_visit * kept / SAME_TIME
     stops = builder.stops
-    tie_break = value.clip(0) / (value.max() or 1) - (stops.late > 0) - (stops.early > 0) - CROWDED_PENALTY * crowded
-    weight += (weight > 0) * tie_break * previous_visit / VALUE_TIE_DIVISOR
+    tie_break = np.maximum(value[asked], 0) / (value.max() or 1) - (stops.late[asked] > 0) - (stops.early[asked] > 0)
+    tie_break -= CROWDED_PENALTY * crowded[asked]
+    weight = np.zeros(len(kept))
+    weight[asked] = _pick_weights(builder, asked, required) + previous_visit * kept[asked] / SAME_TIME
+    weight[asked] += tie_break * previous_visit / VALUE_TIE_DIVISOR
     problem = builder.problem(weight, required, previous_visit * WALK_TIE_BREAK)
     found = solve(problem, allowance.capped(effort, problem), constraints=constraints, start=required)
 
-    left_out = np.setdiff1d(builder.group[(builder.wanted > 0) & builder.open], builder.group[found.route])
-    doubt = min(float(np.floor(found.bound - found.score + LOWER_RANKS)), len(left_out))
+    picked = builder.group[asked[builder.wanted[asked] > 0]]
+    left_out = set(picked.tolist()).difference(builder.group[found.route].tolist())
+    doubt = min(floor(found.bound - found.score + LOWER_RANKS), len(left_out))
     return Commitments(_pinned(builder, found.route, kept), constraints, found.route, doubt, found.interrupted)
 
 
@@ -71,21 +76,30 @@ def recommit(builder: ProblemBuilder) -> Commitments:
     return commit(indifferent, np.zeros(len(builder.open)), np.zeros_like(builder.open), Effort())
 
 
-def _pick_weights(builder: ProblemBuilder, required: Ints) -> Floats:
-    can_wait = builder.candidates.wishes.prefer_unrecorded & builder.timetable.recorded[builder.activity]
-    like = np.where(can_wait, RECORDED_LIKE, 1)
-    like = np.where(builder.group < len(builder.timetable.programme.activities), like, DAILY_LIKE * like)
+def _pick_weights(builder: ProblemBuilder, stops: Ints, required: Ints) -> Floats:
+    timetable = builder.timetable
+    wanted = builder.wanted[stops]
+    weight = (wanted == LIKE).astype(float)
+    if builder.candidates.wishes.prefer_unrecorded:
+        weight[timetable.recorded[builder.activity[stops]]] *= RECORDED_LIKE
+    weight[builder.group[stops] >= len(timetable.programme.activities)] *= DAILY_LIKE
     # A must-go that binds is in every route anyway. One that does not has to outweigh all likes together.
-    likes = len(builder.picks.levels) + len(builder.picks.daily) * len(builder.timetable.days)  # at most
-    must = np.where(np.isin(builder.group, builder.group[required]), 1, 2 + likes)
-    return np.select([builder.wanted == MUST, builder.wanted == LIKE], [must, like])
+    likes = len(builder.picks.levels) + len(builder.picks.daily) * len(timetable.days)  # at most
+    is_must = wanted == MUST
+    weight[is_must] = np.where(builder.in_groups_of(required)[stops[is_must]], 1, 2 + likes)
+    return weight
 
 
 def _pinned(builder: ProblemBuilder, route: Ints, kept: Ints) -> ProblemBuilder:
     """With the other showings and times closed, for each previous visit on the route."""
+    pinned = route[(kept[route] > 0) & (builder.sitting[route] == NONE)]
+    if not len(pinned):
+        return builder
+    by_group = np.zeros(builder.group_count, np.int64)
+    by_group[builder.group[pinned]] = pinned
+    rivals = builder.in_groups_of(pinned).nonzero()[0]
+    chosen = by_group[builder.group[rivals]]
     rows = builder.stops.row
     is_open = builder.open.copy()
-    for stop in route[(kept[route] > 0) & (builder.sitting[route] == NONE)]:
-        same = (rows == rows[stop]) & (kept == kept[stop])
-        is_open &= same | (builder.group != builder.group[stop])
+    is_open[rivals] &= (rows[rivals] == rows[chosen]) & (kept[rivals] == kept[chosen])
     return replace(builder, open=is_open)

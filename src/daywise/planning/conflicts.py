@@ -25,11 +25,11 @@ def route_with_must_gos(builder: ProblemBuilder) -> Ints:
 
     If the work runs out, which proves nothing, the route has only the mandatory stops.
     """
-    musts = np.flatnonzero((builder.wanted == MUST) & builder.open)
+    musts = ((builder.wanted == MUST) & builder.open).nonzero()[0]
     _check_none_is_blocked(builder, musts)
-    mandatory = np.flatnonzero(builder.mandatory)
+    mandatory = builder.mandatory.nonzero()[0]
     try:
-        return route_or_conflict(builder, np.append(mandatory, musts))
+        return route_or_conflict(builder, np.concatenate([mandatory, musts]))
     except UndecidedError:
         return route_or_conflict(builder, mandatory)
 
@@ -45,9 +45,10 @@ def route_or_conflict(builder: ProblemBuilder, required: Ints) -> Ints:
 def feasible_route(builder: ProblemBuilder, required: Ints, *, search: bool = True) -> Ints | None:
     """A route through the groups of these stops and no others, with time for all breaks."""
     try:
-        constraints = builder.side_constraints()
         if not len(required):
+            builder.breaks()
             return required
+        constraints = builder.side_constraints()
         problem = builder.problem(np.zeros(len(builder.open)), required)
         return required_route(problem, constraints, allowance.affordable(Effort(), problem) if search else None)
     except (ConflictError, InfeasibleError):

@@ -117,15 +117,14 @@ class WorthTheWalk:
             return SumOfScores().valuation(builder, scores, crowded)
         timetable = builder.timetable
         # Measured on the whole event, so that standards do not sink as the day runs out.
-        offered = np.zeros(len(scores), bool)
-        offered[timetable.activity[timetable.available]] = True
+        offered = timetable.offered.copy()
         offered[list(builder.picks.levels)] = False
-        unpicked = scores[offered & ~timetable.filler]
-        best = np.sort(unpicked[unpicked > 0])[-BEST_A_DAY * len(builder.timetable.days) :]
+        unpicked = np.sort(scores[offered])
+        best = unpicked[unpicked > 0][-BEST_A_DAY * len(timetable.days) :]
         unit = float(best.mean()) if len(best) else _largest(scores)
         bar = WORTH_GOING[wishes.fullness] * unit
         # Where most things clear the usual bar, the scores tell little, and only a limit keeps the day in hand.
-        mostly_clears = 2 * (unpicked > WORTH_GOING[Fullness.NORMAL] * unit).sum() > len(unpicked)
+        mostly_clears = 2 * np.count_nonzero(unpicked > WORTH_GOING[Fullness.NORMAL] * unit) > len(unpicked)
         without_tastes = mostly_clears and unit < LIKELY
         max_a_day = (MAX_A_DAY_WITHOUT_TASTES if without_tastes else MAX_A_DAY).get(wishes.fullness)
         # A newcomer needs somewhere to start. Someone who has picks is better off with free time than a guess.
@@ -138,11 +137,11 @@ class WorthTheWalk:
         if similarities:
             scores = scores * novelty(builder, scores, bar, similarities)
         merit = _stop_scores(builder, scores)
-        merit = np.where(builder.wanted > 0, merit.clip(unit), merit)
+        merit = np.where(builder.wanted > 0, np.maximum(merit, unit), merit)
         plain = _valuation(builder, merit, crowded, bar=bar, cut_cost=CUT_COST, travel_cost=unit * WALK_COST)
 
         hours = builder.stops.busy / USUAL_VISIT
-        length = np.minimum(hours, np.sqrt(hours)).clip(max=MAX_LENGTH_FACTOR)
+        length = np.minimum(np.minimum(hours, np.sqrt(hours)), MAX_LENGTH_FACTOR)
         uncut = 1 - CUT_COST * _ends_cut(builder)
         plenary = PLENARY * unit * uncut * (timetable.plenary[builder.activity] & ~builder.mandatory)
         value = np.where(is_guess[builder.activity] & ~_asked_for(builder), -bar, plain.value)
@@ -173,5 +172,5 @@ def _valuation(
     if builder.candidates.wishes.prefer_unrecorded:
         share[builder.timetable.recorded[builder.activity]] *= RECORDED_SHARE
     value = merit - bar
-    value = np.where(_asked_for(builder), value.clip(0), value)
+    value = np.where(_asked_for(builder), np.maximum(value, 0), value)
     return Valuation(merit * share, value * share, travel_cost)

@@ -18,7 +18,7 @@ from daywise.planning.problem.builder import ProblemBuilder
 from daywise.planning.problem.candidates import Candidates
 from daywise.planning.problem.picks import Mask, Picks
 from daywise.planning.problem.timetable import Timetable
-from daywise.planning.rest import with_rest
+from daywise.planning.rest.days import with_rest
 from daywise.planning.results.alternatives import alternatives
 from daywise.planning.results.itinerary import Itinerary
 from daywise.planning.results.notes import assumptions, ruled_out
@@ -40,8 +40,8 @@ from daywise.solver import (
 # How a time limit is split between the solves of one plan. The rest is for building and explaining it.
 COMMITMENTS_TIME = 0.25
 SUGGESTIONS_TIME = 0.7
-SUGGESTIONS_TIME_IF_SHARED = 0.45
-SUGGESTIONS_WORK_IF_SHARED = 0.1  # fairness gives up far more of the sum than the rest of the work would add
+SHARED_TIME = 0.45
+SHARED_WORK = 0.1  # fairness gives up far more of the sum than the rest of the work would add
 # Fairness and steering take many more solves, each from a good route, so each needs little.
 SIDE_SOLVE_TIME = 0.005
 SIDE_SOLVE_WORK = 0.025
@@ -142,24 +142,24 @@ class Planner:
 
         builders = [ProblemBuilder.of(self.candidates, attendee, situation, cohort, scores) for cohort in cohorts]
         # Cohorts mostly mirror each other, so each gets less than its share of the effort.
-        part = replace(_with_time(effort, 1 / len(cohorts)), work=effort.work / len(cohorts) ** 2)
+        part = effort.part(time=1 / len(cohorts), work=1 / len(cohorts) ** 2)
         attempts = [attempt(builder, builder.crowded(), part) for builder in builders]
         valuation, committed, search, found = max(attempts, key=_Attempt.rank)
-        found = replace(found, bound=max(one.found.bound for one in attempts))
+        bound = max(one.found.bound for one in attempts)
         builder = search.builder
+        side_effort = effort.part(SIDE_SOLVE_TIME, SIDE_SOLVE_WORK)
 
         shares = {}
         if is_shared and not found.interrupted:
             parties = _parties(builder, valuation.value, interests, members)
-            fair = balance(partial(search.run, effort=_side_effort(effort)), found, search.problem.score, parties)
+            fair = balance(partial(search.run, effort=side_effort), found, search.problem.score, parties)
             found = fair.solution
             if members:
                 shares = dict(zip(members, fair.shares.ravel().tolist(), strict=True))
 
         if valuation.restful and not found.interrupted:
-            is_committed = np.isin(builder.group, builder.group[committed.route])
-            suggested = np.where(is_committed, np.inf, search.problem.score)
-            solve_again = partial(search.solve, start=committed.route, effort=_side_effort(effort))
+            suggested = np.where(builder.in_groups_of(committed.route), np.inf, search.problem.score)
+            solve_again = partial(search.solve, start=committed.route, effort=side_effort)
             found = without_hidden_walks(search.problem, found, solve_again, suggested=suggested)
 
         itinerary = Itinerary(builder, search.problem, search.constraints, found.route)
@@ -168,9 +168,9 @@ class Planner:
         else:
             visits = plain_visits(itinerary, scores, valuation)
         steered_from: set[int] = set()
-        if (crowded := builder.crowded()).any():
+        if situation.crowded and (crowded := builder.crowded()).any():
             afresh = ProblemBuilder.of(self.candidates, attendee, situation, builder.cohort, scores)
-            unsteered = attempt(afresh, np.zeros_like(crowded), _side_effort(effort)).found.route
+            unsteered = attempt(afresh, np.zeros_like(crowded), side_effort).found.route
             visits = mark_steered(itinerary, visits, unsteered, crowded)
             steered_from.update(builder.activity[unsteered[crowded[unsteered]]].tolist())
 
@@ -180,12 +180,12 @@ class Planner:
         score = float(sum(visit.score for visit in visits))
         days = {visit.day for visit in visits}
         prefer_unrecorded = self.candidates.wishes.prefer_unrecorded
-        unexamined = float(valuation.value[builder.passed_over].clip(0).sum())
+        unexamined = float(valuation.value.sum(where=builder.passed_over & (valuation.value > 0)))
         return Plan(
             attendee=attendee.id,
             visits=tuple(visits),
             score=score,
-            bound=score + (found.bound - found.score) + committed.doubt + unexamined,
+            bound=score + (bound - found.score) + committed.doubt + unexamined,
             breaks=tuple(scheduled for scheduled in itinerary.breaks() if scheduled.day in days),
             appointments=self.candidates.appointments,
             appointment_walks=itinerary.appointment_walks(),
@@ -249,20 +249,15 @@ def _attempt(
     """Settles the commitments, shapes the days around them, and finds the suggestions with the highest sum."""
     if builder.situation.settled:
         valuation = valuation._replace(value=valuation.value * ((builder.wanted > 0) | (builder.kept > 0)))
-    committed = commit(builder, valuation.value, crowded, _with_time(effort, COMMITMENTS_TIME))
+    committed = commit(builder, valuation.value, crowded, effort.part(time=COMMITMENTS_TIME))
     shaped = with_rest(committed, valuation)
     problem = shaped.builder.problem(valuation.value, committed.route, valuation.travel_cost)
     if transitions is not None:
         transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
     search = _Search(shaped.builder, problem, shaped.constraints, solver, transitions)
-    if is_shared:
-        effort = replace(_with_time(effort, SUGGESTIONS_TIME_IF_SHARED), work=SUGGESTIONS_WORK_IF_SHARED * effort.work)
-    else:
-        effort = _with_time(effort, SUGGESTIONS_TIME)
-    found = search.run(problem.score, committed.route, AT_ONCE if committed.interrupted else effort)
-    return _Attempt(
-        valuation, committed, search, replace(found, interrupted=found.interrupted or committed.interrupted)
-    )
+    effort = effort.part(SHARED_TIME, SHARED_WORK) if is_shared else effort.part(time=SUGGESTIONS_TIME)
+    found = search.solve(problem, committed.route, AT_ONCE if committed.interrupted else effort)
+    return _Attempt(valuation, committed, search, replace(found, interrupted=True) if committed.interrupted else found)
 
 
 def _parties(
@@ -273,11 +268,3 @@ def _parties(
         return Members(builder, members)
     assert interests is not None
     return Interests(builder, interests, value)
-
-
-def _with_time(effort: Effort, part: float) -> Effort:
-    return effort if effort.seconds is None else replace(effort, seconds=part * effort.seconds)
-
-
-def _side_effort(effort: Effort) -> Effort:
-    return replace(_with_time(effort, SIDE_SOLVE_TIME), work=SIDE_SOLVE_WORK * effort.work)

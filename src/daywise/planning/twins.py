@@ -8,7 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from daywise.compiling import compiled
 from daywise.planning.problem.builder import ProblemBuilder
+from daywise.planning.problem.timetable import NONE
 from daywise.solver import Floats, Ints
 
 # Judgements. By the default scorer, two talks of one track are about RELATED, and two classes in one skill TWINS.
@@ -25,16 +27,23 @@ Similarities = Callable[[Ints], NDArray[np.floating] | None]
 def novelty(builder: ProblemBuilder, scores: Floats, bar: float, similarities: Similarities) -> Floats:
     """By position, the share of its score that is left once the better activities like it are taken for granted."""
     shares = np.ones(len(scores))
-    positions = np.flatnonzero(builder.possible() & (scores > bar))
+    positions = (builder.possible() & (scores > bar)).nonzero()[0]
     positions = positions[np.argsort(-scores[positions], kind="stable")[:MAX_COMPARED]]
     alike = similarities(positions) if len(positions) > 1 else None
     if alike is None:
         return shares
-    twinship = ((alike - RELATED) / (TWINS - RELATED)).clip(0, 1) ** 2
-    # Only one of a set is planned anyway, and the parts of a series are meant to be alike.
-    activities = [builder.timetable.programme.activities[position] for position in positions]
-    families = np.array([activity.series or activity.one_of for activity in activities])
-    twinship[(families[:, None] == families) & (families != "")] = 0
-    better_twins = np.tril(twinship, -1).sum(axis=1)
+    better_twins = _better_twins(np.ascontiguousarray(alike, np.float32), builder.timetable.family[positions])
     shares[positions] = 1 - MAX_DISCOUNT * better_twins / (better_twins + HALF_WAY)
     return shares
+
+
+@compiled
+def _better_twins(alike: NDArray[np.float32], families: Ints) -> Floats:
+    """For each, how many of those before it are its twins. One that is only related counts for a part."""
+    twins = np.zeros(len(families))
+    for own, family in enumerate(families):
+        for better in range(own):
+            # Only one of a set is planned anyway, and the parts of a series are meant to be alike.
+            if alike[own, better] > RELATED and (family == NONE or family != families[better]):
+                twins[own] += min((alike[own, better] - RELATED) / (TWINS - RELATED), 1) ** 2
+    return twins

@@ -67,6 +67,10 @@ class Effort:
         if not 0 <= self.seed <= MAX_SEED:
             raise DaywiseError(f"a seed must be between 0 and {MAX_SEED}")
 
+    def part(self, time: float = 1.0, work: float = 1.0) -> "Effort":
+        """With these shares of the seconds and of the work."""
+        return Effort(work * self.work, self.seconds and time * self.seconds, self.seed)
+
 
 @dataclass(frozen=True, slots=True)
 class Solution:

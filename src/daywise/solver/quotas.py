@@ -41,18 +41,26 @@ class Quotas(NamedTuple):
     @staticmethod
     def of(quotas: Sequence[Quota], stop_count: int) -> "Quotas":
         nothing = np.empty(0, np.int64)
-        stop = np.concatenate([nothing, *(quota.stops for quota in quotas)])
-        amount = np.concatenate([nothing, *(quota.amounts for quota in quotas)])
+        first = np.zeros(stop_count + 1, np.int64)
+        if not quotas:
+            return Quotas(first, nothing, nothing, nothing, nothing, np.empty(0, np.bool_))
+        stop = np.concatenate([quota.stops for quota in quotas])
+        amount = np.concatenate([quota.amounts for quota in quotas])
         number = np.arange(len(quotas)).repeat([len(quota.stops) for quota in quotas])
-        order = np.argsort(stop, kind="stable")
+        order = stop.argsort(kind="stable")
+        np.bincount(stop, minlength=stop_count).cumsum(out=first[1:])
         return Quotas(
-            first=np.append(0, np.bincount(stop, minlength=stop_count).cumsum()),
+            first=first,
             stop=stop[order],
             quota=number[order],
             amount=amount[order],
             limit=np.array([quota.limit for quota in quotas], np.int64),
             exact=np.array([quota.exact for quota in quotas], np.bool_),
         )
+
+    def have_dependence(self) -> bool:
+        """Whether a stop can depend on another."""
+        return bool(len(self.amount) and (self.amount.min() < 0 or self.exact.any()))
 
 
 def with_enablers(quotas: Quotas, useful: NDArray[np.bool_]) -> NDArray[np.bool_]:

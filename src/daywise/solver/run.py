@@ -18,7 +18,7 @@ from daywise.solver.heuristic.ils import ils
 from daywise.solver.heuristic.search import search
 from daywise.solver.heuristic.time_windows import Interrupted
 from daywise.solver.problem import Effort, Floats, Ints, Problem, Solution
-from daywise.solver.side_constraints import SideConstraints, candidate_stops, counted_travel, time_route, unconstrained
+from daywise.solver.side_constraints import SideConstraints, candidate_stops, route_value, time_route, unconstrained
 
 # Gaps between the route and the bound, as shares of the bound.
 SMALL_GAP = 0.005  # too small to matter, so it gets less work
@@ -82,8 +82,8 @@ class Run:
             score=problem.score / self._scale, travel_cost=problem.travel_cost / self._scale
         )
         self.route = start
-        self.value = _route_value(self.problem, constraints, start)
-        self.bound = float(self.problem.score.clip(0).sum())
+        self.value = route_value(self.problem, constraints, start)
+        self.bound = float(np.maximum(self.problem.score, 0).sum())
 
     @property
     def gap(self) -> float:
@@ -115,7 +115,7 @@ class Run:
 
     def effort_after_proof(self) -> Effort:
         share = WIDE_SEARCH_SHARE if self._is_wide else SEARCH_SHARE
-        effort = replace(self._effort, work=share * self._effort.work)
+        effort = self._effort.part(work=share)
         if effort.seconds:
             return replace(effort, seconds=max(self._seconds_left(), share * effort.seconds))
         return effort
@@ -123,8 +123,8 @@ class Run:
     def search(self, effort: Effort) -> None:
         """Improves the route by simulated annealing."""
         if len(self._constraints.breaks.windows):  # first with the breaks free to move, to find good places for them
-            self._search(self._flattened(), _part(effort, FREE_BREAKS_SHARE))
-            effort = _part(effort, 1 - FREE_BREAKS_SHARE)
+            self._search(self._flattened(), effort.part(FREE_BREAKS_SHARE, FREE_BREAKS_SHARE))
+            effort = effort.part(1 - FREE_BREAKS_SHARE, 1 - FREE_BREAKS_SHARE)
         self._search(pin_breaks(self._flattened()), effort)
 
     def ils(self, transitions: Floats | None) -> None:
@@ -140,7 +140,7 @@ class Run:
         """The route and the bound so far, in the problem's own scores."""
         problem = self._original
         arrivals = time_route(problem, self._constraints.breaks, self.route).arrivals
-        score = _route_value(problem, self._constraints, self.route)
+        score = route_value(problem, self._constraints, self.route)
         return Solution(
             route=self.route,
             starts=np.maximum(arrivals, problem.earliest[self.route]),
@@ -197,22 +197,11 @@ class Run:
         self._keep_if_better(flat.without_breaks(found))
 
     def _keep_if_better(self, route: Ints) -> None:
-        value = _route_value(self.problem, self._constraints, route)
+        value = route_value(self.problem, self._constraints, route)
         if value > self.value and time_route(self.problem, self._constraints.breaks, route).feasible:
             self.route = route
             self.value = value
 
 
-def _part(effort: Effort, share: float) -> Effort:
-    return replace(effort, work=share * effort.work, seconds=effort.seconds and share * effort.seconds)
-
-
 def _is_on_time(flat: FlatProblem) -> bool:
     return time_route(flat.problem, unconstrained(flat.problem).breaks, flat.route).feasible
-
-
-def _route_value(problem: Problem, constraints: SideConstraints, route: Ints) -> float:
-    """The route's scores, less the cost of its travel."""
-    last_place = problem.place[route[-1]] if len(route) else problem.origin
-    travel = counted_travel(problem, constraints, route).sum() + problem.travel[last_place, problem.destination]
-    return float(problem.score[route].sum() - problem.travel_cost * travel)

@@ -70,9 +70,9 @@ def unconstrained(problem: Problem) -> SideConstraints:
 def candidate_stops(problem: Problem, constraints: SideConstraints) -> Ints:
     """Leaves out the stops that have an empty window, and those that neither score nor are needed."""
     wanted = (problem.score > 0) | problem.required[problem.group]
-    if len(constraints.quotas.limit):
+    if constraints.quotas.have_dependence():
         wanted = with_enablers(constraints.quotas, wanted)
-    return np.flatnonzero(wanted & (problem.earliest <= problem.latest))
+    return (wanted & (problem.earliest <= problem.latest)).nonzero()[0]
 
 
 @compiled
@@ -124,9 +124,27 @@ def time_route(problem: Problem, breaks: Breaks, route: Ints) -> Timing:
     return Timing(feasible=moves[count] >= 0, arrivals=arrivals[:count], moves=moves)
 
 
+@compiled
 def counted_travel(problem: Problem, constraints: SideConstraints, route: Ints) -> Ints:
     """By position in the route, the ticks of travel into it that cost score and budget: those within a day."""
-    places = np.concatenate(([problem.origin], problem.place[route]))
-    days = np.concatenate(([constraints.first_day], constraints.day[route]))
-    same_day = days[:-1] == days[1:]
-    return problem.travel[places[:-1], places[1:]] * same_day.astype(np.int64)
+    ticks = np.zeros(len(route), np.int64)
+    here = problem.origin
+    today = constraints.first_day
+    for position, stop in enumerate(route):
+        if constraints.day[stop] == today:
+            ticks[position] = problem.travel[here, problem.place[stop]]
+        here = problem.place[stop]
+        today = constraints.day[stop]
+    return ticks
+
+
+@compiled
+def route_value(problem: Problem, constraints: SideConstraints, route: Ints) -> float:
+    """The route's scores, less the cost of its travel."""
+    last_place = problem.place[route[-1]] if len(route) else problem.origin
+    score = 0.0
+    travel = int(problem.travel[last_place, problem.destination])
+    for position, ticks in enumerate(counted_travel(problem, constraints, route)):
+        score += problem.score[route[position]]
+        travel += ticks
+    return score - problem.travel_cost * travel

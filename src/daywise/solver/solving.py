@@ -115,7 +115,7 @@ def _route_by_counting(problem: Problem, constraints: SideConstraints, search: E
     run.bound_by_knapsack()
     for share in SEARCH_SHARES:
         if search and run.value < needed - HALF < run.bound:
-            run.search(replace(search, work=share * search.work))
+            run.search(search.part(work=share))
     if run.value > needed - HALF:
         return run.route
     raise InfeasibleError if run.bound < needed - ROUNDING_GAP else UndecidedError

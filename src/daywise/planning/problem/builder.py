@@ -2,18 +2,30 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from daywise.planning import messages
-from daywise.planning.problem.candidates import NO_ROW, Barred, Candidates, MandatoryStop, Stops
+from daywise.planning.problem.candidates import NO_ROW, Barred, Candidates, MandatoryStop, RequiredBreak, Stops
 from daywise.planning.problem.picks import LIKE, MUST, Mask, Picks
 from daywise.planning.problem.progress import Progress
 from daywise.planning.problem.relations import Relations
 from daywise.planning.problem.timetable import NONE, Timetable
 from daywise.planning.problem.travel import Travel, shortlist
 from daywise.programme import Attendee, ConflictError, DaywiseError, Level, Showing, Situation, State, Visit
-from daywise.solver import Floats, Ints, Problem, Quota, Quotas, SideConstraints, TooManyBreaksError, order_breaks
+from daywise.solver import (
+    Breaks,
+    Floats,
+    Ints,
+    Problem,
+    Quota,
+    Quotas,
+    SideConstraints,
+    TooManyBreaksError,
+    order_breaks,
+    time_route,
+)
 
 # How much of a previous visit a stop keeps. Zero is nothing.
 SAME_SHOWING = 1
@@ -39,6 +51,8 @@ class ProblemBuilder:
         quotas: What keeps alternatives, series and the money budget.
         cohort: The one that the attendee is taken to be in, or "" to leave all open.
         travel: The walks among the places of the open stops.
+        place: By stop, its row in `travel`.
+        end: A deadline for the route that nothing can miss.
         passed_over: By stop, whether it is closed only because its place is not on the shortlist.
     """
 
@@ -58,6 +72,8 @@ class ProblemBuilder:
     quotas: Sequence[Quota]
     cohort: str
     travel: Travel
+    place: Ints
+    end: int
     passed_over: Mask
 
     @staticmethod
@@ -73,7 +89,8 @@ class ProblemBuilder:
         picks = Picks(timetable, attendee)
         previous = _standing_visits(timetable, picks, situation.previous)
         progress = Progress.of(candidates, situation, [visit for _, visit in previous])
-        ahead = {row: visit for row, visit in previous if not any(visit is past for past in progress.past)}
+        past = set(map(id, progress.past))
+        ahead = {row: visit for row, visit in previous if id(visit) not in past}
 
         stops = _all_stops(candidates, progress, ahead)
         mandatory = stops.row == NO_ROW
@@ -81,7 +98,8 @@ class ProblemBuilder:
         group, group_count = _groups(timetable, picks, stops, activity)
         kept = np.zeros(len(activity), np.int64)
         if ahead:
-            kept += np.isin(stops.row, list(ahead)) * np.where(stops.earliest < stops.latest, SAME_SHOWING, SAME_TIME)
+            planned = _at_rows(timetable, stops, list(ahead)).nonzero()[0]
+            kept[planned] = np.where(stops.earliest[planned] < stops.latest[planned], SAME_SHOWING, SAME_TIME)
 
         wanted, allowed = picks.apply(progress.past, stops, activity, kept)
         if cohort:
@@ -100,6 +118,7 @@ class ProblemBuilder:
         relations = Relations(candidates, picks, progress.past, stops, group, wanted, is_open)
         quotas = relations.quotas()
         sitting, group = relations.sittings(quotas)
+        last_end = int((stops.latest + stops.duration).max(initial=0))
         return ProblemBuilder(
             candidates=candidates,
             situation=situation,
@@ -117,6 +136,8 @@ class ProblemBuilder:
             quotas=quotas,
             cohort=cohort,
             travel=travel,
+            place=travel.row[stops.place],
+            end=max(last_end, progress.begin, int(candidates.day_end.max())) + END_SLACK,
             passed_over=passed_over,
         )
 
@@ -127,6 +148,10 @@ class ProblemBuilder:
     def crowded(self) -> Mask:
         """By stop, whether to steer away from it. Must-gos never move."""
         return _among(self.timetable, self.stops, self.situation.crowded) & (self.wanted < MUST)
+
+    def in_groups_of(self, stops: Ints) -> Mask:
+        """By stop, whether its group is that of one of these."""
+        return self._groups_of(stops)[self.group]
 
     def mandatory_stop(self, stop: int) -> MandatoryStop:
         first = len(self.mandatory) - len(self.progress.mandatory_stops)
@@ -148,25 +173,31 @@ class ProblemBuilder:
 
     def pooled(self, value: Floats) -> Floats:
         """The value by stop, where each talk of a sitting is worth the sum of those that are worth something."""
-        shared = np.flatnonzero((self.sitting != NONE) & self.open)
-        if not len(shared):
+        if not self.timetable.has_sittings:
             return value
+        shared = np.flatnonzero((self.sitting != NONE) & self.open)
         sums = np.bincount(self.sitting[shared], value[shared].clip(0))[self.sitting[shared]]
         pooled = value.copy()
         pooled[shared] = np.where(sums > 0, sums, value[shared])
         return pooled
 
-    def side_constraints(self) -> SideConstraints:
-        """The breaks, budgets and quotas. Raises ConflictError if the breaks do not fit even an empty plan."""
-        progress = self.progress
+    def breaks(self) -> Breaks:
+        """Raises ConflictError if they do not fit even an empty plan."""
+        return _ordered(self.progress.breaks, self.progress.begin)
+
+    def is_on_time(self, route: Ints, breaks: Sequence[RequiredBreak] | None = None) -> bool:
+        """Whether the route keeps its windows, and has time for these breaks in place of its own."""
         try:
-            breaks = order_breaks(tuple(required.window for required in progress.breaks), progress.begin)
-        except TooManyBreaksError:
-            raise DaywiseError(messages.TooManyBreaks()) from None
-        if breaks is None:
-            raise ConflictError(messages.BreaksDoNotFit())
+            orders = _ordered(self.progress.breaks if breaks is None else breaks, self.progress.begin)
+        except DaywiseError:  # they conflict, or are too many
+            return False
+        return time_route(self._scoreless, orders, route).feasible
+
+    def side_constraints(self) -> SideConstraints:
+        """The breaks, budgets and quotas. Raises ConflictError as `breaks` does."""
+        progress = self.progress
         return SideConstraints(
-            breaks=breaks,
+            breaks=self.breaks(),
             day=self.stops.day,
             busy=self.stops.busy,
             budget=progress.budget,
@@ -178,25 +209,45 @@ class ProblemBuilder:
 
     def problem(self, value: Floats, required: Ints, travel_cost: float = 0.0) -> Problem:
         """With this value by stop. A route must make each `required` stop, or another of its group."""
-        stops = self.stops
-        required_groups = np.zeros(self.group_count, bool)
-        required_groups[self.group[required]] = True
-        last_end = int((stops.latest + stops.duration).max(initial=0))
-        return Problem(
+        return self._scoreless._replace(
             score=np.where(self.open, self.pooled(value), 0.0),
-            place=self.travel.row[stops.place],
+            required=self._groups_of(required),
+            travel_cost=float(travel_cost),
+        )
+
+    @cached_property
+    def _scoreless(self) -> Problem:
+        stops = self.stops
+        return Problem(
+            score=np.zeros(len(self.open)),
+            place=self.place,
             earliest=stops.earliest,
             latest=np.where(self.open, stops.latest, stops.earliest - 1),
             duration=stops.duration,
             group=self.group,
-            required=required_groups,
+            required=np.zeros(self.group_count, bool),
             travel=self.travel.seconds,
             origin=int(self.travel.row[self.progress.origin]),
             destination=int(self.travel.row[self.timetable.nowhere]),
             begin=self.progress.begin,
-            end=max(last_end, self.progress.begin, int(self.candidates.day_end.max())) + END_SLACK,
-            travel_cost=float(travel_cost),
+            end=self.end,
+            travel_cost=0.0,
         )
+
+    def _groups_of(self, stops: Ints) -> Mask:
+        marked = np.zeros(self.group_count, bool)
+        marked[self.group[stops]] = True
+        return marked
+
+
+def _ordered(breaks: Sequence[RequiredBreak], begin: int) -> Breaks:
+    try:
+        orders = order_breaks(tuple([required.window for required in breaks]), begin)
+    except TooManyBreaksError:
+        raise DaywiseError(messages.TooManyBreaks()) from None
+    if orders is None:
+        raise ConflictError(messages.BreaksDoNotFit())
+    return orders
 
 
 def _standing_visits(timetable: Timetable, picks: Picks, previous: Sequence[Visit]) -> list[tuple[int, Visit]]:
@@ -259,7 +310,7 @@ def _groups(timetable: Timetable, picks: Picks, stops: Stops, activity: Ints) ->
         own = activity == position
         group[own] = count + stops.day[own]
         count += len(timetable.days)
-    mandatory = np.flatnonzero(activity == NO_ROW)
+    mandatory = (activity == NO_ROW).nonzero()[0]
     group[mandatory] = count + np.arange(len(mandatory))
     return group, count + len(mandatory)
 
@@ -291,4 +342,10 @@ def _among(timetable: Timetable, stops: Stops, showings: Collection[Showing]) ->
     """By stop, whether it is at one of these showings."""
     if not showings:
         return np.zeros(len(stops.row), bool)
-    return np.isin(stops.row, [row for showing in showings for row in timetable.rows_of.get(showing, ())])
+    return _at_rows(timetable, stops, [row for showing in showings for row in timetable.rows_of.get(showing, ())])
+
+
+def _at_rows(timetable: Timetable, stops: Stops, rows: list[int]) -> Mask:
+    marked = np.zeros(len(timetable.showings) + 1, bool)  # NO_ROW indexes the extra one
+    marked[rows] = True
+    return marked[stops.row]

@@ -122,17 +122,13 @@ class Candidates:
 
     def place(self, room: str) -> int:
         """The place of a room as someone typed it; "" is nowhere."""
-        return self.walks.place[room and find_room(self.timetable.programme, room)]
+        places = self.walks.place
+        return places[room if room in places else find_room(self.timetable.programme, room)]
 
     def between(self, first: int, second: int) -> int:
         """The seconds that it takes to get from one row to another."""
         places = self.timetable.place
         return self.buffer + int(self.walks.seconds[places[first], places[second]])
-
-    def day_at(self, seconds: int) -> int:
-        """The day that is under way, or else the last one before."""
-        day = self.timetable.programme.clock.day_of(self.timetable.local(seconds))
-        return max(sum(other <= day for other in self.timetable.days) - 1, 0)
 
     def _hours(self) -> tuple[Ints, Ints, Ints]:
         timetable = self.timetable
@@ -236,9 +232,8 @@ class Candidates:
                 name = messages.YourAppointment(appointment.title)
                 start = self.timetable.seconds(appointment.start)
                 end = self.timetable.seconds(appointment.end)
-                stops.append(
-                    MandatoryStop(name, self.place(appointment.room), start, end, self.day_at(start), appointment)
-                )
+                day = self.timetable.day_at(start)
+                stops.append(MandatoryStop(name, self.place(appointment.room), start, end, day, appointment))
         return stops
 
     def _breaks(self) -> list[RequiredBreak]:
@@ -260,7 +255,7 @@ class Candidates:
                 start = timetable.seconds(appointment.start)
                 window = BreakWindow(start, start, timetable.seconds(appointment.end) - start)
                 title = messages.YourAppointment(appointment.title)
-                breaks.append(RequiredBreak(title, window, self.day_at(start), is_appointment=True))
+                breaks.append(RequiredBreak(title, window, timetable.day_at(start), is_appointment=True))
         return breaks
 
     def _grain(self) -> int:

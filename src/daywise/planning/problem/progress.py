@@ -1,6 +1,5 @@
 """How far the attendee has got: the visits that are behind them, where they stand, and what is still ahead."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, permutations
@@ -80,7 +79,7 @@ class Progress:
             )
 
         now = timetable.seconds(situation.now)
-        today = candidates.day_at(now)
+        today = timetable.day_at(now)
         here = candidates.place(situation.room)
         unlocated = here == timetable.nowhere
 
@@ -93,14 +92,16 @@ class Progress:
         stays = _stays(candidates, past, made)
 
         free = stays[-1].end
-        last_place = stays[-1].place if candidates.day_at(free) == today else timetable.nowhere
+        last_place = stays[-1].place if timetable.day_at(free) == today else timetable.nowhere
         origin = here if situation.room else last_place
         begin = max(free, min(now, free + int(walks[last_place, origin])))
         reach = max(now, begin) + walks[origin].astype(np.int64)
 
         due = [required for required in candidates.breaks if required.window.earliest < begin]
         taken = _breaks_taken(due, _gaps(candidates, stays))
-        not_taken = Counter(candidates.breaks) - Counter(placed.required for placed in taken)
+        not_taken = list(candidates.breaks)
+        for placed in taken:
+            not_taken.remove(placed.required)
         return Progress(
             origin=origin,
             begin=begin,
@@ -108,7 +109,7 @@ class Progress:
             reach=reach,
             budget=_budget_left(candidates, past),
             mandatory_stops=list(_reachable([stop for stop in candidates.mandatory_stops if stop not in made], reach)),
-            breaks=list(_still_possible(list(not_taken.elements()), begin, now)),
+            breaks=list(_still_possible(not_taken, begin, now)),
             past=past,
             past_breaks=taken,
         )

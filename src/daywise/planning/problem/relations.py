@@ -36,8 +36,7 @@ class Relations:
         self._stops = stops
         self._group = group
         self._wanted = wanted
-        self._open = np.flatnonzero(is_open & (stops.row != NO_ROW))
-        self._activity = self._timetable.activity[stops.row[self._open]]
+        self._is_open = is_open
 
     def quotas(self) -> list[Quota]:
         return [*self._once_an_event(), *self._once_a_day(), *self._series(), *self._money()]
@@ -50,9 +49,9 @@ class Relations:
         timetable = self._timetable
         stops = self._stops
         numbers = np.full(len(stops.row), NONE)
-        shared = timetable.sitting[stops.row[self._open]]
-        if (shared == NONE).all():
+        if not timetable.has_sittings:
             return numbers, self._group
+        shared = timetable.sitting[stops.row[self._open]]
         apart = np.concatenate([self._open[shared == NONE], *(quota.stops for quota in quotas)])
         together = ~np.isin(self._group[self._open], self._group[apart])
         ways: dict[int, dict[tuple[int, int, int], list[int]]] = {}
@@ -70,6 +69,14 @@ class Relations:
         return numbers, group
 
     @cached_property
+    def _open(self) -> Ints:
+        return np.flatnonzero(self._is_open & (self._stops.row != NO_ROW))
+
+    @cached_property
+    def _activity(self) -> Ints:
+        return self._timetable.activity[self._stops.row[self._open]]
+
+    @cached_property
     def _done(self) -> set[int]:
         """The positions of what the attendee has been to."""
         index = self._timetable.programme.index
@@ -82,9 +89,9 @@ class Relations:
 
     def _once_an_event(self) -> Iterator[Quota]:
         sets = self._timetable.one_of
-        labels = sets[self._activity]
-        if (labels == NONE).all():
+        if sets.max() == NONE:
             return
+        labels = sets[self._activity]
         labels[self._group[self._open] != self._activity] = NONE  # what is wanted daily is not done just once
         done = {int(sets[position]) for position in self._done}
         for label, stops in _by_label(self._open, labels):
@@ -93,6 +100,8 @@ class Relations:
     def _once_a_day(self) -> Iterator[Quota]:
         timetable = self._timetable
         sets = timetable.daily_set
+        if sets.max() == NONE:
+            return
         days = len(timetable.days)
         own = sets[self._activity]
         labels = np.where(own == NONE, NONE, own * days + self._stops.day[self._open])

@@ -1,8 +1,9 @@
 """A programme as arrays, built once and shared by all who plan with it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,13 +37,15 @@ class Timetable:
         showings, day, activity, place, opens, closes, duration, drop_in, price, available, cancelled: By row.
         sitting: By row, a number that the rows of one sitting share, or NONE.
         filler, recorded, plenary, min_age, max_age, cohort: By position.
+        offered: By position, whether it is no filler, and some showing can be had.
         one_of, daily_set: By position, a number that the alternatives of one set share, or NONE.
+        family: The same for a series, or else a `one_of` set.
         series: Each series' parts in order, as lists of positions.
         rows: Each activity's rows, by its position.
         nowhere: The place of whatever has no room. It is no walk from anywhere.
         walks: Gives the walking times at a pace.
         travel: Gives them as the solver takes them, or None in a venue that is too large for that.
-        span: Gives the times of `Clock.span` for a day's number.
+        spans: Gives the two times of `Clock.span` in a row for each day.
         local: Gives the local date and time of a time.
     """
 
@@ -52,12 +55,13 @@ class Timetable:
         self.epoch, _ = clock.span(min(programme.days, default=date(2000, 1, 1)))
         self.walks = lru_cache(CACHED_PACES)(partial(Walks, programme))
         self.travel = lru_cache(CACHED_PACES)(self._travel)
-        self.span = lru_cache(CACHED_TIMES)(self._span)
+        self.spans = cache(self._spans)
         self.local = lru_cache(CACHED_TIMES)(self._local)
 
         rows = list(_rows(programme))
         self.days = tuple(sorted({row.day for row in rows}))
         self.mornings = [self.seconds(clock.at(day, MORNING)) for day in self.days]
+        self._day_starts = self.spans()[:, 0].tolist()
         self.nowhere = len(programme.rooms)
         day_numbers = {day: number for number, day in enumerate(self.days)}
         places = {room.name: place for place, room in enumerate(programme.rooms)}
@@ -76,6 +80,7 @@ class Timetable:
         self.available = np.array([showing.state.available for showing in self.showings], bool)
         self.cancelled = np.array([showing.state is State.CANCELLED for showing in self.showings], bool)
         self.sitting = _numbered([_sitting(showing) for showing in self.showings])
+        self.has_sittings = bool((self.sitting != NONE).any())
 
         self.rows: dict[int, list[int]] = {}
         for row, position in enumerate(self.activity.tolist()):
@@ -83,6 +88,7 @@ class Timetable:
 
         activities = programme.activities
         self.filler = np.array([activity.filler for activity in activities], bool)
+        self.offered = (np.bincount(self.activity, self.available, len(activities)) > 0) & ~self.filler
         self.recorded = np.array([bool(activity.recorded) for activity in activities], bool)
         self.plenary = np.array([activity.plenary for activity in activities], bool) & ~self.filler
         self.min_age = np.array([activity.min_age or 0 for activity in activities], float)
@@ -90,6 +96,7 @@ class Timetable:
         self.cohort = np.array([activity.cohort for activity in activities], str)
         self.one_of = _numbered([activity.one_of for activity in activities])
         self.daily_set = _numbered([activity.daily_set for activity in activities])
+        self.family = _numbered([activity.series or activity.one_of for activity in activities])
         self.series = _series(activities)
 
     @cached_property
@@ -120,7 +127,8 @@ class Timetable:
         holds_it = showing.opens <= visit.start and visit.end <= showing.closes
         if not (unchanged and holds_it):
             return None
-        return next((row for row in self.rows_of[showing] if self.date_of(row) == visit.day), None)
+        rows = self.rows[self.programme.index[visit.activity.id]]
+        return next((row for row in rows if self.showings[row] is showing and self.date_of(row) == visit.day), None)
 
     def date_of(self, row: int) -> date:
         return self.days[self.day[row]]
@@ -128,9 +136,13 @@ class Timetable:
     def seconds(self, instant: datetime) -> int:
         return round((instant - self.epoch).total_seconds())
 
-    def _span(self, day: int, since: time, until: time) -> tuple[int, int]:
-        first, last = self.programme.clock.span(self.days[day], since, until)
-        return self.seconds(first), self.seconds(last)
+    def day_at(self, seconds: int) -> int:
+        """The day that is under way, or else the last one before."""
+        return max(bisect_right(self._day_starts, seconds) - 1, 0)
+
+    def _spans(self, since: time | None = None, until: time | None = None) -> Ints:
+        spans = (self.programme.clock.span(day, since, until) for day in self.days)
+        return np.array([list(map(self.seconds, span)) for span in spans], np.int64).reshape(-1, 2)
 
     def _travel(self, pace: Pace) -> Travel | None:
         seconds = self.walks(pace).seconds

@@ -103,7 +103,7 @@ def _slots_in(itinerary: Itinerary, since: int, until: int) -> _Slots:
     return _Slots(
         first=np.append(0, staying + 1)[gaps],
         after=np.append(staying, len(timed.stop))[gaps],
-        day=np.full(len(gaps), builder.candidates.day_at(since)),
+        day=np.full(len(gaps), builder.timetable.day_at(since)),
         since=np.full(len(gaps), since),
         until=np.full(len(gaps), until),
         door=np.full(len(gaps), NOTHING),

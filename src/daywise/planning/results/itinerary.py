@@ -56,6 +56,8 @@ class Itinerary:
         timetable = self.builder.timetable
         progress = self.builder.progress
         orders = self.constraints.breaks
+        if not self.builder.candidates.wishes.breaks:
+            return
         placed = list(progress.past_breaks)
         frees = [self.problem.begin, *self._frees.tolist()]
         for step in np.flatnonzero(orders.last[self.moves] >= 0):
@@ -78,7 +80,7 @@ class Itinerary:
         """A stop for each visit, after its step. A sitting gives one for each of its talks that has some `value`."""
         builder = self.builder
         steps = np.arange(len(self.route))
-        if (builder.sitting[self.route] == NONE).all():
+        if not builder.timetable.has_sittings or not len(steps):
             return steps, self.timed
         counts = builder.open & ((value > 0) | (builder.wanted > 0) | (builder.kept > 0))
         stops = []
@@ -98,7 +100,8 @@ class Itinerary:
         soonest = np.max([arrivals, candidates.day_start[stops.day], reach], axis=0)
         opens = stops.latest - stops.late
         self._starts = np.minimum(self._starts, np.maximum(soonest, opens))
-        leave = np.minimum(self._latest_frees(), candidates.leave_by[stops.day] + candidates.buffer)
+        latest_frees = list(map(self._latest_free, range(len(self.route))))
+        leave = np.minimum(latest_frees, candidates.leave_by[stops.day] + candidates.buffer)
         self._frees = np.clip(leave, self._frees, self._frees + stops.early)
 
     def _delay_drop_in(self, step: int) -> None:
@@ -106,17 +109,19 @@ class Itinerary:
         stops = self.builder.stops
         stop = self.route[step]
         start = self._starts[step]
-        slack = min(stops.latest[stop] - start, self._latest_frees()[step] - self._frees[step])
+        slack = min(stops.latest[stop] - start, self._latest_free(step) - self._frees[step])
         morning = self.builder.timetable.mornings[stops.day[stop]]
         delay = min(morning - start, slack) if start < morning else -start % ROUND_TIME
         if 0 < delay <= slack:
             self._starts[step] += delay
             self._frees[step] += delay
 
-    def _latest_frees(self) -> Ints:
-        """The latest time to leave each stop that keeps the next one's start, and the breaks between."""
-        places = self.problem.place[self.route]
+    def _latest_free(self, step: int) -> int:
+        """The latest time to leave a stop that keeps the next one's start, and the breaks between."""
         orders = self.constraints.breaks
-        next_moves = self.moves[1:]
-        set_off = np.append(self._starts[1:] - self.problem.travel[places[:-1], places[1:]], FAR_OFF)
-        return np.minimum(set_off - orders.length[next_moves], orders.latest[next_moves])
+        move = self.moves[step + 1]
+        set_off = FAR_OFF
+        if step + 1 < len(self.route):
+            here, there = self.problem.place[self.route[step : step + 2]]
+            set_off = self._starts[step + 1] - self.problem.travel[here, there]
+        return int(min(set_off - orders.length[move], orders.latest[move]))

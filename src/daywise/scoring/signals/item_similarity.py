@@ -111,10 +111,9 @@ class ItemSimilarity:
     def between(self, rows: Positions, columns: Positions) -> Floats32:
         """(rows, columns): the similarity of each of some activities to each of some others."""
         pairs = self._pairs
-        same_cluster = pairs.cluster[rows, None] == pairs.cluster[columns]
-        within = pairs.within[rows[:, None], pairs.column[columns]]
-        across = pairs.across[rows] @ pairs.across[columns].T
-        return np.divide(np.where(same_cluster, within, across), QUANTISATION, dtype=np.float32)
+        values = pairs.across[rows] @ pairs.across[columns].T
+        kernels.put_within(pairs, np.asarray(rows, np.int64), np.asarray(columns, np.int64), values)
+        return np.divide(values, QUANTISATION, out=values)
 
     def sums(self, picks: csr_array) -> Floats32:
         """(attendees, activities): the similarity to all of each one's picks together."""

@@ -81,6 +81,15 @@ def sum_rows(matrix: NDArray[np.int8], picks: Pattern) -> Floats32:
 
 
 @compiled
+def put_within(pairs: Pairs, rows: Positions, columns: Positions, values: Floats32) -> None:
+    """Overwrites the (rows, columns) values of the pairs that are of one cluster."""
+    for row, first in enumerate(rows):
+        for column, second in enumerate(columns):
+            if pairs.cluster[first] == pairs.cluster[second]:
+                values[row, column] = pairs.within[first, pairs.column[second]]
+
+
+@compiled
 def nearest_picks(pairs: Pairs, picks: Pattern, attendees: Positions, targets: Positions) -> tuple[Positions, Floats32]:
     """For each (attendee, target), their pick that is most like the target, or -1; and how alike the two are."""
     nearest = np.full(len(attendees), -1)

@@ -56,7 +56,7 @@ def build_graph(problem: Problem, constraints: SideConstraints, fineness: float 
     """Windows are cut into the share `fineness` of the usual number of slots."""
     slots = _cut_windows(problem, candidate_stops(problem, constraints), constraints.grain, fineness)
     # Of the slots that close together, those that take no time come first, so that the others can follow them.
-    order = np.argsort(2 * slots.until + (problem.duration[slots.stop] > 0), kind="stable")
+    order = (2 * slots.until + (problem.duration[slots.stop] > 0)).argsort(kind="stable")
     return _layer_slots(problem, constraints, slots, order)
 
 

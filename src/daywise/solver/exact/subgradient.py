@@ -51,54 +51,63 @@ class LagrangianDual:
         self._problem = problem
         self._constraints = constraints
         self.graph = build_graph(problem, constraints, fineness)
-        groups = len(problem.required)
-        count = groups + len(constraints.budget) + len(constraints.quotas.limit)
+        self._descent = _first_descent(problem, constraints, self.graph)
         nodes = len(self.graph.stop)
-
-        # A required group that no path can take twice needs no fine tuning, only a reward that no path turns down.
-        unrepeatable = problem.required & (self.graph.first_end > self.graph.last_start)
-        multipliers = np.zeros(count)
-        multipliers[:groups][unrepeatable] = -min(1 + problem.score.clip(0).sum(), MAX_REWARD)
-        is_equality = np.concatenate(
-            [problem.required, np.zeros(len(constraints.budget), bool), constraints.quotas.exact]
-        )
-        self._descent = _Descent(
-            multipliers,
-            subgradient=np.zeros(count),
-            steps=np.zeros(count),
-            scale=np.zeros(count),
-            least=np.where(is_equality, -np.inf, 0.0),
-        )
-        self.relaxation = Relaxation(multipliers.copy(), onward=np.empty(nodes), ceiling=np.empty(nodes))
+        self.relaxation = Relaxation(self._descent.multipliers.copy(), onward=np.empty(nodes), ceiling=np.empty(nodes))
         self.bound = relax(problem, constraints, self.graph, self.relaxation, self._descent.subgradient)
 
     def improve(self, rounds: int, incumbent: float) -> None:
         """Takes up to `rounds` steps, and stops when the bound meets `incumbent`, the value of the best route known."""
-        descent = self._descent
-        if not descent.scale.any():  # left until now, because many problems are proved without a step
-            descent.scale[:] = self._scales()
-            descent.steps[:] = FIRST_STEP * descent.scale
-        descent.steps[:] = np.copysign(np.maximum(abs(descent.steps), MIN_STEP * descent.scale), descent.steps)
         self.bound = _descend(
-            self._problem, self._constraints, self.graph, descent, self.relaxation, self.bound, incumbent, rounds
+            self._problem, self._constraints, self.graph, self._descent, self.relaxation, self.bound, incumbent, rounds
         )
 
-    def _scales(self) -> Floats:
-        """A group's scale is its best score, or the highest possible if it is required. A quota's is that per unit."""
-        problem = self._problem
-        stops = self.graph.stop[1:]
-        by_group = problem.required.astype(np.float64)
-        np.maximum.at(by_group, problem.group[stops], problem.score[stops])
-        per_tick = BUDGET_SCALE * problem.score[stops].sum() / max(problem.duration[stops].sum(), 1)
 
-        quotas = self._constraints.quotas
-        count = len(quotas.limit)
-        best = np.zeros(count)
-        np.maximum.at(best, quotas.quota, by_group[problem.group[quotas.stop]])
-        units = np.bincount(quotas.quota, abs(quotas.amount), count) / np.bincount(quotas.quota, minlength=count).clip(
-            1
-        )
-        return np.concatenate([by_group, np.full(len(self._constraints.budget), per_tick), best / units.clip(1)])
+@compiled
+def _first_descent(problem: Problem, constraints: SideConstraints, graph: Graph) -> _Descent:
+    """A group's scale is its best score, or the highest possible if it is required. A quota's is that per unit."""
+    quotas = constraints.quotas
+    groups = len(problem.required)
+    first_quota = groups + len(constraints.budget)
+    count = first_quota + len(quotas.limit)
+    multipliers = np.zeros(count)
+    scale = np.zeros(count)
+    least = np.zeros(count)
+
+    reward = 1.0
+    for score in problem.score:
+        reward += max(score, 0.0)
+    for group in range(groups):
+        if problem.required[group]:
+            scale[group] = 1
+            least[group] = -np.inf
+            # One that no path can take twice needs no fine tuning, only a reward that no path turns down.
+            if graph.first_end[group] > graph.last_start[group]:
+                multipliers[group] = -min(reward, MAX_REWARD)
+
+    total_score = 0.0
+    total_ticks = 0
+    for stop in graph.stop[1:]:
+        scale[problem.group[stop]] = max(scale[problem.group[stop]], problem.score[stop])
+        total_score += problem.score[stop]
+        total_ticks += problem.duration[stop]
+    for day in range(groups, first_quota):
+        scale[day] = BUDGET_SCALE * total_score / max(total_ticks, 1)
+
+    entries = np.zeros(len(quotas.limit))
+    units = np.zeros(len(quotas.limit))
+    for entry, quota in enumerate(quotas.quota):
+        entries[quota] += 1
+        units[quota] += abs(quotas.amount[entry])
+        scale[first_quota + quota] = max(scale[first_quota + quota], scale[problem.group[quotas.stop[entry]]])
+    for quota in range(len(quotas.limit)):
+        scale[first_quota + quota] /= max(units[quota] / max(entries[quota], 1), 1)
+        least[first_quota + quota] = -np.inf if quotas.exact[quota] else 0
+
+    steps = np.empty(count)
+    for index in range(count):
+        steps[index] = FIRST_STEP * scale[index]
+    return _Descent(multipliers, np.zeros(count), steps, scale, least)
 
 
 @compiled
@@ -116,6 +125,8 @@ def _descend(
     multipliers, subgradient, steps, scale, least = descent
     groups = len(problem.required)
     trial = Relaxation(multipliers, np.empty_like(best.onward), np.empty_like(best.onward))
+    for index in range(len(steps)):
+        steps[index] = np.copysign(max(abs(steps[index]), MIN_STEP * scale[index]), steps[index])
     for _ in range(rounds):
         if lowest <= incumbent + TOLERANCE:
             break

@@ -31,6 +31,8 @@ def without_hidden_walks(
         # The rest stays as it is, since it may have been chosen for fairness and not for its value.
         score = (problem.score + in_route * problem.score.max()) * is_open
         found = solve(problem._replace(score=score, latest=np.where(is_open, problem.latest, problem.earliest - 1)))
+    if found is first:
+        return found
     loss = max(float(problem.score[first.route].sum() - problem.score[found.route].sum()), 0)
     return replace(found, score=first.score - loss, bound=first.bound)
 
@@ -43,7 +45,7 @@ def _cheapest_ways_out(problem: Problem, route: Ints, suggested: Floats) -> list
 def _too_tight(problem: Problem, route: Ints) -> Iterator[Ints]:
     """Stretches of the route, from one room to the next, whose stops between leave no time for the walk."""
     places = problem.place[route]
-    for first, last in pairwise(np.flatnonzero(problem.travel[places].any(axis=1))):
+    for first, last in pairwise(problem.travel[places].any(axis=1).nonzero()[0].tolist()):
         if last > first + 1:
             spare = problem.latest[route[last]] - problem.earliest[route[first]]
             spare -= problem.duration[route[first:last]].sum()

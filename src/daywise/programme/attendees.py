@@ -51,8 +51,9 @@ class Pick:
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
             raise DaywiseError(faults.UnknownPickLevel(self.level, LEVELS))
-        object.__setattr__(self, "level", Level(self.level))
-        object.__setattr__(self, "except_days", tuple(self.except_days))
+        if not (isinstance(self.level, Level) and isinstance(self.except_days, tuple)):
+            object.__setattr__(self, "level", Level(self.level))
+            object.__setattr__(self, "except_days", tuple(self.except_days))
         if self.start is not None:
             object.__setattr__(self, "start", pinned(self.start))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -56,7 +56,7 @@ class Clock:
         for since, later in self.changes:
             if instant >= since:
                 zone = later
-        return _in_zone(instant.astimezone(UTC), zone)
+        return _in_zone(pinned(instant), zone)
 
     def instant(self, moment: datetime) -> datetime:
         """The instant that a time means: by its own offset if it has one, else by the event's clocks."""

@@ -68,7 +68,10 @@ def marked_showings(programme: Programme, ids: Iterable[str]) -> frozenset[Showi
 
 
 def _with_id(activity: Activity, id: str) -> Showing | None:
-    return next((showing for showing in activity.showings if showing.id == id), None)
+    for showing in activity.showings:
+        if showing.id == id:
+            return showing
+    return None
 
 
 def _at(showings: Sequence[Showing], start: datetime) -> tuple[Showing, ...]:

@@ -64,7 +64,7 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def row_sizes(matrix: csr_array) -> Positions:
     """How many entries each row stores: for a matrix of picks, each attendee's number of them."""
-    return np.diff(matrix.indptr)
+    return matrix.indptr[1:] - matrix.indptr[:-1]
 
 
 def row_dots(left: Floats32, right: Floats32) -> Floats32:

@@ -58,8 +58,10 @@ class Profiles:
 def _last_picks(crowd: Crowd) -> Positions:
     """The crowd's rows that count: the last for each attendee and activity, sorted by those two."""
     pairs = crowd.who.astype(np.int64) * len(crowd.programme.activities) + crowd.activity
-    order = np.argsort(pairs, kind="stable")
-    return order[np.diff(pairs[order], append=-1) != 0]
+    order = pairs.argsort(kind="stable")
+    is_last = np.ones(len(order), bool)
+    is_last[:-1] = pairs[order[1:]] != pairs[order[:-1]]
+    return order[is_last]
 
 
 def _matrix(crowd: Crowd, picks: Positions) -> csr_array:

@@ -1,5 +1,6 @@
 """Says why: of the statements that are true of an activity, the one whose signal did most for its score."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,11 +83,11 @@ class Explainer:
         for line in np.flatnonzero(kinds == EARLIER):
             earlier = self._model.history.nearest(prediction.profiles.ids[rows[line]], targets[line])
             reasons[line] = messages.SimilarToEarlierPick(_shortened(earlier.title))
-        for line in np.flatnonzero(np.isin(rows, list(prediction.from_interests))):
-            effect = prediction.from_interests[rows[line]]
-            interests = prediction.profiles.interests[rows[line]]
+        for row, effect in prediction.from_interests.items():
             matcher = InterestMatcher.of(self._model.features)
-            reasons[line] = _interest_reason(matcher, effect, interests, targets[line]) or reasons[line]
+            own = (rows == row).nonzero()[0]
+            for line, reason in _interest_reasons(matcher, effect, prediction.profiles.interests[row], targets[own]):
+                reasons[own[line]] = reason
         return reasons
 
     def _strongest(self, prediction: Prediction, lines: _Lines) -> tuple[Positions, Positions]:
@@ -108,7 +109,7 @@ class Explainer:
         co_picked, linked_picks = self._co_picks(effect, lines, relation)
         strengths[CO_PICKED, co_picked] = from_picks[co_picked] + TIE_BREAK
         named_picks[co_picked] = linked_picks
-        return strengths.argmax(0), named_picks.clip(0)
+        return strengths.argmax(0), np.maximum(named_picks, 0)
 
     def _popularity_strength(self, lines: _Lines) -> NDArray[np.floating]:
         bias = self._model.item_bias
@@ -146,8 +147,10 @@ class Explainer:
             return candidates, candidates
 
         targets = lines.targets[candidates].astype(np.int64)
-        picks = kernels.pattern(effect.picks[lines.rows[candidates]])
-        linked = kernels.most_linked(self._model.user_factors.item_factors, picks, targets)
+        rows = lines.rows[candidates].astype(np.int64)
+        linked = kernels.most_linked(
+            self._model.user_factors.item_factors, kernels.pattern(effect.picks), rows, targets
+        )
         # The factors only suggest a link. The counts must bear it out.
         both = _in_common(self._pickers, linked, targets) - lines.own[candidates]
         beyond_chance = both * self._active_attendees >= MIN_LIFT * pick_counts[linked] * pick_counts[targets]
@@ -174,25 +177,28 @@ class Explainer:
         return table
 
 
-def _interest_reason(
-    matcher: InterestMatcher, effect: InterestEffect, interests: tuple[str, ...], target: int
-) -> Message | None:
-    """Names the subjects that match the activity best, if they outweigh all other evidence."""
-    probabilities = effect.by_interest[:, target]
-    best = probabilities.max()
-    if best <= effect.without_interests[target]:
-        return None
-    strongest = np.argsort(-probabilities)[:MAX_NAMED_INTERESTS]
-    named = dict.fromkeys(matcher.best_subject(interests[k], target) for k in strongest if probabilities[k] > best / 2)
-    reason = messages.MatchesInterests if best > MIN_CLOSE_MATCH else messages.LooselyMatchesInterests
-    return reason(tuple(map(_shortened, named)))
+def _interest_reasons(
+    matcher: InterestMatcher, effect: InterestEffect, interests: tuple[str, ...], targets: Positions
+) -> Iterator[tuple[int, Message]]:
+    """By line, names the subjects that match the activity best, where they outweigh all other evidence."""
+    by_interest = effect.by_interest[:, targets].T
+    strongest = np.argsort(-by_interest)[:, :MAX_NAMED_INTERESTS].tolist()
+    for line in (by_interest.max(1) > effect.without_interests[targets]).nonzero()[0].tolist():
+        probabilities = by_interest[line].tolist()
+        best = max(probabilities)
+        strong = [interests[k] for k in strongest[line] if probabilities[k] > best / 2]
+        named = dict.fromkeys([matcher.best_subject(interest, targets[line]) for interest in strong])
+        reason = messages.MatchesInterests if best > MIN_CLOSE_MATCH else messages.LooselyMatchesInterests
+        yield line, reason(tuple(map(_shortened, named)))
 
 
 def _in_common(members: csr_array, firsts: Positions, seconds: Positions) -> Positions:
     """For each pair of rows, how many members they share. The answer for a first row of -1 means nothing."""
     from daywise.scoring.signals import kernels
 
-    return kernels.count_shared(kernels.pattern(members), firsts.clip(0).astype(np.int64), seconds.astype(np.int64))
+    return kernels.count_shared(
+        kernels.pattern(members), np.maximum(firsts, 0, dtype=np.int64), seconds.astype(np.int64)
+    )
 
 
 def _shortened(title: str) -> str:

@@ -6,7 +6,8 @@ which keeps them as data. Plans that were stored earlier lack the fields that ar
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import lru_cache
 from typing import Generic, NotRequired, TypeVar
 
 from typing_extensions import TypedDict  # Pydantic reads the standard one only from Python 3.12
@@ -16,6 +17,7 @@ from daywise.programme.messages import Message
 from daywise.programme.plan import SplitOffer
 
 Said = TypeVar("Said")
+CACHED_TIMES = 4096  # all plans of an event name the same few, and to write one out takes long
 _WEB_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -158,8 +160,8 @@ def visit_stop(visit: Visit) -> Stop:
         "category": category(visit.activity),
         "room": visit.room,
         "day": visit.day.isoformat(),
-        "start": visit.start.isoformat(),
-        "end": visit.end.isoformat(),
+        "start": _iso(visit.start, visit.start.tzinfo),
+        "end": _iso(visit.end, visit.end.tzinfo),
     }
 
 
@@ -189,10 +191,11 @@ def web_link(activity: Activity, showing: Showing | None = None) -> str:
 
 def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -> VisitRecord[Said]:
     showing = visit.showing
+    opens = programme.clock.local(showing.opens)
     return {
         **visit_stop(visit),
         "showing": showing.id,
-        "opens": programme.clock.local(showing.opens).isoformat(),
+        "opens": _iso(opens, opens.tzinfo),
         "uid": showing.uid,
         "drop_in": showing.drop_in,
         "score": float(visit.score),
@@ -206,6 +209,12 @@ def _visit(programme: Programme, visit: Visit, say: Callable[[Message], Said]) -
         "state": showing.state.value,
         "spot": showing.spot,
     }
+
+
+@lru_cache(CACHED_TIMES)
+def _iso(moment: datetime, zone: tzinfo | None) -> str:
+    """The `zone` tells apart one instant at two offsets, which are equal as keys."""
+    return moment.isoformat()
 
 
 def _booking(visit: Visit) -> BookingRecord:

@@ -110,13 +110,13 @@ def nearest_picks(pairs: Pairs, picks: Pattern, attendees: Positions, targets: P
 
 
 @compiled
-def most_linked(factors: Floats32, picks: Pattern, targets: Positions) -> Positions:
-    """For each row of picks, the one whose factors have the largest dot product with its target's."""
+def most_linked(factors: Floats32, picks: Pattern, attendees: Positions, targets: Positions) -> Positions:
+    """For each (attendee, target), their pick whose factors have the largest dot product with the target's."""
     linked = np.zeros(len(targets), np.int64)
-    for row in range(len(targets)):
+    for row, attendee in enumerate(attendees):
         target = factors[targets[row]]
         best = np.float32(-np.inf)
-        for pick in picks.indices[picks.indptr[row] : picks.indptr[row + 1]]:
+        for pick in picks.indices[picks.indptr[attendee] : picks.indptr[attendee + 1]]:
             link = np.float32(0)
             for k in range(len(target)):
                 link += factors[pick, k] * target[k]

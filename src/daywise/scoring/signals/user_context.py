@@ -37,8 +37,9 @@ class UserContext:
     def of(cls, picks: csr_array, past: NDArray[np.bool_], usual_minutes: float) -> Self:
         """From (attendees, activities) picks, which activities are over, and how long the programme's usually are."""
         counts = row_sizes(picks)
-        log_count = np.log(counts.clip(1) / USUAL_PICKS)
-        past_share = picks @ past / counts.clip(1)
+        at_least_one = np.maximum(counts, 1)
+        log_count = np.log(at_least_one / USUAL_PICKS)
+        past_share = picks @ past / at_least_one
         columns = {
             "base": np.ones(len(counts)),
             "many_picks": counts / (counts + MANY_PICKS),

@@ -63,7 +63,7 @@ class _Subspace(NamedTuple):
 
     def standardised(self, coefficients: Floats32, floor: Floats32 | float) -> Floats32:
         """Scaled so that each row's signal has a variance of 1, or less if that was near the `floor`."""
-        variance = row_dots(coefficients @ self.covariance, coefficients).clip(0)
+        variance = np.maximum(row_dots(coefficients @ self.covariance, coefficients), 0)
         return coefficients / np.sqrt(variance + floor)[:, None]
 
 
@@ -95,13 +95,13 @@ class PickSignals:
 
     def blend(self, weights: Floats32) -> Floats32:
         """The sum of the signals under weights of shape (attendees, PICK_SIGNALS), for the price of one product."""
-        weight = {name: weights[:, [column]] for column, name in enumerate(PICK_SIGNALS)}
+        weight = dict(zip(PICK_SIGNALS, weights.T[:, :, None], strict=True))
         coefficients = np.zeros((len(weights), self.basis.shape[1]), np.float32)
         for name, term in self.terms.items():
             coefficients[:, term.columns] += weight[name] * term.coefficients
         total = coefficients @ self.basis.T
         total += (weight["likeness"] + weight["contrast"] * self.contrast_scale) * self.similarity
-        self.neighbours.add_signal(self.picks, weight["neighbours"][:, 0], total)
+        self.neighbours.add_signal(self.picks, weight["neighbours"].flatten(), total)
         return total
 
     def at(self, rows: Positions, activities: Positions) -> Floats32:
@@ -145,7 +145,7 @@ class UserFactors:
         from daywise.scoring.signals.item_neighbours import ItemNeighbours
 
         self._similarity = similarity
-        self._attributes = attributes
+        self._attributes = np.hstack(list(attributes.values()))
         self._neighbours = ItemNeighbours(crowd_picks, confidence(depth))
         content = similarity.factors
         pick_counts = crowd_picks.sum(0)
@@ -169,7 +169,7 @@ class UserFactors:
         """The signals of attendees with these (attendees, activities) picks, whether or not they are in the crowd."""
         size = picks.shape[1]
         counts = row_sizes(picks).astype(np.float32)
-        floor = MIN_SPREAD**2 * counts.clip(1)
+        floor = MIN_SPREAD**2 * np.maximum(counts, 1)
 
         similarity = self._similarity.sums(picks)
         variance = row_dots(similarity, similarity) / size
@@ -181,7 +181,7 @@ class UserFactors:
         explained = picks @ self._similarity.factors @ self._content_shrinkage
         cross_terms = 2 / size * (picks @ self._similarity.neighbour_factors)
         residual = variance + row_dots(explained @ self._content.covariance - cross_terms, explained)
-        residual = residual.clip(MIN_RESIDUAL_SHARE * variance)
+        residual = np.maximum(residual, MIN_RESIDUAL_SHARE * variance)
         contrast_spread = np.sqrt(residual + floor / CONTRAST_FLOOR_DIVISOR)[:, None]
 
         user_factors = picks @ self.item_factors
@@ -193,9 +193,10 @@ class UserFactors:
             "taste_contrast": _Term(self._joint.columns, self._joint.standardised(posterior, posterior_floor)),
             "co_picks": _Term(self._co_picks.columns, self._co_picks.standardised(posterior, TINY)),
         }
-        shares = scaled(picks, rows=1 / (counts + ATTRIBUTE_PRIOR))
+        shares = picks @ self._attributes / (counts + ATTRIBUTE_PRIOR)[:, None]
+        first = self._co_picks.columns.stop
         for name, columns in self._attribute_columns.items():
-            terms[name] = _Term(columns, shares @ self._attributes[name])
+            terms[name] = _Term(columns, shares[:, columns.start - first : columns.stop - first])
         return PickSignals(similarity, spread / contrast_spread, terms, self._basis, picks, self._neighbours)
 
 

@@ -52,8 +52,9 @@ class InterestMatcher:
     def best_subject(self, interest: str, position: int) -> str:
         """That for which an activity matches the interest."""
         wanted = [subject for subject in self.subjects(interest) if not subject.excluded]
-        best = max(wanted, key=lambda subject: subject.weight * self.strengths(subject)[position], default=None)
-        return best.text if best else interest
+        if len(wanted) > 1:
+            return max(wanted, key=lambda subject: subject.weight * self.strengths(subject)[position]).text
+        return wanted[0].text if wanted else interest
 
     def allowed(self, interests: Sequence[str]) -> Floats32:
         """For each activity, from 1 down to 0 for one that is about a subject which the interests exclude."""

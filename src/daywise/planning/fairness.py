@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from daywise.planning import allowance
 from daywise.planning.problem.builder import ProblemBuilder
+from daywise.planning.problem.travel import PERIOD, ranks_in_period
 from daywise.solver import Floats, Ints, Solution
 
 INTEREST_SHARE = 0.75  # of an equal part of the day, which leaves room for the stronger interest to get more
 MIN_MATCH = 0.4  # a weaker match is not what the attendee meant by an interest
+CONTENDERS = 12  # stops for each hour that a party's own best plan is chosen from; worse ones hardly ever get in
 MIN_SHORTFALL = 0.01  # a smaller one is not worth another round
 
 
@@ -34,6 +36,20 @@ class Parties(ABC):
     period: Ints
     max_rounds: int
     boost: float
+
+    def __init__(self, builder: ProblemBuilder, gain: Floats, period: Ints) -> None:
+        self.gain = np.array([builder.pooled(own) for own in gain])
+        self.period = period
+        self._stops = builder.stops
+
+    def contenders(self, party: int) -> Floats:
+        """Its gain, at only those stops that have a chance to be in its own best plan."""
+        gain = self.gain[party].copy()
+        stops = gain.nonzero()[0]
+        earliest = self._stops.earliest[stops]
+        hours = 1 + (self._stops.latest[stops] - earliest) // PERIOD
+        gain[stops[ranks_in_period(earliest, gain[stops]) >= CONTENDERS * hours]] = 0
+        return gain
 
     @abstractmethod
     def enough(self, most: Floats) -> Floats | float:
@@ -53,8 +69,7 @@ class Interests(Parties):
     def __init__(self, builder: ProblemBuilder, matches: NDArray[np.floating], value: Floats) -> None:
         matches = matches[:, builder.activity]
         belongs = (matches >= matches.max(axis=0)) & (matches > MIN_MATCH) & builder.open
-        self.gain = np.array([builder.pooled(gain) for gain in belongs * value.clip(0)])
-        self.period = builder.stops.day
+        super().__init__(builder, belongs * value.clip(0), builder.stops.day)
 
     def enough(self, most: Floats) -> Floats:
         return INTEREST_SHARE / (most > 0).sum(axis=0).clip(1)
@@ -71,8 +86,8 @@ class Members(Parties):
 
     def __init__(self, builder: ProblemBuilder, scores: Mapping[str, Floats]) -> None:
         by_stop = np.array(list(scores.values()), float)[:, builder.activity]
-        self.gain = np.array([builder.pooled(gain) for gain in by_stop.clip(0) * (builder.open & ~builder.mandatory)])
-        self.period = np.zeros(len(builder.open), np.int64)
+        gain = by_stop.clip(0) * (builder.open & ~builder.mandatory)
+        super().__init__(builder, gain, period=np.zeros(len(builder.open), np.int64))
 
     def enough(self, most: Floats) -> float:
         return 1
@@ -101,7 +116,7 @@ def balance(solve: Callable[[Floats, Ints], Solution], first: Solution, value: F
     def gains(party: int, route: Ints) -> Floats:
         return np.bincount(period[route], parties.gain[party, route], periods).astype(float)
 
-    alone = [solve(gain, first.route).route for gain in parties.gain]
+    alone = [solve(parties.contenders(party), first.route).route for party in range(len(parties.gain))]
     most = np.array([gains(party, route) for party, route in enumerate(alone)])
 
     def shares(route: Ints) -> Floats:

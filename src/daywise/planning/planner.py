@@ -41,7 +41,7 @@ from daywise.solver import (
 COMMITMENTS_TIME = 0.25
 SUGGESTIONS_TIME = 0.7
 SHARED_TIME = 0.45
-SHARED_WORK = 0.1  # fairness gives up far more of the sum than the rest of the work would add
+SHARED_WORK = 0.25  # fairness gives up far more of the sum than the rest of the work would add
 # Fairness and steering take many more solves, each from a good route, so each needs little.
 SIDE_SOLVE_TIME = 0.005
 SIDE_SOLVE_WORK = 0.025

@@ -75,7 +75,6 @@ class Run:
         self._original = problem
         self._constraints = constraints
         self._effort = effort
-        self._fineness = sqrt(min(effort.work, 1))  # less effort cuts fewer slots, and puts up with a wider gap
         self._began = time.perf_counter()
         self._scale = float(problem.score.max(initial=0)) or 1.0
         self.problem = problem._replace(
@@ -89,9 +88,14 @@ class Run:
     def gap(self) -> float:
         return self.bound - self.value
 
+    @property
+    def is_mostly_flexible(self) -> bool:
+        """Whether most of the stops that are worth making have no fixed start."""
+        return len(self._flexible_stops) > MAX_FLEXIBLE_SHARE * len(self._stops)
+
     def prove(self) -> None:
         """Alternates better multipliers with wider branching, until the gap is closed or the effort is spent."""
-        dual = LagrangianDual(self.problem, self._constraints, self._fineness)
+        dual = LagrangianDual(self.problem, self._constraints, fineness=sqrt(min(self._effort.work, 1)))
         work = 0.0
         previous_gap = np.inf
         for turn in _turns():
@@ -106,7 +110,7 @@ class Run:
 
     def is_worth_searching(self) -> bool:
         """Where all times are fixed, more branching finds better routes sooner."""
-        if self.gap * self._fineness <= SEARCH_GAP * abs(self.bound):
+        if self.gap <= SEARCH_GAP * abs(self.bound):
             return False
         return bool((self.problem.latest > self.problem.earliest).any())
 
@@ -172,14 +176,19 @@ class Run:
         return self._began + (self._effort.seconds or np.inf) - time.perf_counter()
 
     @cached_property
+    def _stops(self) -> Ints:
+        return candidate_stops(self.problem, self._constraints)
+
+    @cached_property
+    def _flexible_stops(self) -> Ints:
+        return self._stops[self.problem.latest[self._stops] > self.problem.earliest[self._stops]]
+
+    @cached_property
     def _is_wide(self) -> bool:
         """Whether so many groups have open windows that no proof is in reach. Quotas can still put one there."""
-        problem = self.problem
-        stops = candidate_stops(problem, self._constraints)
-        flexible = stops[problem.latest[stops] > problem.earliest[stops]]
-        if len(self._constraints.quotas.limit) or len(flexible) <= MAX_FLEXIBLE_SHARE * len(stops):
+        if len(self._constraints.quotas.limit) or not self.is_mostly_flexible:
             return False
-        return len(np.unique(problem.group[flexible])) > WIDE_GROUPS
+        return len(np.unique(self.problem.group[self._flexible_stops])) > WIDE_GROUPS
 
     def _flattened(self) -> FlatProblem:
         return flatten(self.problem, self._constraints.breaks, self.route)

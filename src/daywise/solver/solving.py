@@ -61,7 +61,8 @@ def solve(
         elif relaxes:
             run.prove()
             if run.is_worth_searching():
-                run.bound_by_knapsack()
+                if run.is_mostly_flexible:
+                    run.bound_by_knapsack()
                 run.search(run.effort_after_proof())
         else:
             run.bound_by_knapsack()

@@ -20,8 +20,8 @@ from daywise.programme import Attendee, Plan, Programme, Showing, Walks, Wishes
 
 MAX_LISTED = 50
 """Of clashes, and of swaps. An organiser acts on the first few."""
-EFFORT = Effort(work=0.1)
-"""The last thousandth of a score takes most of the search, and hardly moves a count."""
+EFFORT = Effort(work=0.01)
+"""The last thousandths of a score take most of the search, and hardly move a count."""
 
 Progress = Callable[[Iterator[Plan], int], Iterable[Plan]]
 """Passes on the plans as they are made, given how many there will be."""

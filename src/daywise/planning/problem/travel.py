@@ -40,9 +40,16 @@ class Travel(NamedTuple):
 def shortlist(places: Ints, starts: Ints, scores: Floats, is_open: NDArray[np.bool_]) -> Ints:
     """The places of the best open stop of every period, then of the second best, and so on. Arrays are by stop."""
     stops = np.flatnonzero(is_open)
-    stops = stops[np.lexsort((-scores[stops], starts[stops] // PERIOD))]
-    periods = starts[stops] // PERIOD
-    ranks = np.arange(len(stops)) - np.searchsorted(periods, periods)
+    ranks = ranks_in_period(starts[stops], scores[stops])
     in_turn = places[stops[np.lexsort((-scores[stops], ranks))]]
     _, firsts = np.unique(in_turn, return_index=True)
     return in_turn[np.sort(firsts)[:MAX_SUGGESTED_PLACES]]
+
+
+def ranks_in_period(starts: Ints, scores: Floats) -> Ints:
+    """For each, how many of those that start in its period come before it by score."""
+    order = np.lexsort((-scores, starts // PERIOD))
+    periods = starts[order] // PERIOD
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(periods, periods)
+    return ranks

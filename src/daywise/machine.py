@@ -1,5 +1,6 @@
 """What Daywise uses of the machine that it runs on: its cores, and a folder for what can be made again."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -9,8 +10,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import fields, is_dataclass
+from functools import cache
 from io import BytesIO
 from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,8 +28,10 @@ JOBS_PER_THREAD = 2
 MIN_FORKED_BATCHES = 4
 """Fewer do not repay the start of the processes."""
 
-_forked_work: list[Callable[[Any], bytes]] = []
+_forked_work: list[Callable[[Any], Any]] = []
 """In a fork, what it is there to do: a closure can be inherited, but not sent."""
+_shared: dict[int, object] = {}
+"""While there are forks, the objects that need not be sent, since each process has them at the same address."""
 
 
 def cache_folder(name: str = "") -> Path:
@@ -97,36 +103,53 @@ def _can_fork() -> bool:
 
 
 def _map_in_forks(work: Callable[[Item], Result], items: Iterable[Item], shared: Sequence[object]) -> Iterator[Result]:
-    by_address = {id(value): value for value in shared}  # a fork has each at the same address
-
-    class Pickler(pickle.Pickler):
-        def persistent_id(self, value: object) -> int | None:
-            return id(value) if id(value) in by_address else None
-
-    class Unpickler(pickle.Unpickler):
-        persistent_load = staticmethod(by_address.__getitem__)
-
-    def pickled_work(item: Item) -> bytes:
-        Pickler(content := BytesIO()).dump(work(item))
-        return content.getvalue()
-
-    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _start_fork, (pickled_work,))
-    for content in _map_in(pool, _work_in_fork, items):
-        yield Unpickler(BytesIO(content)).load()
+    _shared.update((id(value), value) for value in shared)
+    try:
+        pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _start_fork, (work,))
+        yield from map(pickle.loads, _map_in(pool, _work_in_fork, map(_pickled, items)))
+    finally:
+        _shared.clear()
 
 
-def _start_fork(work: Callable[[Any], bytes]) -> None:
+def _start_fork(work: Callable[[Any], Any]) -> None:
     """A fork leaves Ctrl-C to its parent, and ends with it even if that is killed."""
     from threadpoolctl import threadpool_limits
 
+    gc.freeze()  # a collection would write to every inherited object, and so copy its page
     _forked_work.append(work)
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _work_in_fork(item: object) -> bytes:
-    return _forked_work[0](item)
+def _work_in_fork(item: bytes) -> bytes:
+    return _pickled(_forked_work[0](pickle.loads(item)))
+
+
+def _pickled(value: object) -> bytes:
+    _Pickler(content := BytesIO()).dump(value)
+    return content.getvalue()
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if id(value) in _shared:
+            return _shared_at, (id(value),)
+        if arguments := _arguments_of(type(value)):
+            return type(value), arguments(value)
+        return NotImplemented
+
+
+def _shared_at(address: int) -> object:
+    return _shared[address]
+
+
+@cache
+def _arguments_of(kind: Any) -> Callable[[Any], tuple[object, ...]] | None:
+    """What would make a dataclass's value again. One with slots otherwise takes several times as long."""
+    if is_dataclass(kind) and len(fields(kind)) == len(kind.__match_args__) > 1:
+        return attrgetter(*kind.__match_args__)
+    return None
 
 
 def exit_with_parent() -> None:

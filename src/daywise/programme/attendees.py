@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -28,6 +28,8 @@ class Level(StrEnum):
 
 LEVELS = tuple(Level)
 """A crowd stores each level as its position here."""
+CACHED_PICKS = 2**14
+"""A crowd makes the same picks over and over, and they can share one object."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,11 @@ class Pick:
     @property
     def names_showing(self) -> bool:
         return bool(self.showing or self.start)
+
+
+@lru_cache(CACHED_PICKS)
+def _plain_pick(activity: str, level: int) -> Pick:
+    return Pick(activity, LEVELS[level])
 
 
 def all_matching(programme: Programme, text: str, cohort: str = "") -> tuple[Pick, ...]:
@@ -172,7 +179,7 @@ class Crowd(_Table):
         rows = self.rows(id)
         ids = self.programme.ids
         columns = zip(rows.tolist(), self.activity[rows].tolist(), self.level[rows].tolist(), strict=True)
-        picks = tuple(self.details.get(row) or Pick(ids[activity], LEVELS[level]) for row, activity, level in columns)
+        picks = tuple(self.details.get(row) or _plain_pick(ids[activity], level) for row, activity, level in columns)
         return Attendee(id, self.interests.get(id, ()), picks, self.friends.get(id, ()))
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from math import sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -54,9 +54,11 @@ class _Turn(NamedTuple):
     labels: int
 
 
-def _turns() -> Iterator[_Turn]:
+def _turns(fineness: float) -> Iterator[_Turn]:
     yield _Turn(rounds=0, depth=0.0, labels=1)  # one dive, which proves fixed times without repeats
-    yield _Turn(rounds=16, depth=0.1, labels=1000)  # a good incumbent, so that the next turns prune well
+    yield _Turn(
+        rounds=16, depth=0.1, labels=ceil(1000 * fineness)
+    )  # a good incumbent, so that the next turns prune well
     labels = 2000
     while True:
         yield _Turn(rounds=8, depth=1.0, labels=labels)
@@ -95,10 +97,11 @@ class Run:
 
     def prove(self) -> None:
         """Alternates better multipliers with wider branching, until the gap is closed or the effort is spent."""
-        dual = LagrangianDual(self.problem, self._constraints, fineness=sqrt(min(self._effort.work, 1)))
+        fineness = sqrt(min(self._effort.work, 1))
+        dual = LagrangianDual(self.problem, self._constraints, fineness)
         work = 0.0
         previous_gap = np.inf
-        for turn in _turns():
+        for turn in _turns(fineness):
             self._take_turn(dual, turn)
             work += (turn.rounds * len(dual.graph.stop) + LABEL_WORK * turn.labels) / self._effort.work
             if self.gap <= 2 * TOLERANCE or self._proof_is_spent(work):

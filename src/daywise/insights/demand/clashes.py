@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import sparse
 
 from daywise.insights.demand.sample import Sample
 from daywise.insights.demand.wants import wants
-from daywise.programme import Activity, Programme, Showing, Walks
+from daywise.programme import Activity, Pick, Programme, Showing, Walks
 from daywise.programme.identity import picked_showings
 
 
@@ -58,18 +59,22 @@ def find_clashes(programme: Programme, sample: Sample, walks: Walks) -> Iterator
 def _wanted_together(programme: Programme, sample: Sample) -> Iterator[tuple[tuple[_Choice, _Choice], int]]:
     """Pairs of choices with the expected people who make both, the most first. Small groups are left out."""
     columns: dict[_Choice, int] = {}
-    cells = set()
-    for row, person in enumerate(sample.real):
+
+    @cache
+    def column(pick: Pick) -> int:
+        activity = programme.activity(pick.activity)
+        choice = _Choice(activity.id, picked_showings(activity, pick) or activity.showings)
+        return columns.setdefault(choice, len(columns))
+
+    rows = []
+    for person in sample.real:
         wanted = set(wants(person))
-        for pick in person.picks:
-            if pick.activity in wanted:
-                activity = programme.activity(pick.activity)
-                choice = _Choice(activity.id, picked_showings(activity, pick) or activity.showings)
-                cells.add((row, columns.setdefault(choice, len(columns))))
-    if not cells:
+        rows.append({column(pick) for pick in person.picks if pick.activity in wanted})
+    if not columns:
         return
 
-    chosen = sparse.csr_array((np.ones(len(cells), np.int32), tuple(np.array(sorted(cells)).T)))
+    cells = list(chain.from_iterable(rows))
+    chosen = sparse.csr_array((np.ones(len(cells), np.int32), cells, np.cumsum([0, *map(len, rows)])))
     common = np.flatnonzero(chosen.sum(axis=0) >= sample.smallest)
     together = sparse.triu(chosen[:, common].T @ chosen[:, common], 1, format="coo")
     scaled = np.array([sample.scale(count) or 0 for count in range(len(sample.real) + 1)])

@@ -25,6 +25,9 @@ class Flow:
 def count_flows(sample: Sample, plans: Sequence[Plan], places: Mapping[str, str]) -> tuple[Flow, ...]:
     """In time order. `places` gives each room's own name, or its building's."""
 
+    if len(set(places.values()) - {""}) < 2:
+        return ()
+
     def changeovers(plan: Plan) -> Iterator[tuple[datetime, str, str]]:
         for left, reached in pairwise(plan.visits):
             if reached.start - left.end > MAX_GAP:

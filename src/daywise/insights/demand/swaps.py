@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 from daywise.insights.demand.attendance import Forecast
 from daywise.programme import Programme, Room, Walks
@@ -145,10 +146,13 @@ def _bookings(forecasts: Iterable[Forecast]) -> defaultdict[str, list[_Booking]]
 def _overlapping_run(booking: _Booking, in_both_rooms: Iterable[_Booking]) -> list[_Booking]:
     """The unbroken run of overlapping bookings that holds this one, in time order."""
     run: list[_Booking] = []
-    for other in sorted(in_both_rooms, key=lambda other: other.opens):
-        if run and other.opens >= max(member.closes for member in run):
+    closes = booking.closes
+    for other in sorted(in_both_rooms, key=attrgetter("opens")):
+        if not run or other.opens >= closes:
             if booking in run:
                 break
             run = []
+            closes = other.closes
         run.append(other)
+        closes = max(closes, other.closes)
     return run

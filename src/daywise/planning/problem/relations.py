@@ -81,11 +81,16 @@ class Relations:
         """The positions of what the attendee has been to."""
         index = self._timetable.programme.index
         attended = {position for position, level in self._picks.levels.items() if level == Level.ATTENDED}
-        return attended.difference(self._activity.tolist()).union(index[visit.activity.id] for visit in self._past)
+        if attended:
+            attended.difference_update(self._activity.tolist())
+        return attended.union(index[visit.activity.id] for visit in self._past)
 
     @cached_property
     def _stops_of(self) -> dict[int, Ints]:
-        return dict(_by_label(self._open, self._activity))
+        """For the activities that belong to a series or a set."""
+        return dict(
+            _by_label(self._open, np.where(self._timetable.family[self._activity] == NONE, NONE, self._activity))
+        )
 
     def _once_an_event(self) -> Iterator[Quota]:
         sets = self._timetable.one_of
@@ -118,7 +123,7 @@ class Relations:
             elsewhere = self._group[np.setdiff1d(self._open, stops, assume_unique=True)]
             limit = max(limit, len(musts.difference(elsewhere.tolist())))
         if len(set(groups.tolist())) > limit:
-            yield Quota(stops, np.ones_like(stops), limit)
+            yield Quota(stops, np.ones(len(stops), np.int64), limit)
 
     def _series(self) -> Iterator[Quota]:
         activities = self._timetable.programme.activities
@@ -134,12 +139,12 @@ class Relations:
 
     def _one_after_another(self, earlier: Ints, later: Ints, whole: bool) -> Iterator[Quota]:
         """Whoever wants a later part more than the one before is taken to know why."""
-        keenness = self._wanted[earlier].max(initial=0)
+        keenness = max(self._wanted[earlier].tolist(), default=0)
         bound = later[self._wanted[later] <= keenness]
         exact = whole and len(bound) == len(later) and bool(len(later) or not keenness)
         if len(bound) or (exact and len(earlier)):
-            amounts = np.append(np.ones_like(bound), -np.ones_like(earlier))
-            yield Quota(np.append(bound, earlier), amounts, 0, exact)
+            amounts = np.array([1] * len(bound) + [-1] * len(earlier))
+            yield Quota(np.concatenate([bound, earlier]), amounts, 0, exact)
 
     def _money(self) -> Iterator[Quota]:
         if self._wishes.max_total is None:

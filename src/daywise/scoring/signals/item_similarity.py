@@ -63,6 +63,7 @@ class ItemSimilarity:
         self._pairs = kernels.Pairs(*(arrays[name] for name in kernels.Pairs._fields))
         cluster = self._pairs.cluster
         self._clusters = [np.flatnonzero(cluster == number) for number in range(cluster.max() + 1)]
+        self._across_by_cluster = [self._pairs.across[members] for members in self._clusters]
         self.factors = arrays["factors"]
         self.neighbour_factors = arrays["neighbour_factors"]
         self.density = arrays["density"]
@@ -124,7 +125,7 @@ class ItemSimilarity:
             for number, members in enumerate(self._clusters):
                 inside = scaled(picks, columns=(self._pairs.cluster == number).astype(np.float32)).copy()
                 inside.eliminate_zeros()
-                part = (picks - inside) @ self._pairs.across @ self._pairs.across[members].T
+                part = (picks - inside) @ self._pairs.across @ self._across_by_cluster[number].T
                 part += kernels.sum_rows(self._pairs.within, kernels.pattern(inside))[:, : len(members)]
                 sums[:, members] = part
         sums /= QUANTISATION

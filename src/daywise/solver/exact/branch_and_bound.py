@@ -62,7 +62,7 @@ def branch_and_bound(
     multipliers, onward, ceiling = relaxation
     breaks = constraints.breaks
     groups = len(problem.required)
-    watched = [group for group in range(groups) if multipliers[group] != 0 or problem.required[group]]
+    watched = [group for group in graph.live_groups if multipliers[group] != 0 or problem.required[group]]
     quotas = constraints.quotas
     quota_prices = multipliers[groups + len(constraints.budget) :]
     live_quotas = [quota for quota in range(len(quotas.limit)) if graph.last_use[quota] > -NEVER]

@@ -27,6 +27,7 @@ class Graph(NamedTuple):
         stages: The nodes of stage s are numbered from `stages[s]` up to `stages[s + 1]`, in order of `until`.
         last_start: By group, the latest start of any of its stops.
         first_end: By group, the earliest end of any of its stops.
+        live_groups: Those that have a node or are required. The others' multipliers stay 0.
         last_use: By quota, the latest start of any of its stops.
     """
 
@@ -41,6 +42,7 @@ class Graph(NamedTuple):
     stages: Ints
     last_start: Ints
     first_end: Ints
+    live_groups: Ints
     last_use: Ints
 
 
@@ -134,6 +136,10 @@ def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots, 
                 node_slots.append(slot)
         stages[stage + 1] = len(node_slots)
 
+    is_live = problem.required.copy()
+    for stop in slots.stop:
+        is_live[problem.group[stop]] = True
+
     nodes = len(node_slots)
     graph = Graph(
         stop=np.zeros(nodes, np.int64),
@@ -147,6 +153,7 @@ def _layer_slots(problem: Problem, constraints: SideConstraints, slots: _Slots, 
         stages=stages,
         last_start=np.full(len(problem.required), -NEVER),
         first_end=np.full(len(problem.required), NEVER),
+        live_groups=is_live.nonzero()[0],
         last_use=np.full(len(quotas.limit), -NEVER),
     )
     graph.stop[0] = -1

@@ -97,11 +97,11 @@ def relax(
             ceiling[node] = highest
 
     bound = onward[0]
-    for index in range(len(multipliers)):
-        if index < first_quota:
-            allowed = 1 if index < groups else constraints.budget[index - groups]
-        else:
-            allowed = quotas.limit[index - first_quota]
+    for group in graph.live_groups:
+        bound += multipliers[group]
+        subgradient[group] = -1
+    for index in range(groups, len(multipliers)):
+        allowed = constraints.budget[index - groups] if index < first_quota else quotas.limit[index - first_quota]
         bound += multipliers[index] * allowed
         subgradient[index] = -allowed
     _add_usage(problem, constraints, graph, successor, subgradient)

@@ -77,7 +77,7 @@ def _first_descent(problem: Problem, constraints: SideConstraints, graph: Graph)
     reward = 1.0
     for score in problem.score:
         reward += max(score, 0.0)
-    for group in range(groups):
+    for group in graph.live_groups:
         if problem.required[group]:
             scale[group] = 1
             least[group] = -np.inf
@@ -125,12 +125,13 @@ def _descend(
     multipliers, subgradient, steps, scale, least = descent
     groups = len(problem.required)
     trial = Relaxation(multipliers, np.empty_like(best.onward), np.empty_like(best.onward))
-    for index in range(len(steps)):
+    live = list(graph.live_groups) + list(range(groups, len(multipliers)))
+    for index in live:
         steps[index] = np.copysign(max(abs(steps[index]), MIN_STEP * scale[index]), steps[index])
     for _ in range(rounds):
         if lowest <= incumbent + TOLERANCE:
             break
-        for index in range(len(multipliers)):
+        for index in live:
             excess = subgradient[index]
             if excess > 0 or (excess < 0 and multipliers[index] > least[index]):
                 steps[index] *= STEP_GROWTH if excess * steps[index] > 0 else -STEP_SHRINKAGE
@@ -144,7 +145,7 @@ def _descend(
         if bound < lowest:
             lowest = bound
             # Loops compile much sooner than assignments to slices.
-            for index in range(len(multipliers)):
+            for index in live:
                 best.multipliers[index] = multipliers[index]
             for node in range(len(best.onward)):
                 best.onward[node] = trial.onward[node]

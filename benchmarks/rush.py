@@ -14,7 +14,7 @@ import sys
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import timedelta
 from itertools import cycle, islice
@@ -30,7 +30,7 @@ from daywise.store import Kind, Store
 
 MODELS = 50
 LIKES_EACH = 10
-CONNECTIONS = 500
+CONNECTIONS = 300  # for each kind of request, so that one kind never waits for another among the clients
 MOVED_SHARE = 20  # one activity in so many starts later after the revision
 DELAY = timedelta(minutes=30)
 MAX_HEALTH_SECONDS = 1
@@ -72,17 +72,18 @@ def rush(server, store, options):
     tokens = [store.accounts.create(model)[1] for model in islice(cycle(models), options.sign_ups)]
 
     asked = []
-    with ThreadPoolExecutor(CONNECTIONS) as pool:
+    with ExitStack() as stack:
+        sign_ups, reads, checks = (stack.enter_context(ThreadPoolExecutor(CONNECTIONS)) for _ in range(3))
         began = time.perf_counter()
         for number, token in enumerate(tokens):
             due = began + number * options.seconds / options.sign_ups
             time.sleep(max(due - time.perf_counter(), 0))
             if number == len(tokens) // 2:
-                revising = pool.submit(lambda: store.programmes.adopt(revised(programme)))
+                revising = reads.submit(lambda: store.programmes.adopt(revised(programme)))
             half = "before the revision" if number < len(tokens) // 2 else "after it"
-            asked.append(pool.submit(ask, f"sign-up, {half}", due, "", "POST", "/api/attendees", newcomer()))
-            asked.append(pool.submit(ask, f"stored plan, {half}", due, token, "GET", "/api/me"))
-            asked.append(pool.submit(ask, "/healthz", due, "", "GET", "/healthz"))
+            asked.append(sign_ups.submit(ask, f"sign-up, {half}", due, "", "POST", "/api/attendees", newcomer()))
+            asked.append(reads.submit(ask, f"stored plan, {half}", due, token, "GET", "/api/me"))
+            asked.append(checks.submit(ask, "/healthz", due, "", "GET", "/healthz"))
     revising.result()
     server.said("Now serving revision 2")
     return taken, sum(request.result() for request in asked)

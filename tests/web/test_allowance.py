@@ -13,23 +13,30 @@ from daywise.web.api import lanes
 NEXT_TO_NOTHING = 1e-9
 
 
-def test_reads_are_answered_while_more_requests_plan_than_there_are_threads(app, monkeypatch):
+def test_reads_are_answered_while_more_requests_plan_than_there_are_threads(app, event, monkeypatch):
     waiting = threading.Semaphore(0)
     released = threading.Event()
     plan = Guide.plan
 
-    def stalled(*arguments, **options):
-        waiting.release()
-        assert released.wait(20)
-        return plan(*arguments, **options)
+    def stalled_for_newcomers(guide, attendee, *arguments, **options):
+        if attendee.interests:
+            waiting.release()
+            assert released.wait(20)
+        return plan(guide, attendee, *arguments, **options)
 
     with TestClient(app) as client, ThreadPoolExecutor(20) as pool:
         token = client.post("/api/attendees", json={"bearer": True}).json()["token"]
-        monkeypatch.setattr(Guide, "plan", stalled)
-        sign_ups = [pool.submit(client.post, "/api/attendees", json={"bearer": True}) for _ in range(20)]
+        headers = {"Authorization": f"Bearer {token}"}
+        monkeypatch.setattr(Guide, "plan", stalled_for_newcomers)
+        newcomer = {"bearer": True, "interests": ["comets"]}
+        sign_ups = [pool.submit(client.post, "/api/attendees", json=newcomer) for _ in range(20)]
         assert all(waiting.acquire(timeout=20) for _ in range(lanes.PLANNING_THREADS))
         assert client.get("/healthz").status_code == 200
-        assert client.get("/api/me", headers={"Authorization": f"Bearer {token}"}).json()["plan"]["visits"]
+        before = client.get("/api/me", headers=headers).json()
+        assert before["plan"]["visits"]
+        revise(event, piano=showing("09:00-09:50", "C"))
+        assert client.get("/api/me", headers=headers).json()["revision"] == before["revision"] + 1
+        assert not any(sign_up.done() for sign_up in sign_ups)
         released.set()
         assert {sign_up.result().status_code for sign_up in sign_ups} == {201}
 

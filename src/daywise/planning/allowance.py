@@ -36,9 +36,9 @@ def of(seconds: float) -> Iterator[None]:
         _began.reset(with_began)
 
 
-def require() -> None:
+def require(error: type[NoAllowanceError] = NoAllowanceError) -> None:
     if not _seconds.get():
-        raise NoAllowanceError
+        raise error
 
 
 def is_spent() -> bool:

@@ -15,7 +15,7 @@ from daywise.formats.plans.stored import (
     stored_plan,
     visits_of,
 )
-from daywise.planning import Concessions
+from daywise.planning import Concessions, allowance
 from daywise.planning.messages import Over
 from daywise.programme import Activity, Attendee, Level, Missed, Pick, Plan, Programme, Situation, Visit, Wishes
 from daywise.programme.identity import anchored, picked_showings
@@ -33,6 +33,10 @@ MAX_FULL_ROOMS = 50
 """That are remembered, so that an account stays small."""
 
 Visits = tuple[Visit, ...]
+
+
+class OutdatedPlanError(allowance.NoAllowanceError):
+    """A stored plan has to catch up with a revision, where no planning was allowed."""
 
 
 class PlanService:
@@ -131,6 +135,7 @@ class PlanService:
 
     def catch_up(self) -> Account:
         """Plans for the current programme, and notes what that changed. Nothing is steered, so that little does."""
+        allowance.require(OutdatedPlanError)
         old = self.account
         kept = self.visits
         if restored := notices.restored_showings(self.programme, old.replanning.changes):

@@ -135,8 +135,9 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if id(value) in _shared:
             return _shared_at, (id(value),)
-        if arguments := _arguments_of(type(value)):
-            return type(value), arguments(value)
+        kind: type = type(value)
+        if arguments := _arguments_of(kind):
+            return kind, arguments(value)
         return NotImplemented
 
 
@@ -145,11 +146,10 @@ def _shared_at(address: int) -> object:
 
 
 @cache
-def _arguments_of(kind: Any) -> Callable[[Any], tuple[object, ...]] | None:
+def _arguments_of(kind: type) -> Callable[[Any], tuple[object, ...]] | None:
     """What would make a dataclass's value again. One with slots otherwise takes several times as long."""
-    if is_dataclass(kind) and len(fields(kind)) == len(kind.__match_args__) > 1:
-        return attrgetter(*kind.__match_args__)
-    return None
+    names = getattr(kind, "__match_args__", ())
+    return attrgetter(*names) if is_dataclass(kind) and len(fields(kind)) == len(names) > 1 else None
 
 
 def exit_with_parent() -> None:

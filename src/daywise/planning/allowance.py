@@ -51,7 +51,7 @@ def capped(effort: Effort, problem: Problem) -> Effort:
     if _seconds.get() == inf:
         return effort
     useful = (problem.score > 0) | problem.required[problem.group]
-    drop_ins = np.count_nonzero(useful & (problem.latest > problem.earliest))
+    drop_ins = int(np.count_nonzero(useful & (problem.latest > problem.earliest)))
     return effort.part(work=sqrt(MAX_DROP_INS / max(drop_ins, MAX_DROP_INS)))
 
 

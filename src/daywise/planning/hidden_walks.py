@@ -45,7 +45,7 @@ def _cheapest_ways_out(problem: Problem, route: Ints, suggested: Floats) -> list
 def _too_tight(problem: Problem, route: Ints) -> Iterator[Ints]:
     """Stretches of the route, from one room to the next, whose stops between leave no time for the walk."""
     places = problem.place[route]
-    for first, last in pairwise(problem.travel[places].any(axis=1).nonzero()[0].tolist()):
+    for first, last in pairwise(np.flatnonzero(problem.travel[places].any(axis=1)).tolist()):
         if last > first + 1:
             spare = problem.latest[route[last]] - problem.earliest[route[first]]
             spare -= problem.duration[route[first:last]].sum()

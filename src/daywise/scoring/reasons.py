@@ -86,8 +86,8 @@ class Explainer:
         for row, effect in prediction.from_interests.items():
             matcher = InterestMatcher.of(self._model.features)
             own = (rows == row).nonzero()[0]
-            for line, reason in _interest_reasons(matcher, effect, prediction.profiles.interests[row], targets[own]):
-                reasons[own[line]] = reason
+            for number, reason in _interest_reasons(matcher, effect, prediction.profiles.interests[row], targets[own]):
+                reasons[own[number]] = reason
         return reasons
 
     def _strongest(self, prediction: Prediction, lines: _Lines) -> tuple[Positions, Positions]:
@@ -180,7 +180,7 @@ class Explainer:
 def _interest_reasons(
     matcher: InterestMatcher, effect: InterestEffect, interests: tuple[str, ...], targets: Positions
 ) -> Iterator[tuple[int, Message]]:
-    """By line, names the subjects that match the activity best, where they outweigh all other evidence."""
+    """By the target's number, names the subjects that match the activity best, where they outweigh all other evidence."""
     by_interest = effect.by_interest[:, targets].T
     strongest = np.argsort(-by_interest)[:, :MAX_NAMED_INTERESTS].tolist()
     for line in (by_interest.max(1) > effect.without_interests[targets]).nonzero()[0].tolist():

@@ -63,7 +63,7 @@ class _Subspace(NamedTuple):
 
     def standardised(self, coefficients: Floats32, floor: Floats32 | float) -> Floats32:
         """Scaled so that each row's signal has a variance of 1, or less if that was near the `floor`."""
-        variance = np.maximum(row_dots(coefficients @ self.covariance, coefficients), 0)
+        variance = row_dots(coefficients @ self.covariance, coefficients).clip(0)
         return coefficients / np.sqrt(variance + floor)[:, None]
 
 
@@ -169,7 +169,7 @@ class UserFactors:
         """The signals of attendees with these (attendees, activities) picks, whether or not they are in the crowd."""
         size = picks.shape[1]
         counts = row_sizes(picks).astype(np.float32)
-        floor = MIN_SPREAD**2 * np.maximum(counts, 1)
+        floor = MIN_SPREAD**2 * counts.clip(1)
 
         similarity = self._similarity.sums(picks)
         variance = row_dots(similarity, similarity) / size

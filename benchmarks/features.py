@@ -6,7 +6,8 @@ The inputs are simulated. Python times one call on inputs that are already read 
 The command is timed whole, start-up included. HTTP is the median of five requests to a running server, or else all the
 steps of an organiser's job, done once. Memory is the peak of the whole process, for a server so far. Text is matched by
 words, since embedding a programme is done once. So is fitting its similarities, which all but the first process find in
-a cache that starts empty. Every process has 4 GB of address space. `limit` runs only if it is asked for. Linux only.
+a cache that starts empty. Jobs for the whole crowd are timed only as commands. Every process has 4 GB of address space.
+`limit` runs only if it is asked for. Linux only.
 """
 
 import argparse
@@ -31,7 +32,7 @@ import httpx
 from servers import Server
 
 import daywise
-from daywise import formats, insights, scoring
+from daywise import formats, insights
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.store import Account, Store, backup
 
@@ -168,10 +169,7 @@ FEATURES = {
         "recommend {event} --attendee={a}",
         asking("GET /api/showings?order=for-you&limit=10"),
     ),
-    "recommend-all": Feature(
-        lambda i: sum(1 for _ in scoring.recommend(i.guide.scorer, i.programme, i.crowd)),
-        "recommend {event} --everyone --json",
-    ),
+    "recommend-all": Feature(command="recommend {event} --everyone --json"),
     "similar": Feature(command="similar {event} {activity}", http=asking("GET /api/activities/{activity}")),
     "starters": Feature(command="starters {event}", http=asking("GET /api/starters?interest={word}")),
     "plan": Feature(
@@ -250,18 +248,24 @@ MEASURE = f"""
 import resource, subprocess, sys, time
 began = time.perf_counter()
 try:
-    subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "wb"), timeout={PATIENCE}, check=True)
+    status = subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "wb"), timeout={PATIENCE}).returncode
 except subprocess.TimeoutExpired:
-    began = time.perf_counter() - {PATIENCE}
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+    status = 0
+print(status, time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
+
+
+class FailedError(Exception):
+    """With the last line that the process wrote."""
 
 
 def run(words, output):
     """Seconds and peak megabytes of a Python process; no seconds if it outlasts our patience."""
     command = [sys.executable, "-S", "-c", MEASURE, output, sys.executable, *words]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    seconds, megabytes = map(float, done.stdout.split() or sys.exit(done.stderr))
+    status, seconds, megabytes = map(float, done.stdout.split())
+    if status:
+        raise FailedError(done.stderr.strip().rpartition("\n")[2])
     return seconds if seconds < PATIENCE else None, megabytes
 
 
@@ -322,11 +326,12 @@ def main():
                 print(f"| {size} | start | | {cell(*served['start'])} | |")
             for name in names:
                 call, command, _ = FEATURES[name]
-                cells = [
-                    call and time_call(folder, name),
-                    command and time_command(words, folder, command),
-                    served.get(name),
-                ]
+                try:
+                    cells = [call and time_call(folder, name), command and time_command(words, folder, command)]
+                except FailedError as error:
+                    print(f"| {size} | {name} | | {error} | |")
+                    continue
+                cells.append(served.get(name))
                 print("|", " | ".join([size, name, *(cell(*one) if one else "" for one in cells)]), "|", flush=True)
 
 

@@ -73,6 +73,12 @@ def test_weekdays_need_the_first_day_and_can_run_past_a_week(read):
     assert read(text, first_day=date(2027, 7, 23)).days == tuple(date(2027, 7, 23 + k) for k in range(8))
 
 
+def test_a_weekday_that_leads_up_to_the_first_day_is_its_eve(read):
+    text = "day,start,end,title\nThu,20:00,23:00,Party\nFri,10:00,11:00,Swim\nSat,10:00,11:00,Run\n"
+    assert [day.day for day in read(text, first_day=date(2027, 7, 23)).days] == [22, 23, 24]
+    assert [day.day for day in read(text, first_day=date(2027, 7, 19)).days] == [22, 23, 24]
+
+
 @pytest.mark.parametrize(
     ("listed", "option", "day", "warned"), [(23, None, 24, True), (24, None, 24, False), (23, "as-dated", 23, False)]
 )

@@ -151,6 +151,8 @@ class TimeColumns:
         runs = [day for day, _ in groupby(days_into_week[cell] for cell in cells if cell in days_into_week)]
         if any((later - earlier) % 7 != 1 for earlier, later in pairwise(runs)):
             return [0] * len(cells)
+        # Weekdays that lead up to the first day's are its eve, such as a Thursday's party before a Friday.
+        weeks_early = int(0 in runs and runs[0] != 0)
         weeks = []
         week = 0
         previous = 0
@@ -159,7 +161,7 @@ class TimeColumns:
             if day < previous:
                 week += 1
             previous = day
-            weeks.append(week)
+            weeks.append(week - weeks_early if cell in days_into_week else week)
         return weeks
 
     def _timing(self, cells: _Cells) -> Timing:

@@ -10,6 +10,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from functools import cache
 from io import BytesIO
@@ -44,6 +45,19 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def in_background(run: Callable[[threading.Event], None], name: str) -> Iterator[threading.Event]:
+    """Runs a thread while the block does. It is given an event that tells it to end, and is waited for."""
+    stopped = threading.Event()
+    thread = threading.Thread(target=run, args=(stopped,), name=name, daemon=True)
+    thread.start()
+    try:
+        yield stopped
+    finally:
+        stopped.set()
+        thread.join()
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

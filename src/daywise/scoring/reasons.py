@@ -180,7 +180,7 @@ class Explainer:
 def _interest_reasons(
     matcher: InterestMatcher, effect: InterestEffect, interests: tuple[str, ...], targets: Positions
 ) -> Iterator[tuple[int, Message]]:
-    """By the target's number, names the subjects that match the activity best, where they outweigh all other evidence."""
+    """Numbers the targets. Names the subjects that match each best, where they outweigh all other evidence."""
     by_interest = effect.by_interest[:, targets].T
     strongest = np.argsort(-by_interest)[:, :MAX_NAMED_INTERESTS].tolist()
     for line in (by_interest.max(1) > effect.without_interests[targets]).nonzero()[0].tolist():

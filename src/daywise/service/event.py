@@ -14,6 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from daywise.compiling import is_interpreting
 from daywise.guide import Guide
+from daywise.machine import in_background
 from daywise.planning import Effort
 from daywise.process import return_memory
 from daywise.programme import Attendee, Programme
@@ -84,16 +85,10 @@ class Event:
     @contextmanager
     def polling(self) -> Iterator[None]:
         """Refreshes in the background while the block runs."""
-        stopped = threading.Event()
-        thread = threading.Thread(target=self._poll, args=(stopped,), name="daywise-refresh", daemon=True)
-        thread.start()
-        # Not waited for at the end, since it may be in the middle of a download.
-        threading.Thread(target=self._gain_meaning, args=(stopped,), name="daywise-meaning", daemon=True).start()
-        try:
+        with in_background(self._poll, "daywise-refresh") as stopped:
+            # Not waited for at the end, since it may be in the middle of a download.
+            threading.Thread(target=self._gain_meaning, args=(stopped,), name="daywise-meaning", daemon=True).start()
             yield
-        finally:
-            stopped.set()
-            thread.join()
 
     def _poll(self, stopped: threading.Event) -> None:
         delay = POLL_SECONDS

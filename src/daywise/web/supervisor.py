@@ -11,7 +11,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
-from daywise.machine import exit_with_parent
+from daywise.machine import exit_with_parent, in_background
 from daywise.process import lower_priority, tune_memory
 
 RESTART_SECONDS = 2
@@ -35,22 +35,18 @@ def supervising(jobs: Sequence[Job], *, stop_seconds: float) -> Iterator[None]:
     Afterwards each is asked to stop, and is killed if it has not after `stop_seconds`.
     """
     processes: dict[int, BaseProcess] = {}
-    stopped = threading.Event()
 
-    def supervise() -> None:
+    def supervise(stopped: threading.Event) -> None:
         _shield_children_from_ctrl_c()
         while not stopped.is_set():
             for number, job in enumerate(jobs):
                 processes[number] = _kept_running(job, processes.get(number))
             stopped.wait(RESTART_SECONDS)
 
-    thread = threading.Thread(target=supervise, name="daywise-supervisor", daemon=True)
-    thread.start()
     try:
-        yield
+        with in_background(supervise, "daywise-supervisor"):
+            yield
     finally:
-        stopped.set()
-        thread.join()
         for process in processes.values():
             process.terminate()
         for process in processes.values():

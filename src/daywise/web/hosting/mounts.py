@@ -13,6 +13,7 @@ from datetime import timedelta
 from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
 
+from daywise.machine import in_background
 from daywise.process import return_memory
 from daywise.service.event import POLL_SECONDS, Event
 from daywise.service.hosting import HostedEvent, Site
@@ -74,15 +75,8 @@ class Mounts:
     @contextmanager
     def polling(self) -> Iterator[None]:
         """Tends the events in the background while the block runs, and then lets all go."""
-        stopped = threading.Event()
-        thread = threading.Thread(target=self._poll, args=(stopped,), name="daywise-mounts", daemon=True)
-        thread.start()
-        try:
+        with closing(self), in_background(self._poll, "daywise-mounts"):
             yield
-        finally:
-            stopped.set()
-            thread.join()
-            self.close()
 
     def close(self) -> None:
         self._let_go(list(self._awake))

@@ -14,8 +14,10 @@ from fastapi.testclient import TestClient
 from daywise import cli
 from daywise.evaluation import evaluate
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
-from daywise.formats import devir, example
-from daywise.programme import Activity, Attendee, Crowd, DaywiseError, Room
+from daywise.formats import Upload, devir, example
+from daywise.formats.picks import positions
+from daywise.programme import Activity, Attendee, Crowd, DaywiseError, Room, fold
+from daywise.programme.walking import metres_between
 from daywise.scoring import discovery, top_k
 from daywise.scoring.papers import transitions
 from daywise.scoring.signals.item_features import ItemFeatures
@@ -23,6 +25,7 @@ from daywise.scoring.text.term_index import TermIndex, Texts
 from daywise.scoring.weights import Weights
 from daywise.service.demo import SIMULATED_ATTENDEES, stage_demo
 from daywise.service.event import Event
+from daywise.service.organising import rooms
 from daywise.store import Store
 from daywise.web import create_app
 
@@ -100,6 +103,31 @@ def test_a_request_that_runs_out_of_memory_is_refused(store):  # noqa: F811
     app.get("/greedy")(lambda: np.empty(2**60, np.int8).size)
     answer = TestClient(app).get("/greedy")
     assert (answer.status_code, answer.json()["detail"]) == (503, "The server has too little memory for this.")
+
+
+def test_a_fix_is_measured_only_against_the_rooms_near_it(monkeypatch):
+    programme = replace(example(), rooms=tuple(Room(f"Hut {k}", k / 1000, 0) for k in range(2000)))
+    latitude = np.random.default_rng(0).permutation(2000) / 1000
+    measured = []
+
+    def counted(*points):
+        measured.append((metres := metres_between(*points)).size)
+        return metres
+
+    monkeypatch.setattr(positions, "metres_between", counted)
+    found = positions.Places(programme, 30)._nearest(latitude, np.zeros(2000), np.zeros(2000))
+    assert found.tolist() == (latitude * 1000).round().tolist()
+    assert sum(measured) < 2000**2 / 3
+
+
+def test_an_uploaded_room_is_not_compared_with_every_other(store, monkeypatch):  # noqa: F811
+    store.programmes.adopt(replace(example(), rooms=tuple(Room(f"Hut {k}") for k in range(200))))
+    folded = []
+    monkeypatch.setattr(rooms, "fold", lambda name: folded.append(name) or fold(name))
+    table = "room,capacity\n" + "".join(f"HUT {k},{k}\n" for k in range(200))
+    rooms.upload_rooms(store, Upload(table.encode(), "rooms.csv"), seen=None)
+    assert Room("Hut 7", capacity=7) in store.programmes.current().programme.rooms
+    assert len(folded) < 1000
 
 
 def test_ils_tp_refuses_too_many_pairs(monkeypatch):

@@ -2,7 +2,8 @@
 
 import logging
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import accumulate
@@ -72,7 +73,13 @@ def attendance(traces: Traces, programme: Programme, presence: Presence = Presen
     traces = traces.select(np.lexsort((traces.time, traces.who)))
     places = Places(programme, presence.radius)
     place = places.locate(traces)
-    timetables = [_Timetable(programme, rooms) for rooms in places.room_names()]
+    in_room: defaultdict[str, list[_Stretch]] = defaultdict(list)
+    for activity, showing in programme.showings.values():
+        if not activity.filler:
+            in_room[showing.room].append(
+                _Stretch(activity, showing, showing.opens.timestamp(), showing.closes.timestamp())
+            )
+    timetables = [_Timetable(window for room in rooms for window in in_room[room]) for rooms in places.room_names()]
     first_rows = np.searchsorted(traces.who, np.arange(len(traces.attendees) + 1))
 
     attendees = []
@@ -137,14 +144,8 @@ def _usual_hold(intervals: NDArray[np.float64]) -> float:
 class _Timetable:
     """The showings in one place."""
 
-    def __init__(self, programme: Programme, rooms: set[str]) -> None:
-        self._windows = [
-            _Stretch(activity, showing, showing.opens.timestamp(), showing.closes.timestamp())
-            for activity in programme.activities
-            for showing in activity.showings
-            if showing.room in rooms and not activity.filler
-        ]
-        self._windows.sort(key=lambda window: window.since)
+    def __init__(self, windows: Iterable[_Stretch]) -> None:
+        self._windows = sorted(windows, key=lambda window: window.since)
         self._opens = [window.since for window in self._windows]
         self._all_closed_by = list(accumulate((window.until for window in self._windows), max))
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from daywise.formats.picks.traces import NOWHERE, Traces
 from daywise.programme import DaywiseError, Programme
 from daywise.programme.messages import Message
-from daywise.programme.walking import metres_between
+from daywise.programme.walking import EARTH_RADIUS, metres_between
 
 # A position is the median of this many fixes on either side of it, where they are this near in time.
 SMOOTHING_FIXES = 2
@@ -30,9 +30,9 @@ class Places:
         self._radius = radius
         self._numbers: dict[tuple[int, ...], int] = {(room,): room for room in range(len(programme.rooms))}
 
-    def room_names(self) -> list[set[str]]:
+    def room_names(self) -> list[list[str]]:
         """The rooms of each place that has been numbered so far."""
-        return [{self._programme.rooms[room].name for room in rooms} for rooms in self._numbers]
+        return [[self._programme.rooms[room].name for room in rooms] for rooms in self._numbers]
 
     def locate(self, traces: Traces) -> NDArray[np.int32]:
         """The place of each fix. The traces must be sorted by attendee and time."""
@@ -58,18 +58,28 @@ class Places:
         if np.isnan(room_latitude).all():
             raise DaywiseError(NoRoomCoordinates())
 
-        place = np.empty(len(latitude), np.int32)
+        # Each batch is a narrow strip from east to west, which most rooms are too far from.
+        northwards = np.argsort(latitude)
+        reach = np.degrees((self._radius + SAME_DISTANCE) / EARTH_RADIUS)
+        place = np.full(len(latitude), NOWHERE, np.int32)
         batch_size = MAX_CELLS // len(rooms) + 1
         for first in range(0, len(latitude), batch_size):
-            rows = slice(first, first + batch_size)
-            metres = metres_between(latitude[rows, None], longitude[rows, None], room_latitude, room_longitude)
-            other_floor = abs(floor[rows, None] - room_floor) >= 0.5
+            rows = northwards[first : first + batch_size]
+            south = latitude[rows[0]] - reach
+            north = latitude[rows[-1]] + reach
+            near = np.flatnonzero((south <= room_latitude) & (room_latitude <= north))
+            if not len(near):
+                continue
+            metres = metres_between(
+                latitude[rows, None], longitude[rows, None], room_latitude[near], room_longitude[near]
+            )
+            other_floor = abs(floor[rows, None] - room_floor[near]) >= 0.5
             metres[other_floor | ~(metres <= self._radius)] = np.inf
             nearest = np.isfinite(metres) & (metres <= metres.min(1, keepdims=True) + SAME_DISTANCE)
-            place[rows] = np.where(nearest.any(1), nearest.argmax(1), NOWHERE)
+            place[rows] = np.where(nearest.any(1), near[nearest.argmax(1)], NOWHERE)
             for row in np.flatnonzero(nearest.sum(1) > 1):
-                tied = tuple(np.flatnonzero(nearest[row]).tolist())
-                place[first + row] = self._numbers.setdefault(tied, len(self._numbers))
+                tied = tuple(near[nearest[row]].tolist())
+                place[rows[row]] = self._numbers.setdefault(tied, len(self._numbers))
         return place
 
 

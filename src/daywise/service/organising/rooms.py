@@ -6,6 +6,7 @@ the rows that were left alone too, so from an old page it would undo someone els
 
 import logging
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from statistics import median_low
@@ -58,14 +59,15 @@ def upload_rooms(store: Store, file: Upload, *, seen: int | None, confirmed: Col
     def edited(programme: Programme) -> Iterable[Room]:
         listed = with_rooms(Programme(programme.title, programme.clock, ()), file).rooms
         names = [room.name for room in programme.rooms]
-        meant = {room.name: _room_meant(room.name, names) for room in listed}
-        claims = list(meant.values())
-        unknown = [name for name, room in meant.items() if room != name and (not room or claims.count(room) > 1)]
+        meant = _rooms_meant([room.name for room in listed], names)
+        claims = Counter(meant.values())
+        unknown = [name for name, room in meant.items() if room != name and (not room or claims[room] > 1)]
         if unknown and "names" not in confirmed:
             similar = [name for name in names if any(name_one_room(name, other) for other in unknown[:MAX_NAMED])]
             raise DoubtError(UnknownRooms(len(unknown), _quoted(unknown), _quoted(similar or names)), "names")
         known = {room.name: room for room in programme.rooms}
-        return [room if room.name in unknown else _filled(known[meant[room.name]], room) for room in listed]
+        further = set(unknown)
+        return [room if room.name in further else _filled(known[meant[room.name]], room) for room in listed]
 
     _save(store, edited, seen, confirmed)
 
@@ -108,13 +110,17 @@ def _placed_as(known: Room, typed: Room) -> Room:
     return replace(typed, x=known.x, y=known.y)
 
 
-def _room_meant(name: str, names: Sequence[str]) -> str:
-    """Empty if there is none, or several."""
-    if name in names:
-        return name
-    found = [other for other in names if fold(other) == fold(name)]
-    found = found or [other for other in names if name_proper(other) == name_proper(name)]
-    return found[0] if len(found) == 1 else ""
+def _rooms_meant(listed: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """For each listed name, one of the programme's `names`. Empty if there is none, or several."""
+    meant = dict.fromkeys(listed, "")
+    for key in (lambda name: " ".join(name_proper(name)), fold, str):  # A stricter reading overrules a looser one.
+        namesakes = defaultdict(list)
+        for name in names:
+            namesakes[key(name)].append(name)
+        for name in listed:
+            if found := namesakes.get(key(name)):
+                meant[name] = found[0] if len(found) == 1 else ""
+    return meant
 
 
 def _quoted(names: Sequence[str]) -> str:
@@ -134,7 +140,7 @@ def _check_positions(before: Sequence[Room], edited: Sequence[Room]) -> None:
     changed = [name for name in new if new[name] != old.get(name)]
     if not changed:
         return
-    settled = [position for name, position in new.items() if name not in changed] or list(new.values())
+    settled = [position for name, position in new.items() if position == old.get(name)] or list(new.values())
     latitude = median_low(position[0] for position in settled)
     longitude = median_low(position[1] for position in settled)
     for name in changed:

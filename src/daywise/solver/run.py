@@ -59,7 +59,7 @@ def _turns(fineness: float) -> Iterator[_Turn]:
     yield _Turn(
         rounds=16, depth=0.1, labels=ceil(1000 * fineness)
     )  # a good incumbent, so that the next turns prune well
-    labels = 2000
+    labels = ceil(2000 * fineness)
     while True:
         yield _Turn(rounds=8, depth=1.0, labels=labels)
         labels = min(2 * labels, MAX_LABELS)

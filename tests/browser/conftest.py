@@ -12,13 +12,17 @@ from daywise.store import Store
 from daywise.web import Event, create_app
 from daywise.web.server import listen
 
+# Every window would load these two pages of its own, which takes longer than many a test.
+WITHOUT_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
 
 @pytest.fixture(scope="session")
 def chromium():
     from playwright.sync_api import sync_playwright
 
     path = program("Chromium", "DAYWISE_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as browser:
+    options = {"executable_path": path, "args": [WITHOUT_ADDRESS_BAR]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as browser:
         yield browser
 
 

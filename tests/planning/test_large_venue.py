@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from builders import activity, at, programme, showing
 
-from daywise.planning import Planner, faults
+from daywise.planning import Planner, faults, planner
+from daywise.planning.fairness import CONTENDERS
 from daywise.planning.problem import travel
 from daywise.programme import Attendee, Room, Situation, Walks, walking
 
@@ -48,3 +49,21 @@ def test_a_plan_from_a_shortlist_keeps_the_picks_fills_the_day_and_has_a_true_bo
     assert faults(found, event, attendee=attendee) == []
     later = planner.plan(scores, attendee, Situation(found.visits, at("10:30")))
     assert [visit.showing for visit in later.visits] == [visit.showing for visit in found.visits]
+
+
+def test_a_members_own_best_plan_is_sought_among_a_few_stops_an_hour(monkeypatch):
+    talks = [activity(f"t{k}", showing(f"{10 + k % 2}:00-{10 + k % 2}:50", f"R{k // 2}")) for k in range(200)]
+    liking = np.linspace(0.1, 1, len(talks))
+    members = {"ada": liking, "bo": liking[::-1]}
+    sizes = []
+    solve = planner.solve
+
+    def counted(problem, *arguments, **options):
+        sizes.append(np.count_nonzero(problem.score))
+        return solve(problem, *arguments, **options)
+
+    monkeypatch.setattr(planner, "solve", counted)
+    plan = Planner(programme(*talks)).plan(np.full(len(talks), 0.55), members=members)
+    assert sizes[1:3] == [2 * CONTENDERS] * 2
+    got = sum(liking[int(visit.activity.id[1:])] for visit in plan.visits)
+    assert plan.shares["ada"] == pytest.approx(got / liking[-2:].sum())

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from orienteering import value
+from orienteering import all_routes, small_problem, value
 
 from daywise.programme import DaywiseError
 from daywise.solver import (
@@ -15,6 +15,7 @@ from daywise.solver import (
     solve,
     time_route,
 )
+from daywise.solver.exact.graph import build_graph
 from daywise.solver.side_constraints import unconstrained
 
 
@@ -29,6 +30,32 @@ def test_the_optimum_lies_between_the_score_and_the_bound(cases):
         rounding = 1e-7 * np.abs(problem.score).max()
         assert value(problem, solution.route) == pytest.approx(solution.score)
         assert solution.score - rounding <= best <= solution.bound + rounding
+
+
+@pytest.mark.parametrize("work", [1e-4, 1])
+def test_no_route_is_lost_among_anchored_stops_however_coarse_the_slots(work):
+    solved = 0
+    for seed in range(400):
+        problem = small_problem(seed)
+        own_groups = np.arange(len(problem.score))
+        anchored = (problem.earliest == problem.latest) & (own_groups % 3 > 0)
+        duration = np.where(anchored, problem.duration, problem.duration.clip(5))  # as in any plan
+        problem = problem._replace(group=own_groups, required=anchored, duration=duration)
+        routes = list(all_routes(problem)) if anchored.any() else []
+        if routes:
+            best = max(value(problem, route) for route in routes)
+            start = np.array(routes[0], np.int64)
+            solution = solve(problem, Effort(work), constraints=unconstrained(problem), start=start)
+            assert value(problem, solution.route) == pytest.approx(solution.score)
+            assert best <= solution.bound + 1e-7 * np.abs(problem.score).max()
+            solved += 1
+    assert solved > 100
+
+
+def test_times_that_overlap_an_anchored_stop_get_no_node():
+    problem = optw([0, 1, 1], [0, 20, 10], [0, 15, 0], [60, 15, 50], np.zeros((3, 3)))
+    graph = build_graph(problem._replace(required=np.array([False, True, False])), unconstrained(problem))
+    assert graph.since[graph.stop == 2].tolist() == [*range(6), *range(35, 51)]
 
 
 def test_a_break_displaces_the_cheapest_stop_of_its_window():

@@ -18,7 +18,7 @@ from daywise.solver import Floats, Ints, Solution
 
 INTEREST_SHARE = 0.75  # of an equal part of the day, which leaves room for the stronger interest to get more
 MIN_MATCH = 0.4  # a weaker match is not what the attendee meant by an interest
-CONTENDERS = 30  # stops for each hour that a party's own best plan is chosen from; worse ones hardly ever get in
+CONTENDERS = 20  # stops for each hour that a party's own best plan is chosen from; worse ones hardly ever get in
 MIN_SHORTFALL = 0.01  # a smaller one is not worth another round
 
 

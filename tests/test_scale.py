@@ -16,6 +16,7 @@ from daywise.evaluation import evaluate
 from daywise.evaluation.simulate import simulate_crowd, simulate_programme
 from daywise.formats import Upload, devir, example
 from daywise.formats.picks import positions
+from daywise.guide import Guide
 from daywise.programme import Activity, Attendee, Crowd, DaywiseError, Room, fold
 from daywise.programme.walking import metres_between
 from daywise.scoring import discovery, top_k
@@ -88,6 +89,11 @@ def test_a_server_lets_go_of_the_last_revision_by_itself(tmp_path, monkeypatch):
     finally:
         gc.enable()
         kept.close()
+
+
+def test_a_refit_leaves_no_timetable_as_garbage():
+    guide = Guide(example())
+    assert guide.revised(guide.crowd)._timetable is guide._timetable
 
 
 def test_the_demo_fits_its_crowd_once_and_keeps_the_shipped_weights(store):  # noqa: F811

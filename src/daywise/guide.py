@@ -87,7 +87,7 @@ class Guide:
 
             self.scorer = as_scorer(scores, programme)
             self._objective = SumOfScores()
-        self._timetable = Timetable(programme)
+        self._timetable = programme.memo.get(Timetable, partial(Timetable, programme))
         planner = partial(Planner, programme, timetable=self._timetable, objective=self._objective)
         self.planner = lru_cache(CACHED_PLANNERS)(planner)
 

@@ -34,6 +34,8 @@ POLL_SECONDS = 1
 POLL_SECONDS_AFTER_FAILURE = 5
 RETIRE_SECONDS = 2
 """After a revision, until requests have let go of the last one. It has cycles, so it stays until it is collected."""
+MIN_LARGE = 5000
+"""Activities. From here on, three revisions in memory at once would matter."""
 WARM_UP = Effort(work=0.01)
 """For a plan that only loads the solver, so that no request waits for it."""
 TOPIC_COUNT = 18
@@ -70,6 +72,8 @@ class Event:
             stamps = self.store.documents.stamps()
             snapshot = self._snapshot
             if self.store.programmes.revision() != snapshot.revision:
+                if len(snapshot.programme.activities) >= MIN_LARGE:
+                    return_memory()  # Something may have held the revision before past RETIRE_SECONDS.
                 snapshot = self._load()
                 self._collect_at = time.monotonic() + RETIRE_SECONDS
                 log.info("Now serving revision %d of the programme.", snapshot.revision)

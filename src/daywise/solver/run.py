@@ -117,8 +117,11 @@ class Run:
             return False
         return bool((self.problem.latest > self.problem.earliest).any())
 
-    def bound_by_knapsack(self) -> None:
-        self.bound = min(self.bound, knapsack_bound(self.problem, self._constraints))
+    def bound_by_knapsack(self, target: float = -np.inf) -> None:
+        """Unless the bound meets the route already, or the `target` that would be low enough."""
+        target = max(target, self.value)
+        if self.bound > target:
+            self.bound = min(self.bound, knapsack_bound(self.problem, self._constraints, target))
 
     def effort_after_proof(self) -> Effort:
         share = WIDE_SEARCH_SHARE if self._is_wide else SEARCH_SHARE

@@ -110,12 +110,12 @@ def _route_by_counting(problem: Problem, constraints: SideConstraints, search: E
     counting = problem._replace(
         score=problem.required[problem.group].astype(float), required=np.zeros_like(problem.required), travel_cost=0.0
     )
-    run = Run(counting, constraints, Effort(), np.empty(0, np.int64))
+    run = Run(counting, constraints, search or Effort(), np.empty(0, np.int64))
     run.bound = needed
     run.prove()
-    run.bound_by_knapsack()
+    run.bound_by_knapsack(target=needed - 2 * ROUNDING_GAP)
     for share in SEARCH_SHARES:
-        if search and run.value < needed - HALF < run.bound:
+        if search and run.value < needed - HALF and run.bound >= needed - ROUNDING_GAP:
             run.search(search.part(work=share))
     if run.value > needed - HALF:
         return run.route

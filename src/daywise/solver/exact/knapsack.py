@@ -47,18 +47,18 @@ class _Neighbours(NamedTuple):
     ticks: Floats
 
 
-def knapsack_bound(problem: Problem, constraints: SideConstraints) -> float:
-    """An upper bound on a route's score. It knows of groups, breaks and budgets, but not of quotas."""
+def knapsack_bound(problem: Problem, constraints: SideConstraints, target: float = -np.inf) -> float:
+    """An upper bound on a route's score, lowered no further than `target`. It knows of no quotas."""
     stops = candidate_stops(problem, constraints)
     if not len(stops):
         return 0.0
     stops = stops[np.argsort(problem.group[stops], kind="stable")]
-    bound = _bound(problem, _opening_hours(problem, constraints, stops))
+    bound = _bound(problem, _opening_hours(problem, constraints, stops), target)
     if constraints.has_budget:
         days = _Stretches(stops, constraints.day[stops], constraints.busy[stops], constraints.budget.astype(float))
         if _overlap(problem, days):  # travel from one day into another is free, and a route could go to and fro
             problem = problem._replace(travel=np.zeros_like(problem.travel))
-        bound = min(bound, _bound(problem, days))
+        bound = min(bound, _bound(problem, days, target))
     return bound
 
 
@@ -108,7 +108,7 @@ def _anchors(problem: Problem, stretches: _Stretches) -> NDArray[np.bool_]:
     return instant & unrivalled
 
 
-def _bound(problem: Problem, stretches: _Stretches) -> float:
+def _bound(problem: Problem, stretches: _Stretches, target: float) -> float:
     is_anchor = _anchors(problem, stretches)
     anchors = stretches.stops[is_anchor]
     stops = stretches.stops[~is_anchor]
@@ -124,6 +124,7 @@ def _bound(problem: Problem, stretches: _Stretches) -> float:
         neighbours=_neighbours(problem, group, problem.place[stops], problem.place[anchors]),
         lengths=stretches.length[in_use],
         anchored_ends=np.bincount(stretches.stretch[is_anchor], minlength=count)[in_use],
+        target=target - certain_score,
     )
 
 
@@ -152,7 +153,9 @@ def _neighbours(problem: Problem, group: Ints, place: Ints, anchor_places: Ints)
     return _Neighbours(np.hstack([nearest, others, others]), np.hstack([distance[:, :-1] / 2, to_others, to_others]))
 
 
-def _lowest_bound(score: Floats, ticks: Ints, neighbours: _Neighbours, lengths: Floats, anchored_ends: Ints) -> float:
+def _lowest_bound(
+    score: Floats, ticks: Ints, neighbours: _Neighbours, lengths: Floats, anchored_ends: Ints, target: float
+) -> float:
     """Tolls are in ticks. A stretch gives back those of its two ends, unless it is better left empty."""
     count = len(score)
     rows = np.arange(count)[:, None]
@@ -169,6 +172,8 @@ def _lowest_bound(score: Floats, ticks: Ints, neighbours: _Neighbours, lengths: 
         capacities = lengths + ends @ tolls[_OPEN_END:]
         taken = _pack(score, weight, capacities.clip(0).sum())
         lowest = min(lowest, float(score @ taken))
+        if lowest <= target:
+            break
 
         excess = np.bincount(neighbours.number[rows, chosen].ravel(), taken.repeat(2), len(tolls)).astype(float)
         excess[:count] -= 2 * taken

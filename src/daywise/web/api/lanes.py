@@ -14,8 +14,8 @@ from daywise.service.attending.plans import OutdatedPlanError
 
 PLANNING_THREADS = 4
 """For each lane of a worker. While one waits for its commit, another plans; more would only slow the reads."""
-PLANNING_SECONDS = 0.3
-"""Of processor time for one request: about 60 likes, which leaves room to finish the plan that is under way."""
+PLANNING_SECONDS = 0.25
+"""Of processor time for one request: about 50 likes, which leaves room to finish the plan that is under way."""
 
 Lane = RunVar[CapacityLimiter]
 _PLANNING: Lane = RunVar("planning")

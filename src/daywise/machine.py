@@ -88,13 +88,19 @@ def map_batches(
     if first := list(islice(waiting, 1)):
         yield from work(first)
     batches = batched(waiting, size)
-    ahead = list(islice(batches, MIN_FORKED_BATCHES if shared else 0))
+    ahead = list(islice(batches, MIN_FORKED_BATCHES if shared else 1))
+    if not ahead:
+        return
     if shared and len(ahead) == MIN_FORKED_BATCHES and _can_fork():
         done = _map_in_forks(work, chain(ahead, batches), shared)
     else:
         done = map_on_cores(work, chain(ahead, batches))
-    for results in done:
-        yield from results
+    from threadpoolctl import threadpool_limits
+
+    # After each product, BLAS's own threads would spin on the cores that do the work. Forks inherit the limit.
+    with threadpool_limits(1, "blas"):
+        for results in done:
+            yield from results
 
 
 def _map_in(pool: Executor, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -127,11 +133,8 @@ def _map_in_forks(work: Callable[[Item], Result], items: Iterable[Item], shared:
 
 def _start_fork(work: Callable[[Any], Any]) -> None:
     """A fork leaves Ctrl-C to its parent, and ends with it even if that is killed."""
-    from threadpoolctl import threadpool_limits
-
     gc.freeze()  # a collection would write to every inherited object, and so copy its page
     _forked_work.append(work)
-    threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 

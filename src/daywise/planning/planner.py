@@ -255,7 +255,9 @@ def _attempt(
     if transitions is not None:
         transitions = transitions[np.ix_(np.append(builder.activity, -1), builder.activity)]
     search = _Search(shaped.builder, problem, shaped.constraints, solver, transitions)
-    effort = effort.part(SHARED_TIME, SHARED_WORK) if is_shared else effort.part(time=SUGGESTIONS_TIME)
+    effort = effort.part(time=SHARED_TIME if is_shared else SUGGESTIONS_TIME)
+    if is_shared and solver == "default":  # the papers' solvers keep their published patience
+        effort = effort.part(work=SHARED_WORK)
     found = search.solve(problem, committed.route, AT_ONCE if committed.interrupted else effort)
     return _Attempt(valuation, committed, search, replace(found, interrupted=True) if committed.interrupted else found)
 

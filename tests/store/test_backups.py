@@ -69,7 +69,7 @@ def test_a_running_server_goes_over_to_a_restored_backup(store, daywise, tmp_pat
     store.programmes.adopt(PROGRAMME)
     event, secret = Event(store), store.organisers.reset_secret()
     person = Person(create_app(event), picks=[{"activity": "piano"}])
-    backup(store.url, tmp_path / "backup")
+    assert "its one attendee to" in daywise("backup", tmp_path / "backup", "--database", store.url).err
     store.programmes.revise(replace(PROGRAMME, activities=PROGRAMME.activities[1:]))
     event.refresh()
     person.pick(drums="like")

@@ -19,7 +19,7 @@ def backup(
     from daywise import store
 
     attendees = store.backup(database_of(database, event), file)
-    warn(f"Backed up the event and its {attendees:,} attendees to {file}")
+    warn(f"Backed up {_event_with(attendees)} to {file}")
 
 
 def restore(
@@ -35,7 +35,7 @@ def restore(
         _restore_on_site(file, database, event, replace=replace)
         return
     attendees = store.restore(file, database, replace=replace)
-    warn(f"Restored the event and its {attendees:,} attendees")
+    warn(f"Restored {_event_with(attendees)}")
 
 
 def _restore_on_site(file: Path, database: str, event: str, *, replace: bool) -> None:
@@ -47,6 +47,10 @@ def _restore_on_site(file: Path, database: str, event: str, *, replace: bool) ->
             site.add_backup(file, event)
             warn(f"Added the event as {event}. Publish it on the host's page")
         elif replace:
-            warn(f"Restored the event and its {site.restore(listing, file):,} attendees")
+            warn(f"Restored {_event_with(site.restore(listing, file))}")
         else:
             raise DaywiseError(f"there is an event at {event}: give --replace to take it back to the backup")
+
+
+def _event_with(attendees: int) -> str:
+    return "the event and its one attendee" if attendees == 1 else f"the event and its {attendees:,} attendees"

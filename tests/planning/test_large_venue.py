@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from builders import activity, at, programme, showing
 
-from daywise.planning import Planner, faults, planner
-from daywise.planning.fairness import CONTENDERS
+from daywise.planning import Planner, fairness, faults, planner
 from daywise.planning.problem import travel
 from daywise.programme import Attendee, Room, Situation, Walks, walking
 
@@ -62,8 +61,9 @@ def test_a_members_own_best_plan_is_sought_among_a_few_stops_an_hour(monkeypatch
         sizes.append(np.count_nonzero(problem.score))
         return solve(problem, *arguments, **options)
 
+    monkeypatch.setattr(fairness, "MAX_CONTENDERS", 10)
     monkeypatch.setattr(planner, "solve", counted)
     plan = Planner(programme(*talks)).plan(np.full(len(talks), 0.55), members=members)
-    assert sizes[1:3] == [2 * CONTENDERS] * 2
+    assert sizes[1:3] == [10, 10]
     got = sum(liking[int(visit.activity.id[1:])] for visit in plan.visits)
     assert plan.shares["ada"] == pytest.approx(got / liking[-2:].sum())

@@ -18,8 +18,11 @@ from daywise.solver import Floats, Ints, Solution
 
 INTEREST_SHARE = 0.75  # of an equal part of the day, which leaves room for the stronger interest to get more
 MIN_MATCH = 0.4  # a weaker match is not what the attendee meant by an interest
-CONTENDERS = 20  # stops for each hour that a party's own best plan is chosen from; worse ones hardly ever get in
+MAX_CONTENDERS = 2500  # stops that a party's own best plan is chosen from, or it would take seconds at a huge event
 MIN_SHORTFALL = 0.01  # a smaller one is not worth another round
+
+Solve = Callable[[Floats, Ints], Solution]
+"""Solves for the given values of the stops, starting from a route."""
 
 
 class Parties(ABC):
@@ -43,12 +46,13 @@ class Parties(ABC):
         self._stops = builder.stops
 
     def contenders(self, party: int) -> Floats:
-        """Its gain, at only those stops that have a chance to be in its own best plan."""
+        """Its gain, at only the best stops of each hour. One that stays open has as many chances as hours."""
         gain = self.gain[party].copy()
         stops = gain.nonzero()[0]
         earliest = self._stops.earliest[stops]
         hours = 1 + (self._stops.latest[stops] - earliest) // PERIOD
-        gain[stops[ranks_in_period(earliest, gain[stops]) >= CONTENDERS * hours]] = 0
+        in_turn = np.argsort(ranks_in_period(earliest, gain[stops]) / hours, kind="stable")
+        gain[stops[in_turn[MAX_CONTENDERS:]]] = 0
         return gain
 
     @abstractmethod
@@ -101,14 +105,14 @@ class Balance(NamedTuple):
     shares: Floats
 
 
-def balance(solve: Callable[[Floats, Ints], Solution], first: Solution, value: Floats, parties: Parties) -> Balance:
+def balance(solve: Solve, first: Solution, value: Floats, parties: Parties, *, solve_alone: Solve) -> Balance:
     """Raises the smallest share, starting from the solution with the highest sum of `value`.
 
     Each round makes the best visits that the poorest party is missing worth more. Weighting whole parties would not
     do: a track of similar talks is then taken whole or not at all.
 
     Args:
-        solve: Solves for the given values of the stops, starting from a route.
+        solve_alone: Finds each party's own best plan.
     """
     period = parties.period
     periods = period.max(initial=0) + 1
@@ -116,7 +120,7 @@ def balance(solve: Callable[[Floats, Ints], Solution], first: Solution, value: F
     def gains(party: int, route: Ints) -> Floats:
         return np.bincount(period[route], parties.gain[party, route], periods).astype(float)
 
-    alone = [solve(parties.contenders(party), first.route).route for party in range(len(parties.gain))]
+    alone = [solve_alone(parties.contenders(party), first.route).route for party in range(len(parties.gain))]
     most = np.array([gains(party, route) for party, route in enumerate(alone)])
 
     def shares(route: Ints) -> Floats:

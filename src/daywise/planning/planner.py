@@ -152,7 +152,12 @@ class Planner:
         shares = {}
         if is_shared and not found.interrupted:
             parties = _parties(builder, valuation.value, interests, members)
-            fair = balance(partial(search.run, effort=side_effort), found, search.problem.score, parties)
+            solve_round = partial(search.run, effort=side_effort)
+            # Members are shown their shares, so their own best plans have to be nearly right.
+            solve_alone = (
+                partial(search.run, effort=effort.part(SIDE_SOLVE_TIME, SHARED_WORK)) if members else solve_round
+            )
+            fair = balance(solve_round, found, search.problem.score, parties, solve_alone=solve_alone)
             found = fair.solution
             if members:
                 shares = dict(zip(members, fair.shares.ravel().tolist(), strict=True))

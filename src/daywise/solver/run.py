@@ -56,9 +56,8 @@ class _Turn(NamedTuple):
 
 def _turns(fineness: float) -> Iterator[_Turn]:
     yield _Turn(rounds=0, depth=0.0, labels=1)  # one dive, which proves fixed times without repeats
-    yield _Turn(
-        rounds=16, depth=0.1, labels=ceil(1000 * fineness)
-    )  # a good incumbent, so that the next turns prune well
+    # A good incumbent, so that the next turns prune well.
+    yield _Turn(rounds=16, depth=0.1, labels=ceil(1000 * fineness))
     labels = ceil(2000 * fineness)
     while True:
         yield _Turn(rounds=8, depth=1.0, labels=labels)

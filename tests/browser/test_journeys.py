@@ -29,7 +29,7 @@ def test_from_a_link_to_a_plan(device):
     page.get_by_role("button", name="Like:").first.click()
     device.check_page()
     device.press("Next")
-    page.get_by_label("From").fill("10:00")
+    page.get_by_label("From", exact=True).fill("10:00")
     device.check_page()
     device.press("Plan my day")
 
@@ -165,7 +165,7 @@ def test_settings_in_two_tabs_an_appointment_and_stars(site, new_device):
         sheet.get_by_label(label, exact=True).fill(value)
     device.tap(sheet.get_by_role("button", name="Add"))
     device.sees("does not end after it starts", "dialog")
-    sheet.get_by_label("Until").fill("01:00")
+    sheet.get_by_label("Until", exact=True).fill("01:00")
     device.tap(sheet.get_by_role("button", name="Add"))
     expect(sheet).to_be_hidden()
     wishes = device.me["wishes"]

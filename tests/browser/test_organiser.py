@@ -67,8 +67,14 @@ def test_an_organiser_signs_in_adds_seats_and_acts_on_the_forecast(site, device)
         device.sees(words)
         device.check_page()
 
+    held = []  # On slow Wi-Fi, people type before the script has come.
+    page.route("**/organiser.js", lambda route: held.append(route), times=1)
     device.follow("Rooms")
     page.get_by_label("Seats of Great Hall").fill("250")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    page.wait_for_load_state()
     page.locator("[type=file]").set_input_files(
         {"name": "rooms.csv", "mimeType": "text/csv", "buffer": b"room,seats\nHotel,5\n"}
     )

@@ -5,11 +5,22 @@ const RETRY_MS = 5000; // after the server did not answer
 
 let touched = false; // Whether a reload would lose something.
 const unsaved = new Set(); // The forms with rows that have been typed in.
-addEventListener("input", ({ target }) => {
-  const { form } = /** @type {HTMLInputElement} */ (target);
+
+function noteTyping(form) {
   touched = true;
   if (form?.querySelector(".footer")) unsaved.add(form);
-});
+}
+
+// Whether the form differs from how the server sent it.
+function isEdited(form) {
+  const original = form.cloneNode(true);
+  HTMLFormElement.prototype.reset.call(original); // A field may be named "reset".
+  return JSON.stringify([...new FormData(form)]) !== JSON.stringify([...new FormData(original)]);
+}
+
+addEventListener("input", ({ target }) => noteTyping(/** @type {HTMLInputElement} */ (target).form));
+// On a slow network, people start typing before this script has come.
+[...document.forms].filter(isEdited).forEach(noteTyping);
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
